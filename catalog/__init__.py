@@ -1,0 +1,1 @@
+"""Ready-made studies, a starter lexicon and the demo corpus."""

@@ -1,0 +1,1 @@
+"""Loading, counting, searching and exporting corpora."""

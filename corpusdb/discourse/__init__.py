@@ -1,0 +1,1 @@
+"""Connectives, mined examples and relation classifiers."""

@@ -1,0 +1,52 @@
+"""What corpusdb raises and warns about."""
+
+import warnings
+from collections.abc import Iterable
+
+
+class CorpusdbError(Exception):
+    """Something that the user can put right. The message says what."""
+
+
+class FormatError(CorpusdbError):
+    """A file that cannot be read, with the line at fault where there is one."""
+
+    def __init__(self, file: str, line: int | None, cause: str) -> None:
+        super().__init__(file, line, cause)
+        self.file, self.line, self.cause = file, line, cause
+
+    def __str__(self) -> str:
+        place = self.file if self.line is None else f"{self.file}, line {self.line}"
+        return f"{place}: {self.cause}"
+
+
+class RequestError(CorpusdbError):
+    """A Grew request that is malformed or cannot be run."""
+
+
+class CorpusdbWarning(UserWarning):
+    """A result or a file that may not be what the user meant."""
+
+
+# Python shows a warning once per line of code; ours belong to each result.
+warnings.filterwarnings("always", category=CorpusdbWarning, append=True)
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, CorpusdbWarning, stacklevel=2)
+
+
+def nearest(wanted: str, known: Iterable[str]) -> str:
+    """A sentence naming the known names most like a mistaken one, or nothing.
+
+    >>> nearest("Noun", ["NOUN", "VERB"])
+    ' Nearest: NOUN.'
+    """
+    from difflib import get_close_matches
+
+    spellings: dict[str, list[str]] = {}
+    for name in known:
+        spellings.setdefault(name.casefold(), []).append(name)
+    close = get_close_matches(wanted.casefold(), spellings, n=3, cutoff=0.6)
+    names = [name for folded in close for name in spellings[folded]]
+    return f" Nearest: {', '.join(names)}." if names else ""

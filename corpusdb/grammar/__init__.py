@@ -1,0 +1,1 @@
+"""Studies: predictors, rule extraction and comparison across corpora."""

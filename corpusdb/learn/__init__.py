@@ -1,0 +1,1 @@
+"""Matrices in, numbers out. No SQL."""

@@ -1,0 +1,1 @@
+"""Grew requests: grammar, syntax tree and compiler to SQL. No database."""
