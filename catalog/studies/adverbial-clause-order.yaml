@@ -1,0 +1,16 @@
+title: Order of adverbial clause and main verb
+description: >
+  Does an adverbial clause come before the verb it modifies? Each such clause Y, finite or not,
+  is counted with the verb X of the main clause, and Q is true when the adverbial clause comes
+  first. UD has the relation advcl; in SUD, Y is a modifier that is a subordinator, a verb, or
+  an adposition with a clause as its complement.
+topic: order
+scope:
+  ud: pattern { X -[1=advcl]-> Y; X[upos=VERB] }
+  sud: |-
+    pattern { X -[1=mod|udep]-> Y; X[upos=VERB|AUX]; Y[upos=SCONJ|VERB|AUX|ADP] }
+    without { Y[upos=ADP]; Y -[1=comp]-> C; C[upos<>VERB|AUX|SCONJ] }
+    without { Y[ExtPos=ADV] }
+    without { X[upos=AUX]; X -[2=pred]-> P }
+    without { X -[2=aux]-> A; A[upos=AUX]; A -[2=pred]-> P }
+conclusion: Y << X

@@ -1,0 +1,19 @@
+title: Order of genitive and noun
+description: >
+  Does a possessor or other genitive noun come before the noun X it modifies? A modifier Y
+  counts if it is labelled as a possessor, or else if it has no case but the genitive and no
+  adposition but a genitive one (the scope lists them: add your language's), and Q is true when
+  it comes first. Y is the noun in UD and its adposition, where there is one, in SUD.
+topic: order
+scope:
+  ud: |-
+    pattern { X -[nmod|nmod:poss|nmod:gen|nmod:gsubj|nmod:gobj]-> Y; X[upos=NOUN]; Y[upos=NOUN|PROPN] }
+    without { X -[nmod]-> Y; Y[Case<>Gen] }
+    without { X -[nmod]-> Y; Y -[1=case]-> C; C[lemma<>of|de|di|van|von|"の"|"的"] }
+  sud: |-
+    pattern { X -[1=udep|mod]-> Y; X[upos=NOUN]; Y[upos=NOUN|PROPN|ADP|PART] }
+    without { X -[^udep|mod|udep@poss|mod@poss|mod:poss]-> Y }
+    without { X -[udep|mod]-> Y; Y[Case<>Gen] }
+    without { X -[udep|mod]-> Y; Y[upos=ADP|PART, lemma<>of|de|di|van|von|"の"|"的"] }
+    without { Y[upos=ADP|PART]; Y -[1=comp]-> C; C[upos<>NOUN|PROPN] }
+conclusion: Y << X

@@ -1,0 +1,10 @@
+title: Person agreement
+description: >
+  When do two linked words agree in person? Every dependency whose governor X and dependent Y
+  both have Person is counted, whatever the relation, and Q is true when the two values are the
+  same. Most treebanks give nouns no Person, so these are mainly pronouns and verbs; SUD also
+  links a subject to its auxiliary, which UD does not.
+topic: agreement
+scope: pattern { X -> Y; X[Person]; Y[Person] }
+conclusion: X.Person = Y.Person
+exclude: ['.*\.Person']

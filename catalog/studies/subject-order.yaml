@@ -1,0 +1,15 @@
+title: Order of subject and verb
+description: >
+  Does a nominal subject come before its verb? Each noun or proper noun Y that is the subject of
+  a verbal clause is counted, and Q is true when it precedes the verb X. X is the lexical verb
+  in UD but the auxiliary, where there is one, in SUD, so a subject that stands between the two
+  gets opposite answers.
+topic: order
+wals: 82A
+scope:
+  ud: pattern { X -[1=nsubj]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN] }
+  sud: |-
+    pattern { X -[1=subj]-> Y; X[upos=VERB|AUX]; Y[upos=NOUN|PROPN] }
+    without { X[upos=AUX]; X -[2=pred]-> P }
+    without { X -[2=aux]-> A; A[upos=AUX]; A -[2=pred]-> P }
+conclusion: Y << X
