@@ -3,8 +3,8 @@ description: >
   When does a finite clause have no overt subject? Each clause is counted once through its
   finite verb, auxiliary or copula X (VerbForm=Fin, or Mood where VerbForm is not marked), apart
   from imperatives and non-initial conjuncts, and Q is true when it has no subject, not even an
-  expletive. In SUD the subject depends on X; in UD, when X is an auxiliary or copula, it
-  depends on X's governor.
+  expletive. In SUD the subject depends on X or, rarely, on the verb under it; in UD, when X is
+  an auxiliary or copula, it depends on X's governor.
 topic: omission
 scope:
   ud: |-
@@ -25,5 +25,7 @@ conclusion:
     without { X -[expl|expl:subj]-> S }
     without { H -[1=aux|cop]-> X; H -[1=nsubj|csubj]-> S }
     without { H -[1=aux|cop]-> X; H -[expl|expl:subj]-> S }
-  sud: without { X -[1=subj]-> S }
+  sud: |-
+    without { X -[1=subj]-> S }
+    without { X -[2=aux]-> V; V -[1=subj]-> S }
 exclude: ['X\.child\..*']
