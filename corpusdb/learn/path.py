@@ -1,0 +1,131 @@
+"""The L1 logistic regularisation path over conjunctions of attributes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from corpusdb.errors import CorpusdbError
+from corpusdb.learn.matrix import Array, Incidence
+from corpusdb.learn.ranking import Entry, RegularisationPath, rank
+from corpusdb.learn.search import Search
+from corpusdb.learn.working_set import Model, WorkingSet, largest_gradient
+
+__all__ = ["SOLVERS", "STEPS", "Entry", "RegularisationPath", "fit_path", "penalty_grid"]
+
+SOLVERS = ("working-set", "skglm")
+STEPS = 100
+
+
+def fit_path(
+    incidence: Incidence,
+    y: ArrayLike,
+    *,
+    degree: int = 2,
+    min_count: int = 5,
+    penalties: ArrayLike | None = None,
+    solver: str = "working-set",
+    progress: Callable[[], object] | None = None,
+) -> RegularisationPath:
+    """Rank the conjunctions that predict `y` by their entry into the model.
+
+    The objective is the mean logistic loss plus the penalty times the L1 norm of the weights,
+    with a free intercept. Penalties are taken in decreasing order; by default there are `STEPS`
+    of them, chosen from the data. `progress` is called once per penalty, with no argument.
+    """
+    q = np.asarray(y, dtype=bool)
+    if q.shape != incidence.shape[:1]:
+        raise ValueError("y needs one value for each row")
+    if degree not in (1, 2, 3):
+        raise CorpusdbError(f"The degree must be 1, 2 or 3, not {degree}.")
+    if solver not in SOLVERS:
+        raise CorpusdbError(f"Unknown solver {solver!r}. Choose from: {', '.join(SOLVERS)}.")
+    if q.all() or not q.any():
+        raise CorpusdbError(
+            f"Nothing to learn: the conclusion holds in {q.sum()} of {len(q)} occurrences."
+        )
+    min_count = max(min_count, 1)
+    grid = None if penalties is None else _checked(penalties)
+    with one_thread():
+        search = Search(incidence, degree, min_count)
+        largest = float(np.abs(search.attribute_sums(q - q.mean())).max(initial=0)) / len(q)
+        # Conjunctions can only raise `largest`, and with it the end of the default grid.
+        lowest = _last_penalty(largest, q) if grid is None else grid[-1]
+        search.ignore_below(min(lowest, largest) * len(q))
+        largest = largest_gradient(search, q, largest)
+        if grid is None:
+            grid = _default_grid(largest, q)
+        fitted: Iterable[Model]
+        if solver == "skglm":
+            from corpusdb.learn.skglm_path import skglm_models
+
+            fitted = skglm_models(incidence, q, grid, degree, min_count)
+        else:
+            # `largest` was picked in single precision, so it is trusted only with a margin.
+            fitted = WorkingSet(search, q).solve(grid, largest * 1.0005)
+        models = []
+        for model in fitted:
+            models.append(model)
+            if progress:
+                progress()
+        n_candidates = search.count_candidates()
+        return rank(
+            incidence,
+            q,
+            grid,
+            models,
+            degree=degree,
+            min_count=min_count,
+            n_candidates=n_candidates,
+        )
+
+
+def penalty_grid(start: float = 0.1, end: float = 0.001, num: int = STEPS) -> Array:
+    """Evenly spaced penalties. The defaults are Grex's.
+
+    >>> penalty_grid(0.5, 0.25, 3).tolist()
+    [0.5, 0.375, 0.25]
+    """
+    if num < 1:
+        raise CorpusdbError(f"The path needs at least one step, not {num}.")
+    return _checked(np.linspace(start, end, num))
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """Keep BLAS to one thread: it is quicker on these small products, and sums in one order."""
+    return _thread_pools().limit(limits=1, user_api="blas")  # type: ignore[no-any-return]
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def _checked(penalties: ArrayLike) -> Array:
+    grid = np.sort(np.asarray(penalties, dtype=float).ravel())[::-1].copy()
+    if not len(grid) or not (np.isfinite(grid) & (grid > 0)).all():
+        raise CorpusdbError("The path needs one or more penalties, all greater than 0.")
+    return grid
+
+
+def _default_grid(largest: float, y: Array) -> Array:
+    if largest < 1e-12:
+        return penalty_grid()
+    return penalty_grid(largest * 1.001, _last_penalty(largest, y))
+
+
+def _last_penalty(largest: float, y: Array) -> float:
+    """The paper's 0.001: lower for a rare Q or weak effects, higher where it would fit noise."""
+    n, rate = len(y), float(y.mean())
+    wanted = min(0.001, largest / 8, min(rate, 1 - rate) / 30)
+    spread = math.sqrt(rate * (1 - rate))
+    noise = max(0.25 * spread / math.sqrt(n), 12 * spread / n, 2 / n)
+    return min(max(wanted, noise), largest / 2)

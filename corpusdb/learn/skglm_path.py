@@ -1,0 +1,37 @@
+"""The paper's procedure: skglm on the explicit matrix, from cold for each penalty."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from corpusdb.errors import CorpusdbError
+from corpusdb.learn.matrix import Array, Incidence, RowSet, explicit
+from corpusdb.learn.working_set import Model, null_model
+
+
+def skglm_models(
+    incidence: Incidence, y: Array, penalties: Array, degree: int, min_count: int
+) -> Iterator[Model]:
+    """A model for each penalty, at skglm's default tolerance."""
+    try:
+        from skglm import SparseLogisticRegression
+    except ImportError as error:
+        raise CorpusdbError(
+            "The skglm solver needs the skglm extra: pip install 'corpusdb[skglm]'"
+        ) from error
+
+    matrix, conjunctions = explicit(incidence, degree, min_count)
+    for penalty in penalties:
+        if not conjunctions:
+            yield null_model(y)
+            continue
+        estimator = SparseLogisticRegression(alpha=float(penalty), fit_intercept=True)
+        estimator.fit(matrix, y.astype(int))
+        coefficients = np.ravel(estimator.coef_)
+        weights: dict[RowSet, float] = {}
+        for i in np.flatnonzero(coefficients):
+            rows = incidence.occurrences(conjunctions[i])
+            weights[rows] = weights.get(rows, 0.0) + float(coefficients[i])
+        yield Model(float(np.ravel(estimator.intercept_)[0]), weights)

@@ -1,0 +1,196 @@
+"""The default solver: fit a few candidates, and check all the others against the residuals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from corpusdb.learn.matrix import Array, RowSet, row_set
+from corpusdb.learn.newton import Design, Newton
+from corpusdb.learn.search import Search
+
+TOLERANCE = 1e-5  # of the optimality conditions, as a share of the penalty
+_ROUGH = 1e-2
+# Sweeps are in single precision, so whatever comes this close is checked again in double.
+_SUSPECT = 0.999
+_NEAR = 0.9
+_STAGE_RATIO = 0.6
+_STAGE_STEPS = 32
+
+
+class Model(NamedTuple):
+    intercept: float
+    weights: dict[RowSet, float]
+
+
+def null_model(y: Array) -> Model:
+    rate = float(y.mean())
+    return Model(float(np.log(rate / (1 - rate))), {})
+
+
+def largest_gradient(search: Search, y: Array, at_least: float) -> float:
+    """The penalty under which the first candidate enters, given a lower bound on it."""
+    residuals = y - y.mean()
+    cut = max(at_least * len(y) * _SUSPECT, 1e-4)
+    for rows, _ in search.sweep(residuals[None, :].astype(np.float32), cut):
+        total = (rows & row_set(y)).bit_count() - rows.bit_count() * float(y.mean())
+        return max(at_least, abs(total) / len(y))
+    return at_least
+
+
+class WorkingSet:
+    """Solves the path in stages: each finds its columns at its last penalty, then fills in.
+
+    Candidates are known by their rows, which merges synonyms. A set and its complement are one
+    column too, since with a free intercept they give the same models.
+    """
+
+    def __init__(self, search: Search, y: Array, sample: Array | None = None) -> None:
+        self._search, self._y, self._sample = search, y, sample
+        self._sampled_y = y if sample is None else y[sample]
+        self.sampled_rows = search.incidence.everything if sample is None else row_set(sample)
+        self._numbers: dict[RowSet, int] = {}
+        self._columns: list[RowSet] = []
+
+    def solve(self, penalties: Array, largest: float = np.inf) -> Iterator[Model]:
+        """A model for each of some decreasing penalties. None from `largest` up has a weight."""
+        null = null_model(self._sampled_y)
+        first = int(np.count_nonzero(penalties >= largest))
+        yield from [null] * first
+        fit = _Fit(null.intercept, {})
+        near: list[int] = []
+        while first < len(penalties):
+            reach = np.count_nonzero(penalties[first:] >= _STAGE_RATIO * penalties[first])
+            stage = penalties[first : first + min(int(reach), _STAGE_STEPS)]
+            before = [*fit.weights, *near]
+            end, near = self._scout(stage[-1], fit, near)
+            fits = self._fill(stage, fit, sorted({*before, *end.weights, *near}))
+            for fit in fits:
+                yield Model(fit.intercept, {self._columns[i]: w for i, w in fit.weights.items()})
+            first += len(stage)
+
+    def _scout(self, penalty: float, fit: _Fit, near: list[int]) -> tuple[_Fit, list[int]]:
+        """A rough solution at a penalty, and the other columns that come close to entering."""
+        members = sorted({*fit.weights, *near})
+        for _ in range(12):
+            newton = self._newton(members)
+            weights, probabilities = newton.solve(penalty, fit.on(members), _ROUGH)
+            fit = _Fit.of(members, weights)
+            residuals = self._residuals(newton.design, [probabilities], [penalty])
+            found = self._sweep(residuals, _NEAR, fit.weights, 40 + len(fit.weights))
+            near = list(found)
+            if max((sizes[0] for sizes in found.values()), default=0) < 1.1:
+                break
+            members = sorted({*fit.weights, *near})
+        return fit, near
+
+    def _fill(self, penalties: Array, start: _Fit, members: list[int]) -> list[_Fit]:
+        """Exact solutions at some penalties, after one that is just above them."""
+        fits: dict[int, _Fit] = {}
+        pending = list(range(len(penalties)))
+        while pending:
+            newton = self._newton(members)
+            trail: list[tuple[float, Array]] = []
+            moved, probabilities = [], []
+            for step in pending:
+                penalty = float(penalties[step])
+                if step in fits:
+                    guess = fits[step].on(members)
+                else:
+                    guess = _extrapolate(trail, penalty) if trail else start.on(members)
+                weights, fitted = newton.solve(penalty, guess, TOLERANCE)
+                if step not in fits or weights is not guess:
+                    moved.append(step)
+                    probabilities.append(fitted)
+                    fits[step] = _Fit.of(members, weights)
+                trail.append((penalty, weights))
+            if not moved:
+                break
+            residuals = self._residuals(newton.design, probabilities, penalties[moved])
+            limit = 40 + len(members)
+            found = self._sweep(residuals, _SUSPECT, members, limit)
+            if len(found) == limit:
+                # Some suspects are left unnamed, so no step is cleared, even if it stays put.
+                start, pending = fits[moved[0]], moved
+                for step in moved:
+                    del fits[step]
+            elif found:
+                worst = np.max(list(found.values()), axis=0)
+                pending = [moved[i] for i in np.flatnonzero(worst >= _SUSPECT)]
+            else:
+                break
+            members = sorted({*members, *found})
+        return [fits[step] for step in range(len(penalties))]
+
+    def _newton(self, members: list[int]) -> Newton:
+        return Newton(Design([self._columns[i] for i in members], self._y, self._sample))
+
+    def _residuals(
+        self, design: Design, probabilities: list[Array], penalties: Array | list[float]
+    ) -> Array:
+        """A line for each penalty, scaled so that a candidate is due to enter at a sum of 1."""
+        y = self._sampled_y
+        scales = 1 / (np.asarray(penalties)[:, None] * len(y))
+        fitted = np.array(probabilities)
+        table = (np.hstack([-fitted, 1 - fitted]) * scales).astype(np.float32)
+        sampled = table.take(design.group_of_row + y * fitted.shape[1], axis=1)
+        if self._sample is None:
+            return sampled
+        residuals = np.zeros((len(fitted), len(self._y)), dtype=np.float32)
+        residuals[:, self._sample] = sampled
+        return residuals
+
+    def _sweep(
+        self, residuals: Array, cut: float, known: Iterable[int], limit: int
+    ) -> dict[int, Array]:
+        """The strongest columns outside `known`, each with its sums of residuals."""
+        known = set(known)
+        found: dict[int, Array] = {}
+        for rows, sums in self._search.sweep(residuals, cut):
+            rows &= self.sampled_rows
+            number = self._numbers.get(rows)
+            if number is None:
+                number = self._numbers.get(rows ^ self.sampled_rows)
+            if number is None:
+                number = self._numbers[rows] = len(self._columns)
+                self._columns.append(rows)
+            if number not in known:
+                found.setdefault(number, sums)
+                if len(found) == limit:
+                    break
+        return found
+
+
+class _Fit(NamedTuple):
+    """A model whose columns are numbered."""
+
+    intercept: float
+    weights: dict[int, float]
+
+    @classmethod
+    def of(cls, members: list[int], vector: Array) -> _Fit:
+        intercept, *weights = vector.tolist()
+        return cls(intercept, {i: w for i, w in zip(members, weights, strict=True) if w})
+
+    def on(self, members: list[int]) -> Array:
+        return np.array([self.intercept, *[self.weights.get(i, 0.0) for i in members]])
+
+
+def _extrapolate(trail: list[tuple[float, Array]], penalty: float) -> Array:
+    """Guess the next weights from the last three, keeping their signs."""
+    c, last = trail[-1]
+    if len(trail) < 2:
+        return last
+    b, previous = trail[-2]
+    if c - penalty > 2 * (b - c):
+        return last
+    slope = (last - previous) / (c - b)
+    if len(trail) > 2:
+        a, first = trail[-3]
+        if c - penalty <= 2 * (a - b) and ((first == 0) == (last == 0)).all():
+            slope += (slope - (previous - first) / (b - a)) * ((penalty - b) / (c - a))
+    guess: Array = last + slope * (penalty - c)
+    guess[1:] *= guess[1:] * last[1:] > 0
+    return guess
