@@ -33,7 +33,8 @@ class Lists(NamedTuple):
         repeated = keys[1:] == keys[:-1]
         if repeated.any():
             keys = keys[np.append(True, ~repeated)]
-        starts = keys.searchsorted(np.arange(n_owners + 1, dtype=kind) << shift)
+        firsts: Array = np.arange(n_owners + 1, dtype=kind)
+        starts = np.searchsorted(keys, firsts << shift)
         keys &= (1 << shift) - 1
         return cls(starts, keys.astype(np.int32, copy=False))
 
@@ -166,6 +167,7 @@ def explicit(
     """
     usable = usable_columns(incidence, min_count)
     singles = incidence.to_scipy()[:, usable].astype(bool).tocsr()
+    level: list[tuple[Conjunction, Array]]
     level = [((i,), incidence.by_column.one(column)) for i, column in enumerate(usable)]
     found = list(level)
     for _ in range(degree - 1):

@@ -11,54 +11,71 @@ import numpy as np
 
 from corpusdb.learn.matrix import Array, RowSet, pack_by_row
 
-_CHUNK = 2048
-_UNPACKED_CELLS = 20e6
-# Along linearly dependent columns this makes a step long but finite. It then stops where a
-# weight reaches zero, which exchanges one column for another.
-_DAMPING = 1e-9
+_CHUNK = 1024
+_BYTES = 16e6  # a larger design is kept as bytes, and converted a chunk at a time
+_PATIENCE = 25
 _MAX_ITERATIONS = 1000
 
 
 class Design:
-    """Some columns, with the rows that they cannot tell apart merged into groups."""
+    """Some columns, with the rows that they cannot tell apart merged into groups.
 
-    def __init__(self, columns: Sequence[RowSet], y: Array, sample: Array | None = None) -> None:
-        """`sample` is a mask of the rows that count, by default all."""
-        self.size = len(columns) + 1
+    `sample` is a mask of the rows that count, by default all. A `rough` design computes in single
+    precision, which is twice as quick.
+    """
+
+    def __init__(
+        self, columns: Sequence[RowSet], y: Array, sample: Array | None = None, rough: bool = False
+    ) -> None:
+        self.size, self.rough = len(columns) + 1, rough
+        self._kind = np.float32 if rough else np.float64
         packed = pack_by_row([(1 << len(y)) - 1, *columns], len(y))
         if sample is not None:
-            packed, y = packed[sample], y[sample]
+            packed, y = packed.compress(sample, axis=0), y[sample]
         self.group_of_row, lines = _merge(packed)
-        self.shares = np.bincount(self.group_of_row) / len(y)
-        self.q_shares = np.bincount(self.group_of_row, weights=y) / len(y)
-        planes = np.ascontiguousarray(lines.T)
-        index = np.arange(self.size)
-        kind = np.float64 if self.size * len(lines) < _UNPACKED_CELLS else np.uint8
+        self._shares = np.bincount(self.group_of_row) / len(y)
+        self._q_shares = np.bincount(self.group_of_row, weights=y) / len(y)
+        n_bytes = self.size * len(lines) * self._kind().itemsize
         self._chunks = []
         for first in range(0, len(lines), _CHUNK):
             span = slice(first, first + _CHUNK)
-            cells = planes[:, span].take(index >> 3, axis=0)
-            cells &= (1 << (index & 7)).astype(np.uint8)[:, None]
-            self._chunks.append((span, (cells != 0).astype(kind)))
-        self._q_sums = sum(cells.dot(self.q_shares[span]) for span, cells in self._chunks)
+            cells = np.unpackbits(lines[span], axis=1, count=self.size, bitorder="little")
+            self._chunks.append((span, cells.astype(self._kind) if n_bytes < _BYTES else cells))
 
     def evaluate(self, weights: Array) -> tuple[float, Array, Array]:
         """The loss, its gradient, and the probability of Q in each group."""
-        loss, gradient = -weights.dot(self._q_sums), -self._q_sums
-        probabilities = np.empty(len(self.shares))
+        loss, gradient = 0.0, np.zeros(self.size)
+        probabilities = np.empty(len(self._shares))
+        weights = weights.astype(self._kind, copy=False)
         for span, stored in self._chunks:
-            cells, shares = stored.astype(np.float64, copy=False), self.shares[span]
-            scores = weights.dot(cells)
+            cells = stored.astype(self._kind, copy=False)
+            shares, q_shares = self._shares[span], self._q_shares[span]
+            scores = cells.dot(weights).astype(np.float64, copy=False)
             softplus = np.log1p(np.exp(-np.abs(scores))) + np.maximum(scores, 0.0)
-            loss += shares.dot(softplus)
-            gradient += cells.dot(shares * np.exp(scores - softplus, out=probabilities[span]))
+            loss += shares.dot(softplus) - q_shares.dot(scores)
+            residuals = shares * np.exp(scores - softplus, out=probabilities[span]) - q_shares
+            gradient += residuals.astype(self._kind, copy=False).dot(cells)
         return float(loss), gradient, probabilities
 
-    def hessian(self, probabilities: Array, among: Array | slice = slice(None)) -> Array:
-        roots = np.sqrt(self.shares * np.maximum(probabilities * (1 - probabilities), 1e-10))
-        scaled = (cells[among] * roots[span] for span, cells in self._chunks)
-        total: Array = sum(cells.dot(cells.T) for cells in scaled)  # type: ignore[assignment]
-        total.flat[:: len(total) + 1] *= 1 + _DAMPING
+    def column_sums(self, values: Array) -> Array:
+        """Each column's sum of a value given for each group."""
+        return np.sum([values[span].dot(cells) for span, cells in self._chunks], axis=0)  # type: ignore[no-any-return]
+
+    def hessian(self, probabilities: Array, exact: bool = False) -> Array:
+        """Damped, so that it is positive definite even along linearly dependent columns.
+
+        A step along those is then long but finite. It stops where a weight reaches zero, which
+        exchanges one column for another.
+        """
+        kind, damping = (np.float64, 1e-10) if exact else (np.float32, 1e-5)
+        variances = np.maximum(probabilities * (1 - probabilities), 1e-10)
+        roots = np.sqrt(self._shares * variances).astype(kind)[:, None]
+        total = np.zeros((self.size, self.size))
+        for span, stored in self._chunks:
+            cells: Array = stored.astype(kind)
+            cells *= roots[span]
+            total += cells.T.dot(cells)
+        total.flat[:: self.size + 1] *= 1 + damping
         return total
 
 
@@ -97,19 +114,21 @@ class Newton:
         objective = loss + penalties.dot(np.abs(weights))
         slack = tolerance * penalty + 1e-14
         last_error = np.inf
-        for _ in range(_MAX_ITERATIONS):
+        for iteration in range(_MAX_ITERATIONS):
             signs = np.sign(weights)
             error = (np.abs(gradient + penalties * signs) - penalties * (signs == 0)).max()
-            if error <= slack:
+            if error <= slack or (design.rough and iteration == _PATIENCE):
                 return weights, probabilities
             if self._hessian is None or error > 0.5 * last_error:
-                self._hessian, error = design.hessian(probabilities), np.inf
+                # Single precision can hide the little that tells two large columns apart.
+                self._hessian = design.hessian(probabilities, exact=iteration >= _PATIENCE // 2)
+                error = np.inf
             last_error = error
             target = _minimise_model(self._hessian, gradient, weights, penalties, slack / 2)
             for _ in range(60):
                 loss, new_gradient, probabilities = design.evaluate(target)
                 new_objective = loss + penalties.dot(np.abs(target))
-                if new_objective <= objective + 1e-14:
+                if new_objective <= objective * (1 + (1e-6 if design.rough else 1e-13)):
                     break
                 target, last_error = (weights + target) / 2, 0.0
             _update(self._hessian, target - weights, new_gradient - gradient)

@@ -98,7 +98,7 @@ def rank(
             entry = Entry(
                 simplest, tuple(synonyms), step, float(penalties[step]), float(share[step])
             )
-            order = (step, round(lateness[i], 6), entry.coefficient < 0, len(simplest), simplest)
+            order = (step, round(lateness[i], 4), entry.coefficient < 0, len(simplest), simplest)
             found.append((order, entry, share))
     found.sort(key=lambda item: item[0])
     entries = tuple(entry for _, entry, _ in found)
@@ -141,16 +141,22 @@ def _lateness(
     """
     lateness = np.zeros(len(steps))
     crowded = np.flatnonzero(np.bincount(steps[1:]) > 1)
-    if len(crowded):
-        design = Design(columns, y)
-    for step in crowded:
-        before = weights[step - 1] if step else np.r_[null_model(y).intercept, [0.0] * len(columns)]
+    # Columns come in order of entry, so early steps need only a small design.
+    design = None
+    for step in crowded.tolist():
+        needed = np.flatnonzero(steps[1:] <= step)[-1] + 2
+        if design is None or design.size < needed:
+            design = Design(columns[: 2 * needed + 16], y, rough=True)
+        before = weights[max(step - 1, 0), : design.size].copy()
+        if not step:
+            before[0], before[1:] = null_model(y).intercept, 0.0
         gradient = np.abs(design.evaluate(before)[1])
         shortfall = np.maximum((penalties[step - 1] if step else gradient.max()) - gradient, 0)
-        active = np.r_[0, np.flatnonzero(weights[step, 1:]) + 1]
-        hessian = design.hessian(design.evaluate(weights[step])[2], active)
+        active = np.append(0, np.flatnonzero(weights[step, 1:]) + 1)
+        probabilities = design.evaluate(weights[step, : design.size])[2]
+        hessian = design.hessian(probabilities)[active][:, active]
         overshoot = np.abs(weights[step, active]) / np.linalg.inv(hessian).diagonal()
         entering = steps[active] == step
         shares = shortfall[active] / (shortfall[active] + overshoot + 1e-300)
         lateness[active[entering]] = shares[entering]
-    return lateness.tolist()  # type: ignore[no-any-return]
+    return lateness.tolist()

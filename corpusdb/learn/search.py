@@ -112,7 +112,9 @@ class Search:
         hits = hits[np.argsort(-sizes[hits].max(axis=1), kind="stable")]
         owners = np.cumsum([len(some) for some in extensions]).searchsorted(hits, side="right")
         last_columns = self._columns[np.concatenate(extensions)[hits]]
-        for i, owner, column in zip(hits, owners.tolist(), last_columns.tolist(), strict=True):
+        for i, owner, column in zip(
+            hits.tolist(), owners.tolist(), last_columns.tolist(), strict=True
+        ):
             rows = self.incidence.column(column)
             for attribute in prefixes[owner]:
                 rows &= self.incidence.column(self._column_of[attribute])

@@ -15,9 +15,13 @@ TOLERANCE = 1e-5  # of the optimality conditions, as a share of the penalty
 _ROUGH = 1e-2
 # Sweeps are in single precision, so whatever comes this close is checked again in double.
 _SUSPECT = 0.999
+# These affect speed alone. The first three are gradients, as shares of the penalty.
 _NEAR = 0.9
-_STAGE_RATIO = 0.6
-_STAGE_STEPS = 32
+_LIKELY = 0.95
+_SETTLED = 1.2
+_STAGE_RATIO = 0.5
+_STAGE_STEPS = 64
+_STAGE_CELLS = 16_000_000
 
 
 class Model(NamedTuple):
@@ -50,7 +54,7 @@ class WorkingSet:
     def __init__(self, search: Search, y: Array, sample: Array | None = None) -> None:
         self._search, self._y, self._sample = search, y, sample
         self._sampled_y = y if sample is None else y[sample]
-        self.sampled_rows = search.incidence.everything if sample is None else row_set(sample)
+        self._sampled_rows = search.incidence.everything if sample is None else row_set(sample)
         self._numbers: dict[RowSet, int] = {}
         self._columns: list[RowSet] = []
 
@@ -60,28 +64,59 @@ class WorkingSet:
         first = int(np.count_nonzero(penalties >= largest))
         yield from [null] * first
         fit = _Fit(null.intercept, {})
-        near: list[int] = []
+        near: dict[int, float] = {}
+        longest = max(1, min(_STAGE_STEPS, _STAGE_CELLS // len(self._y)))
         while first < len(penalties):
             reach = np.count_nonzero(penalties[first:] >= _STAGE_RATIO * penalties[first])
-            stage = penalties[first : first + min(int(reach), _STAGE_STEPS)]
-            before = [*fit.weights, *near]
-            end, near = self._scout(stage[-1], fit, near)
-            fits = self._fill(stage, fit, sorted({*before, *end.weights, *near}))
+            stage = penalties[first : first + min(int(reach), longest)]
+            end, near = self._scout(stage[-1], fit, near, _SETTLED)
+            fits = self._fill(
+                stage,
+                fit,
+                sorted({*fit.weights, *end.weights, *(i for i in near if near[i] > _LIKELY)}),
+            )
             for fit in fits:
                 yield Model(fit.intercept, {self._columns[i]: w for i, w in fit.weights.items()})
             first += len(stage)
 
-    def _scout(self, penalty: float, fit: _Fit, near: list[int]) -> tuple[_Fit, list[int]]:
+    def selects(self, columns: list[RowSet], penalties: Array, expected: Array) -> Array:
+        """Whether each column has a weight at any of the penalties, solved roughly.
+
+        `expected` is penalties x columns, and marks those that are worth trying first.
+        """
+        numbers = np.array([self._number(rows) for rows in columns])
+        fit = _Fit(null_model(self._sampled_y).intercept, {})
+        selected: set[int] = set()
+        first = 0
+        while first < len(penalties):
+            last = int(np.count_nonzero(penalties >= _STAGE_RATIO * penalties[first])) - 1
+            hints = dict.fromkeys(numbers[expected[first : last + 1].any(axis=0)].tolist(), 1.0)
+            end, near = self._scout(penalties[last], fit, hints, _SETTLED)
+            members = sorted({*fit.weights, *end.weights, *near})
+            newton = self._newton(members, rough=True)
+            weights = end.on(members)
+            for step in range(last, first - 1, -1):
+                weights, _ = newton.solve(penalties[step], weights, _ROUGH)
+                solved = _Fit.of(members, weights)
+                selected.update(solved.weights)
+                if step == last:
+                    fit = solved
+            first = last + 1
+        return np.isin(numbers, list(selected))
+
+    def _scout(
+        self, penalty: float, fit: _Fit, near: dict[int, float], settled: float
+    ) -> tuple[_Fit, dict[int, float]]:
         """A rough solution at a penalty, and the other columns that come close to entering."""
         members = sorted({*fit.weights, *near})
         for _ in range(12):
-            newton = self._newton(members)
+            newton = self._newton(members, rough=True)
             weights, probabilities = newton.solve(penalty, fit.on(members), _ROUGH)
             fit = _Fit.of(members, weights)
             residuals = self._residuals(newton.design, [probabilities], [penalty])
-            found = self._sweep(residuals, _NEAR, fit.weights, 40 + len(fit.weights))
-            near = list(found)
-            if max((sizes[0] for sizes in found.values()), default=0) < 1.1:
+            found = self._sweep(residuals, _NEAR, fit.weights, 24 + len(fit.weights) // 2)
+            near = {i: float(sums[0]) for i, sums in found.items()}
+            if max(near.values(), default=0) < settled:
                 break
             members = sorted({*fit.weights, *near})
         return fit, near
@@ -124,8 +159,8 @@ class WorkingSet:
             members = sorted({*members, *found})
         return [fits[step] for step in range(len(penalties))]
 
-    def _newton(self, members: list[int]) -> Newton:
-        return Newton(Design([self._columns[i] for i in members], self._y, self._sample))
+    def _newton(self, members: list[int], rough: bool = False) -> Newton:
+        return Newton(Design([self._columns[i] for i in members], self._y, self._sample, rough))
 
     def _residuals(
         self, design: Design, probabilities: list[Array], penalties: Array | list[float]
@@ -135,7 +170,7 @@ class WorkingSet:
         scales = 1 / (np.asarray(penalties)[:, None] * len(y))
         fitted = np.array(probabilities)
         table = (np.hstack([-fitted, 1 - fitted]) * scales).astype(np.float32)
-        sampled = table.take(design.group_of_row + y * fitted.shape[1], axis=1)
+        sampled: Array = table.take(design.group_of_row + y * fitted.shape[1], axis=1)
         if self._sample is None:
             return sampled
         residuals = np.zeros((len(fitted), len(self._y)), dtype=np.float32)
@@ -149,18 +184,22 @@ class WorkingSet:
         known = set(known)
         found: dict[int, Array] = {}
         for rows, sums in self._search.sweep(residuals, cut):
-            rows &= self.sampled_rows
-            number = self._numbers.get(rows)
-            if number is None:
-                number = self._numbers.get(rows ^ self.sampled_rows)
-            if number is None:
-                number = self._numbers[rows] = len(self._columns)
-                self._columns.append(rows)
+            number = self._number(rows)
             if number not in known:
                 found.setdefault(number, sums)
                 if len(found) == limit:
                     break
         return found
+
+    def _number(self, rows: RowSet) -> int:
+        rows &= self._sampled_rows
+        number = self._numbers.get(rows)
+        if number is None:
+            number = self._numbers.get(rows ^ self._sampled_rows)
+        if number is None:
+            number = self._numbers[rows] = len(self._columns)
+            self._columns.append(rows)
+        return number
 
 
 class _Fit(NamedTuple):

@@ -1,0 +1,49 @@
+import numpy as np
+from matrices import planted_case
+
+from corpusdb.learn.matrix import Incidence
+from corpusdb.learn.tree import fit_tree, rule_candidates, rule_holds
+
+
+def test_a_planted_rule_with_a_negation_is_found_under_its_simplest_columns():
+    random = np.random.default_rng(0)
+    dense = random.random((3000, 12)) < 0.4
+    dense[:, 9] = dense[:, 2]
+    planted = dense[:, 2] & ~dense[:, 5]
+    y = random.random(3000) < np.where(planted, 0.9, 0.05)
+    incidence = Incidence.from_dense(dense)
+    rules = fit_tree(incidence, y)
+    assert len(rules) == 4 and ((2, True), (5, False)) in rules
+    assert (rule_holds(incidence, ((2, True), (5, False))) == planted).all()
+    assert len(fit_tree(incidence, y, prune=False)) > 50
+
+
+def test_leaves_partition_the_rows_and_no_occurrences_repeat():
+    dense, y, _ = planted_case(0)
+    incidence = Incidence.from_dense(dense)
+    leaves = [rule_holds(incidence, rule) for rule in fit_tree(incidence, y, only_leaves=True)]
+    assert (np.sum(leaves, axis=0) == 1).all() and min(map(np.sum, leaves)) >= 5
+    rules = fit_tree(incidence, y)
+    assert len({rule_holds(incidence, rule).tobytes() for rule in rules}) == len(rules)
+    assert len(rules) == 2 * len(leaves) - 2
+    assert rules == fit_tree(incidence, y)
+
+
+def test_a_condition_implied_by_a_later_one_is_dropped():
+    rows = np.arange(1000)
+    dense = np.column_stack([rows < 500, rows < 100])
+    y = (rows < 100) | ((rows < 500) & (rows % 10 < 7))
+    incidence = Incidence.from_dense(dense)
+    assert fit_tree(incidence, y) == [
+        ((0, True),),
+        ((0, False),),
+        ((1, True),),
+        ((0, True), (1, False)),
+    ]
+    assert rule_candidates(incidence, ((0, True), (1, False))) == 4 * 6
+
+
+def test_noise_is_pruned_away():
+    dense, y, _ = planted_case(0)
+    assert fit_tree(Incidence.from_dense(dense), np.random.default_rng(1).permutation(y)) == []
+    assert fit_tree(Incidence.from_dense(np.ones((9, 2))), np.arange(9) < 4) == []
