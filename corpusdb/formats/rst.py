@@ -1,0 +1,188 @@
+"""RST trees in .rs3 and .rs4 files, read as relations between elementary units."""
+
+import unicodedata
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element
+
+from corpusdb.errors import FormatError
+from corpusdb.formats.rels import Ranges, join_ranges, parse_ranges
+from corpusdb.formats.source import Source
+from corpusdb.formats.xmltree import line_of, read_xml, text_of
+
+
+@dataclass(frozen=True)
+class RstNode:
+    """A segment or a group. `unit` is the elementary unit at its head, rejoined if split."""
+
+    id: str
+    line: int
+    kind: str
+    words: Ranges
+    unit: Ranges
+
+
+@dataclass(frozen=True)
+class RstEdge:
+    """From a satellite to its nucleus, or from a later nucleus to the first, as in DISRPT."""
+
+    id: str
+    line: int
+    dependent: RstNode
+    governor: RstNode
+    label: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class RstSignal:
+    edge: str
+    line: int
+    type: str
+    subtype: str
+    words: Ranges
+
+
+@dataclass(frozen=True)
+class RstDocument:
+    words: list[str]
+    nodes: list[RstNode]
+    edges: list[RstEdge]
+    signals: list[RstSignal]
+
+
+def read_rst(source: Source) -> RstDocument:
+    root = read_xml(source)
+    if root.tag != "rst" or root.find("body/segment") is None:
+        raise FormatError(source.name, line_of(root), "expected <rst> with segments in its <body>")
+    tree = _Tree(source.name, root)
+    edges = tree.primary_edges() + [tree.secondary_edge(edge) for edge in root.iter("secedge")]
+    signals = [tree.signal(signal) for signal in root.iter("signal")]
+    return RstDocument(tree.words, list(tree.nodes.values()), edges, signals)
+
+
+class _Tree:
+    def __init__(self, file: str, root: Element) -> None:
+        self.file = file
+        self.multinuclear = {
+            rel.get("name") for rel in root.iter("rel") if rel.get("type") == "multinuc"
+        }
+        self.elements: dict[str, Element] = {}
+        self.words: list[str] = []
+        self.runs: dict[str, Ranges] = {}
+        for element in root.iterfind("body/*"):
+            if element.tag in ("segment", "group"):
+                self.add(element)
+        self.children: dict[str, list[str]] = {name: [] for name in self.elements}
+        for name, element in self.elements.items():
+            if element.get("parent"):
+                self.children[self.refer(element, "parent")].append(name)
+        self.nodes: dict[str, RstNode] = {}
+        for name in self.bottom_up():
+            self.build(name)
+
+    def fault(self, element: Element, cause: str) -> FormatError:
+        return FormatError(self.file, line_of(element), cause)
+
+    def add(self, element: Element) -> None:
+        name = element.get("id", "")
+        if not name or name in self.elements:
+            raise self.fault(element, f"each {element.tag} needs an id of its own")
+        self.elements[name] = element
+        if element.tag == "segment":
+            words = unicodedata.normalize("NFC", text_of(element)).split()
+            if not words:
+                raise self.fault(element, f"segment {name} has no text")
+            self.runs[name] = ((len(self.words) + 1, len(self.words) + len(words)),)
+            self.words += words
+
+    def refer(self, element: Element, attribute: str) -> str:
+        name = element.get(attribute, "")
+        if name not in self.elements:
+            raise self.fault(element, f"{attribute} {name!r} is not a segment or a group")
+        return name
+
+    def bottom_up(self) -> list[str]:
+        order = [name for name, element in self.elements.items() if not element.get("parent")]
+        for name in order:
+            order.extend(self.children[name])
+        for name in sorted(self.elements.keys() - set(order)):
+            raise self.fault(self.elements[name], f"the parents of {name} form a cycle")
+        return order[::-1]
+
+    def relation(self, name: str) -> str:
+        return self.elements[name].get("relname", "")
+
+    def nuclei(self, name: str) -> list[RstNode]:
+        element = self.elements[name]
+        if element.tag == "segment":
+            return []
+        names = self.multinuclear if element.get("type") == "multinuc" else {"span"}
+        found = [
+            self.nodes[child] for child in self.children[name] if self.relation(child) in names
+        ]
+        return sorted(found, key=lambda node: node.words)
+
+    def build(self, name: str) -> None:
+        element, nuclei = self.elements[name], self.nuclei(name)
+        if element.tag == "segment":
+            words = unit = self.runs[name]
+        elif not nuclei:
+            raise self.fault(element, f"group {name} has no nucleus")
+        else:
+            words = join_ranges([run for nucleus in nuclei for run in self.runs[nucleus.id]])
+            parts = nuclei if _is_same_unit(self.relation(nuclei[0].id)) else nuclei[:1]
+            unit = join_ranges([run for part in parts for run in part.unit])
+        self.nodes[name] = RstNode(name, line_of(element), element.tag, words, unit)
+        # A node's satellites count among the words of the group above it, not among its own.
+        below = [run for child in self.children[name] for run in self.runs[child]]
+        self.runs[name] = join_ranges([*words, *below])
+
+    def whole(self, node: RstNode) -> RstNode:
+        """The node, with its head unit widened to every part of a split unit."""
+        unit, name = node.unit, node.id
+        while parent := self.elements[name].get("parent"):
+            if not any(first <= unit[0][0] <= last for first, last in self.nodes[parent].unit):
+                break
+            unit, name = self.nodes[parent].unit, parent
+        return RstNode(node.id, node.line, node.kind, node.words, unit)
+
+    def edge(self, name: str, at: Element, ends: tuple[RstNode, RstNode], kind: str) -> RstEdge:
+        label = at.get("relname")
+        if not label:
+            raise self.fault(at, f"{at.tag} {name} has no relname")
+        return RstEdge(name, line_of(at), self.whole(ends[0]), self.whole(ends[1]), label, kind)
+
+    def primary_edges(self) -> list[RstEdge]:
+        edges = []
+        for name, children in self.children.items():
+            nuclei = self.nuclei(name)
+            for after in nuclei[1:]:
+                if not _is_same_unit(self.relation(after.id)):
+                    at = self.elements[after.id]
+                    edges.append(self.edge(after.id, at, (after, nuclei[0]), "multinuclear"))
+            members = {nucleus.id for nucleus in nuclei}
+            for child in children:
+                if child not in members:
+                    ends = self.nodes[child], self.nodes[name]
+                    edges.append(self.edge(child, self.elements[child], ends, "satellite"))
+        return edges
+
+    def secondary_edge(self, element: Element) -> RstEdge:
+        source, target = self.refer(element, "source"), self.refer(element, "target")
+        ends = self.nodes[source], self.nodes[target]
+        return self.edge(element.get("id", f"{source}-{target}"), element, ends, "secondary")
+
+    def signal(self, element: Element) -> RstSignal:
+        tokens = element.get("tokens", "").strip()
+        try:
+            words = parse_ranges(tokens) if tokens else ()
+        except ValueError as error:
+            raise self.fault(element, str(error)) from None
+        if words and words[-1][1] > len(self.words):
+            raise self.fault(element, f"the text has no word {words[-1][1]}")
+        kinds = element.get("type", ""), element.get("subtype", "")
+        return RstSignal(element.get("source", ""), line_of(element), *kinds, words)
+
+
+def _is_same_unit(relation: str) -> bool:
+    return relation.lower().replace("_", "-") in ("same-unit", "sameunit")

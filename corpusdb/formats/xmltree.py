@@ -1,0 +1,43 @@
+"""XML with line numbers, and without entities."""
+
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from corpusdb.errors import FormatError
+from corpusdb.formats.source import Source
+
+_LINE = " line"  # No real attribute has a space in its name.
+
+
+def read_xml(source: Source) -> Element:
+    """The root element. A DTD that the file names is not loaded."""
+    parser, builder = expat.ParserCreate(), TreeBuilder()
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        builder.start(tag, {**attributes, _LINE: str(parser.CurrentLineNumber)})
+
+    def refuse(name: str, *_: object) -> None:
+        cause = f"the XML entity {name!r} is not read; write its text in its place"
+        raise FormatError(source.name, parser.CurrentLineNumber, cause)
+
+    parser.StartElementHandler = start
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
+    parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse
+    try:
+        parser.Parse(source.read_bytes(), True)
+    except expat.ExpatError as error:
+        cause = f"not well-formed XML: {expat.ErrorString(error.code)}"
+        raise FormatError(source.name, error.lineno, cause) from None
+    except (LookupError, ValueError) as error:
+        raise FormatError(source.name, 1, f"{error}; save the file as UTF-8") from None
+    return builder.close()
+
+
+def line_of(element: Element) -> int:
+    return int(element.attrib[_LINE])
+
+
+def text_of(element: Element | None) -> str:
+    """The text inside an element, with single spaces."""
+    return "" if element is None else " ".join("".join(element.itertext()).split())
