@@ -1,0 +1,282 @@
+"""Decide whether a form is used as a connective, and find its two arguments (the paper's §3.2).
+
+As in the paper, arguments are adjacent and lie in one sentence or two. A sentence is cut at most
+once. The tests read UD tags and punctuation; few of them trust the parser's attachments.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+SHORTEST, LONGEST = 3, 80
+AND = {"et", "and", "und", "ve", "e"}
+
+_BREAKS = {",", ";", ":", "-", "–", "—"}
+_STRONG_BREAKS = {";", ":"}
+_BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
+_ENDS = {".", "!", "?", "...", "…", "»", '"', ")", "”"}
+_RELATIVES = {"qui", "dont", "où", "lequel", "laquelle", "which", "who", "whose"}
+# Between a verb and its complement, these grade or focus a phrase more often than they link.
+_ONLY_INITIAL = {
+    "au lieu", "autrement dit", "comparativement", "de plus", "décidément", "en comparaison",
+    "en plus", "par-dessus tout", "parallèlement", "surtout", "à l'inverse", "à la place",
+    "d'autre part", "d'un autre côté", "par suite", "remarque", "résultat",
+}  # fmt: skip
+# "Not only X but also Y" and "not because X but because Y" are no contrast and no explanation.
+_CORRELATIVES = {"seulement", "uniquement", "only", "nur"}
+_BEFORE_FOCUS = {"pas", "non", "est", "était", "not", "is", "nicht", "si", "aussi", "ou", "soit"}
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Columns over a sentence's words, with forms in lower case."""
+
+    form: Sequence[str]
+    upos: Sequence[str]
+    rel: Sequence[str]
+    finite: Sequence[bool]
+    subjunctive: Sequence[bool]
+
+
+@dataclass(frozen=True)
+class Use:
+    """An unambiguous form found at words `start` up to `end`."""
+
+    start: int
+    end: int
+    form: str
+    category: str | None
+    position: str | None
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """`host` held the connective. `other` is in the same sentence, or None for the previous one."""
+
+    host: list[int]
+    other: list[int] | None = None
+
+
+def choose(
+    sentence: Sentence, uses: Sequence[Use], labels: Sequence[str]
+) -> list[tuple[Use, Arguments]]:
+    """The examples that a sentence gives: at most one across sentences and one within it.
+
+    Two connectives with the same arguments ("mais parce que") would give one pair two labels, so
+    neither is used, unless they agree ("mais en revanche") or one is a mere "et".
+    """
+    across, within, opening = [], [], 0
+    for use, label in zip(uses, labels, strict=True):
+        found = find_arguments(sentence, use, opening)
+        if use.start == opening and (use.category == "coordinator" or found and not found.other):
+            opening = use.end + (sentence.form[use.end : use.end + 1] == [","])
+        if found:
+            (within if found.other else across).append((use, found, label))
+    chosen = []
+    for rivals in (across, within):
+        rivals = [rival for rival in rivals if rival[0].form not in AND] or rivals
+        same_cut = not any(found.other for _, found, _ in rivals)
+        if len(rivals) == 1 or (same_cut and len({label for *_, label in rivals}) == 1):
+            chosen.append(rivals[-1][:2])
+    return chosen
+
+
+def whole_sentence(sentence: Sentence) -> list[int] | None:
+    """A sentence as an argument, unless it is a heading or the start of a list."""
+    words = trim(sentence, range(len(sentence.form)))
+    complete = sentence.form[-1] in _ENDS or sentence.form[-1].endswith(".")
+    return words if complete and is_argument(sentence, words) else None
+
+
+def find_arguments(sentence: Sentence, use: Use, opening: int = 0) -> Arguments | None:
+    """The arguments, or None for a use that is doubtful.
+
+    `opening` is where the sentence's own words begin, after any connectives that open it.
+    """
+    category = use.category or _category(sentence, use)
+    if use.end >= len(sentence.form) or _depth(sentence, range(use.start)):
+        return None
+    if use.start <= opening:
+        found = _opening(sentence, use, category)
+    elif category == "adverb":
+        found = _adverb(sentence, use, opening)
+    elif category in ("coordinator", "subordinator") or use.position == "postposed":
+        found = _conjunction(sentence, use, category, opening)
+    else:
+        return None
+    if found is None or category == "preposition":
+        return None
+    host = trim(sentence, found.host)
+    other = None if found.other is None else trim(sentence, found.other)
+    usable = all(is_argument(sentence, words) for words in (host, other) if words is not None)
+    return Arguments(host, other) if usable else None
+
+
+def trim(sentence: Sentence, words: Sequence[int]) -> list[int]:
+    """Drop the punctuation and coordinators at the edges, which would hint at the connective."""
+    first, last = 0, len(words)
+
+    def loose(word: int) -> bool:
+        form = sentence.form[word]
+        return (
+            form in _BREAKS or form in (".", "!", "?", "...", "…") or sentence.upos[word] == "CCONJ"
+        )
+
+    while first < last and loose(words[first]):
+        first += 1
+    while first < last and loose(words[last - 1]):
+        last -= 1
+    return list(words[first:last])
+
+
+def is_argument(sentence: Sentence, words: Sequence[int]) -> bool:
+    return (
+        SHORTEST <= len(words) <= LONGEST
+        and any(sentence.finite[word] for word in words)
+        and not _depth(sentence, words)
+        and all(sentence.form[word] != "." for word in words[:-1])
+    )
+
+
+def _category(sentence: Sentence, use: Use) -> str:
+    tags = {"CCONJ": "coordinator", "SCONJ": "subordinator", "ADP": "preposition"}
+    last = sentence.upos[use.end - 1]
+    if last in ("PRON", "DET") and sentence.form[use.end : use.end + 1] != [","]:
+        return "preposition"
+    return tags.get(last, "adverb")
+
+
+def _depth(sentence: Sentence, words: Sequence[int]) -> int:
+    return sum(_BRACKETS.get(sentence.form[word], 0) for word in words)
+
+
+def _opening(sentence: Sentence, use: Use, category: str) -> Arguments | None:
+    rest = range(use.end, len(sentence.form))
+    if use.position == "medial":
+        return None
+    if category == "subordinator" and use.position != "postposed":
+        return _preposed(sentence, use)
+    if category == "adverb" or use.position == "initial":
+        # Without a comma, the form may be the start of a phrase: "Encore une fois".
+        plain = sentence.upos[use.start] != "NOUN" and use.form not in _ONLY_INITIAL
+        free = plain and use.position is None and sentence.upos[use.end] == "DET"
+        subject = (
+            plain
+            and sentence.upos[use.end] == "PRON"
+            and sentence.rel[use.end] in ("nsubj", "expl")
+        )
+        if not (sentence.form[use.end] in (",", ":") or subject or free):
+            return None
+    elif category == "coordinator" and not _opens_clause(sentence, rest, anywhere=True):
+        return None
+    return Arguments(list(rest))
+
+
+def _preposed(sentence: Sentence, use: Use) -> Arguments | None:
+    """Since X, Y: cut at the first comma that has a clause on each side."""
+    size = len(sentence.form)
+    for comma in range(use.end + SHORTEST, size - SHORTEST):
+        if sentence.form[comma] == "," and any(sentence.finite[use.end : comma]):
+            main = range(comma + 1, size)
+            if sentence.upos[comma + 1] != "CCONJ" and _opens_clause(sentence, main):
+                return Arguments(list(range(use.end, comma)), list(main))
+    return None
+
+
+def _adverb(sentence: Sentence, use: Use, opening: int) -> Arguments | None:
+    size, before, after = len(sentence.form), use.start - 1, sentence.form[use.end]
+    rest = range(use.end, size)
+    joined = sentence.form[before] in _STRONG_BREAKS or sentence.upos[before] == "CCONJ"
+    if joined:
+        marked = after == "," or (use.position != "initial" and use.form not in _ONLY_INITIAL)
+        if marked and _opens_clause(sentence, rest):
+            return _cut(sentence, use, opening)
+        return None
+    if use.position == "initial" or use.form in _ONLY_INITIAL:
+        return None
+    finite = [word for word in range(opening, use.start) if sentence.finite[word]]
+    commas = sentence.form[before] == "," == after
+    if commas and not finite:
+        first_clause = True
+    else:
+        first_clause = len(finite) == 1 and _follows_verb(sentence, finite[0], use.start - commas)
+        first_clause = first_clause and not _is_embedded(sentence, range(opening, finite[0]))
+    if not first_clause or (use.form == "dès lors" and after.startswith("qu")):
+        return None
+    return Arguments([*range(opening, use.start - commas), *range(use.end + commas, size)])
+
+
+def _follows_verb(sentence: Sentence, verb: int, start: int) -> bool:
+    between = range(verb + 1, start)
+    return len(between) <= 2 and all(sentence.upos[word] in ("ADV", "PRON") for word in between)
+
+
+def _conjunction(sentence: Sentence, use: Use, category: str, opening: int) -> Arguments | None:
+    before = use.start - 1
+    rest = range(use.end, len(sentence.form))
+    if use.position in ("preposed", "initial") and sentence.form[before] not in _STRONG_BREAKS:
+        return None
+    if category == "coordinator":
+        # Inside a sentence "and" is too vague: it joins causes, results and contrasts alike.
+        if use.form in AND and sentence.form[before] not in _STRONG_BREAKS:
+            return None
+        if _CORRELATIVES.intersection(sentence.form[opening : use.start]):
+            return None
+    elif sentence.form[before] in _BEFORE_FOCUS or sentence.upos[before] in (
+        "CCONJ",
+        "SCONJ",
+        "AUX",
+    ):
+        return None
+    if not _opens_clause(sentence, rest):
+        return None
+    return _cut(sentence, use, opening)
+
+
+def _cut(sentence: Sentence, use: Use, opening: int) -> Arguments | None:
+    """Cut at the connective; a semicolon or a colon on either side ends an argument early."""
+    first, last = opening, len(sentence.form)
+    for word in range(opening, use.start - 2):
+        if sentence.form[word] == ";":
+            first = word + 1
+    last = next((word for word in range(use.end, last) if sentence.form[word] == ";"), last)
+    left = range(first, use.start)
+    if not _has_main_clause(sentence, left):
+        return None
+    return Arguments(list(range(use.end, last)), list(left))
+
+
+def _has_main_clause(sentence: Sentence, words: Sequence[int]) -> bool:
+    """Whether some finite verb is left over once each subordinating word has had one."""
+    waiting = 0
+    for word in words:
+        if _is_embedded(sentence, [word]):
+            waiting += 1
+        elif sentence.finite[word]:
+            if not waiting:
+                return True
+            waiting -= 1
+    return False
+
+
+def _is_embedded(sentence: Sentence, words: Sequence[int]) -> bool:
+    return any(
+        sentence.upos[word] == "SCONJ" or sentence.form[word] in _RELATIVES for word in words
+    )
+
+
+def _opens_clause(sentence: Sentence, words: Sequence[int], anywhere: bool = False) -> bool:
+    """Whether a subject and then an indicative verb come first, and not in a relative clause.
+
+    With `anywhere`, the start of a sentence, a subordinate clause may come before them.
+    """
+    if anywhere:
+        return _has_main_clause(sentence, words)
+    subject = False
+    for word in words:
+        if _is_embedded(sentence, [word]) or sentence.form[word] in _STRONG_BREAKS:
+            return False
+        if sentence.finite[word]:
+            # A subjunctive is there only because the connective asks for it.
+            return subject and not sentence.subjunctive[word]
+        subject = subject or sentence.rel[word] in ("nsubj", "expl")
+    return False

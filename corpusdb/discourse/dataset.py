@@ -1,0 +1,217 @@
+"""The examples that `evaluate` and `train` learn from, and each seed's draw of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpusdb.discourse import lexicons
+from corpusdb.discourse.encoder import DEFAULT_ENCODER
+from corpusdb.discourse.examples import assign_splits
+from corpusdb.discourse.features import DENSE_NORM, PENALTIES, Features, read_features
+from corpusdb.discourse.labels import CORE_LABELS
+from corpusdb.discourse.lexicons import LexiconName
+from corpusdb.discourse.projection import (
+    RULES,
+    has_own_marking,
+    is_implicit,
+    mark_connectives,
+    pairs,
+)
+from corpusdb.errors import CorpusdbError, nearest, warn
+from corpusdb.learn.multinomial import Ints
+from corpusdb.learn.strategies import MANUAL_SYSTEMS, SYSTEMS, Examples, Learner, Masks, balanced
+from corpusdb.store.corpora import Corpus, Names, as_list, select_corpora
+from corpusdb.store.store import Store
+from corpusdb.store.text import among, literal
+
+LABEL_COLUMNS = {"core": "core_label", "label": "label", "orig_label": "orig_label"}
+EVERY_RELATION = "off"
+
+
+@dataclass(frozen=True)
+class Task:
+    """`implicit` is a rule, EVERY_RELATION, or None for the rule that the corpus was marked by."""
+
+    features: str
+    labels: str
+    implicit: str | None
+    lexicon: LexiconName
+    encoder: str = DEFAULT_ENCODER
+    mined: Names = None
+    cap: int | None = None
+    iterations: int = 100
+    shuffle_labels: bool = False
+
+    def __post_init__(self) -> None:
+        if self.labels not in LABEL_COLUMNS:
+            raise CorpusdbError(f"--labels is {', '.join(LABEL_COLUMNS)}, not {self.labels}.")
+        if self.iterations < 1 or (self.cap is not None and self.cap < 1):
+            raise CorpusdbError("--cap and --iterations must be at least 1.")
+
+    @property
+    def can_use_mined(self) -> bool:
+        return self.labels == "core" and self.features != "encoder"
+
+
+@dataclass(frozen=True)
+class Draw:
+    """`held_out` indexes the dataset's mined examples that this draw does not train on."""
+
+    learner: Learner
+    held_out: Ints
+    held_out_y: Ints
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A row per relation. `target` marks the annotated rows that the task is about."""
+
+    task: Task
+    labels: list[str]
+    relation: Ints
+    y: Ints
+    corpus: NDArray[Any]
+    document: NDArray[Any]
+    split: NDArray[Any]
+    manual: Masks
+    target: Masks
+    features: Features
+    parameters: dict[str, Any]
+
+    def draw(self, seed: int, within: Masks | None = None) -> Draw:
+        """Cap the annotated sample, and split and balance the mined one, afresh."""
+        rng, y = np.random.default_rng(seed), self.y.copy()
+        if self.task.shuffle_labels:
+            for part in (self.target, self.manual & ~self.target, ~self.manual):
+                y[part] = rng.permutation(y[part])
+        everything = Examples(self.features.design, y)
+        manual, sample = everything.take(self.manual), self.target[self.manual]
+        rows = np.flatnonzero(sample if within is None else sample & within)
+        if self.task.cap and len(rows):
+            rows = rows[balanced(manual.y[rows], rng, self.task.cap)]
+        mined = np.flatnonzero(~self.manual)
+        groups = [f"{self.corpus[row]} {self.document[row]}" for row in mined]
+        splits = np.array(assign_splits(groups, [self.labels[k] for k in y[mined]], seed), object)
+        train, test = mined[splits == "train"], mined[splits == "test"]
+        learner = Learner(
+            manual,
+            np.isin(np.arange(len(sample)), rows),
+            everything.take(train) if len(train) else None,
+            len(self.labels),
+            rng,
+            PENALTIES[self.task.features],
+            DENSE_NORM,
+            self.task.iterations,
+        )
+        return Draw(learner, test, y[test])
+
+
+def read_dataset(store: Store, corpus: Corpus, task: Task, with_mined: bool) -> Dataset:
+    annotated = f"corpus = {literal(corpus.name)} AND source = 'annotated'"
+    rule = task.implicit or store.value(
+        f"SELECT rule FROM projections WHERE corpus = {literal(corpus.name)}"
+    )
+    rule, lexicon = rule or RULES[0], None
+    needs_rule = rule != EVERY_RELATION and not has_own_marking(store, corpus)
+    if needs_rule or task.features != "paper":
+        with store.writing():
+            lexicon = lexicons.choose_lexicon(store, corpus, task.lexicon)
+            if lexicon or needs_rule:
+                mark_connectives(store, corpus, lexicons.need_lexicon(lexicon, corpus))
+    if corpus.scheme != "ud":
+        warn(f"The features are defined on UD trees, and {corpus.name} is in SUD.")
+    _check_masking(store, corpus, annotated)
+    mined = _mined_condition(store, corpus, task.mined) if with_mined else "false"
+    label = LABEL_COLUMNS[task.labels]
+    target = "true" if rule == EVERY_RELATION else is_implicit(lexicon, rule)
+    with pairs(store, annotated):
+        table = store.arrow(
+            f"""SELECT relation, {label} AS label, corpus, coalesce(split, '') AS split,
+                       coalesce(document, relation::VARCHAR) AS document,
+                       source = 'annotated' AS manual, source = 'annotated' AND {target} AS target
+                FROM relations
+                WHERE ({annotated} OR {mined}) AND NOT masked AND {label} IS NOT NULL
+                ORDER BY relation"""
+        )
+    if not len(table):
+        raise CorpusdbError(
+            f"No relation of {corpus.name} is one of {', '.join(CORE_LABELS)}. "
+            "Use its own labels with --labels label."
+        )
+    column = {name: table[name].to_numpy() for name in table.column_names}
+    present = set(column["label"])
+    labels = [x for x in CORE_LABELS if x in present] if task.labels == "core" else sorted(present)
+    parameters = {
+        "features": task.features,
+        "labels": task.labels,
+        "implicit": rule if needs_rule or rule == EVERY_RELATION else "as marked",
+        "lexicon": lexicon,
+        "lexicon_checksum": lexicons.checksum_of(store, lexicon),
+        "encoder": task.encoder if task.features == "encoder" else None,
+        "mined": sorted(set(column["corpus"][~column["manual"]])),
+        "cap": task.cap,
+        "iterations": task.iterations,
+        "shuffle_labels": task.shuffle_labels,
+    }
+    return Dataset(
+        task,
+        labels,
+        column["relation"],
+        np.array([labels.index(each) for each in column["label"]]),
+        *(column[name] for name in ("corpus", "document", "split", "manual", "target")),
+        read_features(store, column["relation"], task.features, lexicon, task.encoder),
+        parameters,
+    )
+
+
+def _check_masking(store: Store, corpus: Corpus, annotated: str) -> None:
+    [(masked, total)] = store.rows(
+        f"SELECT count_if(masked), count(*) FROM relations WHERE {annotated}"
+    )
+    if total and masked == total:
+        raise CorpusdbError(
+            f"Underscores hide the text of {corpus.name}. Restore it with DISRPT's "
+            "process_underscores.py, then load it again."
+        )
+    if masked:
+        warn(f"{corpus.name}: {masked:,} relations in masked text are left out.")
+
+
+def _mined_condition(store: Store, corpus: Corpus, names: Names) -> str:
+    """Mined examples in the corpus's language, less any from a document that it annotates."""
+    chosen = select_corpora(store, names)
+    if not names:
+        chosen = [c for c in chosen if lexicons.same_language(c.language, corpus.language)]
+    annotated = f"FROM relations WHERE corpus = {literal(corpus.name)} AND source = 'annotated'"
+    return f"""source = 'mined' AND {among("corpus", [each.name for each in chosen])}
+        AND corpus NOT IN (SELECT corpus {annotated})
+        AND NOT coalesce(document IN (SELECT document {annotated}), false)"""
+
+
+def system_names(asked: Names) -> list[str]:
+    """The systems' own spellings, whatever the case."""
+    known = {system.lower(): system for system in SYSTEMS}
+    for name in as_list(asked):
+        if name.lower() not in known:
+            hint = nearest(name, SYSTEMS) or f" There are {', '.join(SYSTEMS)}."
+            raise CorpusdbError(f"No system is called {name}.{hint}")
+    return [known[name.lower()] for name in as_list(asked)]
+
+
+def check_systems(systems: Sequence[str], task: Task, data: Dataset | None = None) -> bool:
+    """Whether any of the systems needs mined examples. If so, they must be there."""
+    needy = [system for system in systems if system not in MANUAL_SYSTEMS]
+    if needy and not task.can_use_mined:
+        raise CorpusdbError(
+            f"{needy[0]} learns from mined examples, which go with --labels core and with the "
+            "paper or rich features. An encoder would read their connectives in the context."
+        )
+    if needy and data and data.manual.all():
+        raise CorpusdbError(
+            f"{needy[0]} needs examples mined from other documents in the same language. "
+            "Load a parsed corpus and run `corpusdb discourse mine`."
+        )
+    return bool(needy)

@@ -1,0 +1,122 @@
+"""Export the feature views, and the encoder's vectors, as a matrix with a row per relation."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+from scipy import sparse
+
+from corpusdb.discourse.projection import PAIRS, pairs
+from corpusdb.discourse.words import read_words
+from corpusdb.errors import CorpusdbError
+from corpusdb.learn.multinomial import Design, Floats, Ints
+from corpusdb.progress import progress
+from corpusdb.store.store import Store
+from corpusdb.store.text import among, literal
+
+FEATURE_SETS = ("paper", "rich", "encoder")
+
+# Scaling a column down penalises its weight more. These were set on ANNODIS train and dev.
+_PAPER_SCALE, _CONNECTIVE_SCALE, _ARG1_SCALE = 0.3, 1.5, 0.6
+DENSE_NORM = 10.0
+PENALTIES = {"paper": (1.0,), "rich": (0.03, 0.1, 0.3, 1.0), "encoder": (0.03, 0.1, 0.3)}
+
+
+@dataclass(frozen=True)
+class Features:
+    """Sparse column j is the view's feature `names[j]` times `scale[j]`."""
+
+    design: Design
+    names: list[str]
+    scale: Floats
+
+
+def read_features(
+    store: Store, relations: Ints, kind: str, lexicon: str | None, encoder: str
+) -> Features:
+    """Rows are in the order of `relations`, which must rise."""
+    if kind not in FEATURE_SETS:
+        raise CorpusdbError(f"--features is {', '.join(FEATURE_SETS)}, not {kind}.")
+    query = f"SELECT *, {1 if kind == 'paper' else _PAPER_SCALE} AS scale FROM paper_features('{PAIRS}')"
+    if kind != "paper":
+        query += f"""
+            UNION ALL SELECT *, 1 FROM rich_features('{PAIRS}')
+            UNION ALL SELECT relation, feature, value, {_CONNECTIVE_SCALE}
+            FROM connective_features('{PAIRS}') WHERE lexicon = {literal(lexicon)}"""
+    with (
+        store.registered("wanted", {"relation": relations}),
+        pairs(store, "relation IN (FROM wanted)"),
+    ):
+        matrix, names, scale = _export(store, query, relations)
+        dense = _pair_vectors(store, encoder) if kind == "encoder" else None
+    if kind != "paper":
+        scale *= np.where([name.startswith("arg1.") for name in names], _ARG1_SCALE, 1)
+    return Features(Design(sparse.csr_array(matrix * scale), dense), names, scale)
+
+
+def _export(store, query, relations):
+    t = store.arrow(
+        f"SELECT relation, feature, value::FLOAT AS value, scale::FLOAT AS scale FROM ({query})"
+    )
+    e = t["feature"].dictionary_encode().combine_chunks()
+    names = e.dictionary.to_pylist()
+    order = np.argsort(names)
+    col = np.argsort(order)[e.indices.to_numpy()]
+    scale = np.zeros(len(names), np.float32)
+    scale[col] = t["scale"].to_numpy()
+    m = sparse.csr_array(
+        (t["value"].to_numpy(), (np.searchsorted(relations, t["relation"].to_numpy()), col)),
+        shape=(len(relations), len(names)),
+    )
+    return m, sorted(names), scale
+
+
+def _pair_vectors(store: Store, encoder: str) -> Floats:
+    """Both spans' vectors, then the product and the distance of their means."""
+    cache_vectors(store, encoder)
+    sides = []
+    for argument in ("arg1", "arg2"):
+        column = store.arrow(
+            f"""SELECT vector FROM relation_arguments('{PAIRS}') JOIN span_vectors USING (span)
+                WHERE argument = '{argument}' AND encoder = {literal(encoder)} ORDER BY relation"""
+        )["vector"].combine_chunks()
+        sides.append(column.flatten().to_numpy().reshape(len(column), -1))
+    a, b = (side[:, : side.shape[1] // 3] for side in sides)
+    return np.hstack([*sides, a * b, np.abs(a - b)])
+
+
+def cache_vectors(store: Store, encoder: str) -> None:
+    """Encode the documents that PAIRS needs, saving as it goes so that no work is done twice."""
+    import pyarrow as pa
+
+    from corpusdb.discourse.encoder import Encoder
+
+    missing = f"span NOT IN (SELECT span FROM span_vectors WHERE encoder = {literal(encoder)})"
+    corpora = store.column(
+        f"SELECT DISTINCT corpus FROM spans WHERE {missing} "
+        f"AND span IN (SELECT span FROM relation_arguments('{PAIRS}'))"
+    )
+    model = Encoder(encoder) if corpora else None
+    for corpus in corpora:
+        assert model
+        words = read_words(store, corpus)
+        spans = store.rows(
+            f"""SELECT span, nodes, head FROM spans
+                WHERE corpus = {literal(corpus)} AND {missing} AND {among("kind", ["unit", "sentence"])}
+                  AND coalesce(document IN (SELECT document FROM {PAIRS}), true) ORDER BY nodes"""
+        )
+        places = [
+            (span, np.searchsorted(words.node, [head, *nodes])) for span, nodes, head in spans
+        ]
+        with progress(f"Encoding {corpus}", len(places)) as advance:
+            for number, group in groupby(places, key=lambda each: words.document[each[1][0]]):
+                document, ids, vectors = words.documents[number], [], []
+                encoded = model.encode(words.form[document.start : document.end])
+                for span, at in group:
+                    head, *own = encoded[at - document.start]
+                    ids.append(span)
+                    vectors.append(np.concatenate([np.mean(own, axis=0), own[0], head]))
+                with store.writing():
+                    table = pa.table({"span": ids, "vector": vectors})
+                    store.insert("span_vectors", table, corpus=corpus, encoder=encoder)
+                advance(len(ids))

@@ -1,0 +1,150 @@
+"""Connective lexicons in the database: loading one, and choosing one for a corpus."""
+
+import hashlib
+import os
+from dataclasses import asdict
+from importlib.resources import files
+from pathlib import Path
+
+from corpusdb.discourse import storage
+from corpusdb.discourse.labels import core_label
+from corpusdb.errors import CorpusdbError, warn
+from corpusdb.formats.lexicon import Connective, read_lexicon
+from corpusdb.formats.source import Source
+from corpusdb.rows import Rows
+from corpusdb.store.corpora import Corpus
+from corpusdb.store.store import Store
+from corpusdb.store.text import literal
+
+LexiconName = str | os.PathLike[str] | None
+"""A loaded lexicon's name, a file, or None for the one that suits the corpus."""
+
+STARTER = "starter-fr"
+_TELLTALES = {"parce que": "fr", "cependant": "fr", "because": "en", "weil": "de", "çünkü": "tr"}
+
+
+def lexicon(
+    store: Store,
+    path: LexiconName = None,
+    *,
+    name: str | None = None,
+    language: str | None = None,
+    replace: bool = False,
+) -> Rows:
+    """Load a connective lexicon (LexConn XML, DiMLex XML or CSV), or list those loaded."""
+    where = ""
+    if path is not None:
+        with store.writing(create=True):
+            where = f"WHERE lexicon = {literal(_load(store, path, name, language, replace))}"
+    query = f"""
+        SELECT lexicon, language, count(DISTINCT entry) AS entries, count(DISTINCT form) AS forms,
+               model_labelled, source
+        FROM lexicons JOIN connectives USING (lexicon) {where} GROUP BY ALL ORDER BY lexicon"""
+    columns = ["lexicon", "language", "entries", "forms", "model_labelled", "source"]
+    return Rows(columns, store.rows(query))
+
+
+def _load(
+    store: Store,
+    path: str | os.PathLike[str],
+    name: str | None = None,
+    language: str | None = None,
+    replace: bool = False,
+) -> str:
+    starter = path == STARTER
+    if starter:
+        data = files("corpusdb.catalog").joinpath("lexicons/french.csv").read_bytes()
+        source = Source.of_bytes(f"{STARTER}.csv", data)
+    else:
+        source = Source.of_path(Path(path).expanduser())
+    name, entries = name or source.stem, read_lexicon(source)
+    checksum = hashlib.sha256(repr(entries).encode()).hexdigest()
+    if old := store.records(f"FROM lexicons WHERE lexicon = {literal(name)}"):
+        if old[0]["checksum"] == checksum and language in (None, old[0]["language"]):
+            return name
+        if not replace:
+            raise CorpusdbError(
+                f"A different lexicon is already called {name}. Load this one with "
+                f"`corpusdb discourse lexicon {path}` and --replace, or --name to keep both."
+            )
+        storage.forget_lexicon(store, name)
+    guesses = {_TELLTALES[each.form] for each in entries if each.form in _TELLTALES}
+    record = {
+        "lexicon": name,
+        "language": language or (guesses.pop() if len(guesses) == 1 else None),
+        "source": "corpusdb" if starter else os.path.abspath(source.name),
+        "checksum": checksum,
+        "model_labelled": starter,
+    }
+    store.insert_records("lexicons", [record])
+    rows = [asdict(e) | {"lexicon": name, "core_label": core_label(e.sense)} for e in entries]
+    store.insert_records("connectives", rows)
+    return name
+
+
+def choose_lexicon(store: Store, corpus: Corpus, asked: LexiconName) -> str | None:
+    """The lexicon asked for; else the one last projected, the only one loaded, or the starter."""
+    if asked is not None:
+        name = str(asked)
+        if name not in storage.names_of(store, "lexicon"):
+            if name != STARTER and not Path(name).suffix and not os.path.exists(name):
+                storage.require(store, "lexicon", name)
+            name = _load(store, name)
+        language = store.value(f"SELECT language FROM lexicons WHERE lexicon = {literal(name)}")
+        if not same_language(language, corpus.language):
+            warn(f"The lexicon {name} is in {language}, but {corpus.name} is in {corpus.language}.")
+        return name
+    if last := store.value(
+        f"SELECT lexicon FROM projections WHERE corpus = {literal(corpus.name)}"
+    ):
+        return str(last)
+    loaded = store.rows(
+        "SELECT lexicon, language FROM lexicons WHERE NOT model_labelled ORDER BY 1"
+    )
+    suited = [name for name, language in loaded if same_language(language, corpus.language)]
+    if len(suited) > 1:
+        raise CorpusdbError(f"Choose a --lexicon for {corpus.name}: {', '.join(suited)}.")
+    if suited:
+        return str(suited[0])
+    if not _is_french(store, corpus):
+        return None
+    return STARTER if STARTER in storage.names_of(store, "lexicon") else _load(store, STARTER)
+
+
+def need_lexicon(name: str | None, corpus: Corpus) -> str:
+    if name is None:
+        raise CorpusdbError(
+            f"{corpus.name} needs a connective lexicon in its language; the one bundled is "
+            "French. Give one with --lexicon FILE."
+        )
+    return name
+
+
+def same_language(one: str | None, other: str | None) -> bool:
+    return one is None or other is None or one == other
+
+
+def _is_french(store: Store, corpus: Corpus) -> bool:
+    if corpus.language:
+        return corpus.language in ("fr", "fra")
+    # These are about a tenth of any French text, and rare in the languages closest to it.
+    share = store.value(
+        "SELECT avg((lower(form) IN ('le', 'les', 'des', 'du', 'est', 'une', 'dans', 'et'))::INT) "
+        f"FROM nodes WHERE corpus_id = {corpus.id} AND id > 0"
+    )
+    return bool(share and share > 0.03)
+
+
+def entries_of(store: Store, name: str) -> list[Connective]:
+    columns = "entry, form, sense, category, position"
+    query = f"SELECT {columns} FROM connectives WHERE lexicon = {literal(name)}"
+    return [Connective(*row) for row in store.rows(query)]
+
+
+def checksum_of(store: Store, name: str | None) -> str | None:
+    found = store.value(f"SELECT checksum FROM lexicons WHERE lexicon = {literal(name)}")
+    return None if found is None else str(found)
+
+
+def describe(name: str | None) -> str:
+    return f"{name} (the bundled, model-labelled lexicon)" if name == STARTER else str(name)

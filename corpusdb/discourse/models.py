@@ -1,0 +1,99 @@
+"""Trained classifiers as rows of weights."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from corpusdb.discourse import storage
+from corpusdb.discourse.features import Features
+from corpusdb.learn.multinomial import Floats
+from corpusdb.learn.strategies import Classifier, Setting
+from corpusdb.store.corpora import Corpus
+from corpusdb.store.store import Store
+from corpusdb.store.text import literal
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    corpus: str
+    language: str | None
+    setting: Setting
+    labels: list[str]
+    parameters: dict[str, Any]
+
+
+def _rows(
+    features: Features, system: str, labels: list[str], part: str
+) -> tuple[list[str], Floats]:
+    """The name of each row of a part's weights, and the scale of the column that it weighs."""
+    names, dense = list(features.names), features.design.dense
+    if part == "main" and system in ("AddPred", "AddProb"):
+        names += [f"(mined prediction)={label}" for label in labels]
+        names += [f"(mined probability)={label}" for label in labels if system == "AddProb"]
+    names += [f"(vector){at}" for at in range(0 if dense is None else dense.shape[1])]
+    names.append("(intercept)")
+    return names, np.concatenate([features.scale, np.ones(len(names) - len(features.scale), "f")])
+
+
+def save_model(
+    store: Store,
+    name: str,
+    corpus: Corpus,
+    classifier: Classifier,
+    features: Features,
+    labels: list[str],
+    parameters: Mapping[str, Any],
+) -> None:
+    import pyarrow as pa
+
+    setting = classifier.setting
+    values = (
+        *(name, corpus.name, corpus.language, setting.system, setting.threshold),
+        *(setting.parameter, setting.c, parameters["features"], labels, parameters["examples"]),
+        json.dumps(parameters),
+    )
+    storage.forget_model(store, name)
+    store.execute(
+        f"INSERT INTO models VALUES ({', '.join(map(literal, values))}, now() AT TIME ZONE 'UTC')"
+    )
+    for part, weights in (("main", classifier.weights), ("mined", classifier.mined)):
+        if weights is not None:
+            names, scale = _rows(features, setting.system, labels, part)
+            scaled = weights[:, :, 0] * scale[:, None]
+            row, label = np.nonzero(scaled)
+            columns = {
+                "feature": pa.array(names).take(row),
+                "label": pa.array(labels).take(label),
+                "weight": scaled[row, label],
+            }
+            store.insert("model_weights", pa.table(columns), model=name, part=part)
+
+
+def read_model(store: Store, name: str) -> Model:
+    storage.require(store, "model", name)
+    [row] = store.records(f"FROM models WHERE model = {literal(name)}")
+    setting = Setting(row["strategy"], row["threshold"], row["parameter"], row["c"])
+    parameters = json.loads(row["parameters"])
+    return Model(name, row["corpus"], row["language"], setting, row["labels"], parameters)
+
+
+def classifier_for(store: Store, model: Model, features: Features) -> Classifier:
+    """The model's weights, lined up with these features. One that it never saw weighs nothing."""
+    parts = {}
+    combined = model.setting.system in ("AddPred", "AddProb", "LinInt")
+    for part in ("main", "mined") if combined else ("main",):
+        names, scale = _rows(features, model.setting.system, model.labels, part)
+        row_of = {name: row for row, name in enumerate(names)}
+        weights = np.zeros((len(names), len(model.labels), 1), np.float32)
+        for feature, label, weight in store.rows(
+            f"SELECT feature, list_position({literal(model.labels)}, label) - 1, weight "
+            f"FROM model_weights WHERE model = {literal(model.name)} AND part = '{part}'"
+        ):
+            if feature in row_of:
+                weights[row_of[feature], label] = weight
+        parts[part] = weights / scale[:, None, None]
+    return Classifier(model.setting, parts["main"], parts.get("mined"))

@@ -1,0 +1,98 @@
+"""Raw text to CoNLL-U, through spaCy."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from corpusdb.errors import CorpusdbError, FormatError
+from corpusdb.formats.source import Source
+
+DEFAULT_PARSER = "fr_core_news_md"
+TEXT_SUFFIXES = (".txt", ".jsonl")
+
+# A line that stops in mid-sentence was only wrapped, unless a list item follows.
+_PARAGRAPH = re.compile(r"\n\s*\n|(?<=[.!?…»:])[^\S\n]*\n|\n(?=\s*[-–—•*])")
+
+
+def read_documents(source: Source) -> Iterator[tuple[str, str]]:
+    """Names and texts: a .txt file is one document, a .jsonl file has one on each line."""
+    text = source.read_text()
+    if source.suffix != ".jsonl":
+        yield source.stem, text
+        return
+    for line, row in enumerate(text.split("\n"), 1):
+        if not row.strip():
+            continue
+        try:
+            record = json.loads(row)
+            name, body = str(record.get("id", f"{source.stem}-{line}")), record["text"]
+            (name + body).encode()
+        except (ValueError, KeyError, AttributeError, TypeError, RecursionError):
+            raise FormatError(source.name, line, 'expected {"id": ..., "text": "..."}') from None
+        yield name, body
+
+
+def parse(documents: Iterable[tuple[str, str]], parser: str = DEFAULT_PARSER) -> Iterator[str]:
+    """The CoNLL-U of each document."""
+    nlp = _load(parser)
+    for name, text in documents:
+        name = " ".join(name.split())
+        paragraphs = _paragraphs(text)
+        # The French models know only the straight apostrophe; forms keep the writer's own.
+        parsed = nlp.pipe(paragraph.replace("’", "'") for paragraph in paragraphs)
+        sentences = [
+            (paragraph, sentence)
+            for paragraph, doc in zip(paragraphs, parsed, strict=True)
+            for sentence in doc.sents
+        ]
+        blocks = [
+            f"# sent_id = {name}-{number}\n{_sentence(*each)}\n"
+            for number, each in enumerate(sentences, 1)
+        ]
+        yield f"# newdoc id = {name}\n" + "".join(blocks) if blocks else ""
+
+
+def _paragraphs(text: str) -> list[str]:
+    text = unicodedata.normalize("NFC", text).replace("\xad", "")
+    parts = _PARAGRAPH.split("\n".join(text.splitlines()))
+    return [" ".join(part.split()) for part in parts if part.strip()]
+
+
+def _load(parser: str) -> Any:
+    try:
+        import spacy
+    except ImportError:
+        raise CorpusdbError("Raw text needs an extra: pip install 'corpusdb[spacy]'") from None
+    try:
+        nlp = spacy.load(parser, exclude=["ner"])
+    except OSError:
+        raise CorpusdbError(
+            f"spaCy has no model {parser!r}. Install it: python -m spacy download {parser}"
+        ) from None
+    if "parser" not in nlp.pipe_names:
+        raise CorpusdbError(f"The spaCy model {parser!r} has no dependency parser.")
+    # Left to itself the parser often ends a sentence just before a connective.
+    nlp.add_pipe("sentencizer", before="parser")
+    return nlp
+
+
+def _sentence(paragraph: str, sentence: Any) -> str:
+    lines = [f"# text = {paragraph[sentence.start_char : sentence.end_char]}\n"]
+    for token in sentence:
+        root = token.head.i == token.i
+        fields = (
+            token.i - sentence.start + 1,
+            paragraph[token.idx : token.idx + len(token)],
+            token.lemma_.strip() or "_",
+            token.pos_ or "X",
+            "_",
+            str(token.morph) or "_",
+            0 if root else token.head.i - sentence.start + 1,
+            "root" if root else token.dep_,
+            "_",
+            "_" if token.whitespace_ or token.i == len(token.doc) - 1 else "SpaceAfter=No",
+        )
+        lines.append("\t".join(map(str, fields)) + "\n")
+    return "".join(lines)

@@ -1,0 +1,109 @@
+"""Project a lexicon on a corpus: its connectives, and which relations are implicit."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from corpusdb.discourse import lexicons
+from corpusdb.discourse.lexicons import LexiconName
+from corpusdb.discourse.matching import match
+from corpusdb.discourse.spans import add_spans
+from corpusdb.discourse.words import read_words
+from corpusdb.errors import CorpusdbError
+from corpusdb.rows import Rows
+from corpusdb.store.corpora import Corpus, Names, select_corpora
+from corpusdb.store.store import Store
+from corpusdb.store.text import literal
+
+RULES = ("both-units", "second-unit")
+PAIRS = "corpusdb_pairs"
+
+
+def project(
+    store: Store, *, corpus: Names = None, lexicon: LexiconName = None, implicit: str = RULES[0]
+) -> Rows:
+    """Find a lexicon's connectives, and mark each relation as explicit or implicit."""
+    rows, notes = [], []
+    with store.writing():
+        for each in annotated_corpora(store, corpus, required=not corpus):
+            where = f"corpus = {literal(each.name)}"
+            name = lexicons.choose_lexicon(store, each, lexicon)
+            if name or not has_own_marking(store, each):
+                name = lexicons.need_lexicon(name, each)
+                mark_connectives(store, each, name)
+                with pairs(store, f"{where} AND source = 'annotated'"):
+                    store.execute(
+                        f"UPDATE relations SET implicit = {is_implicit(name, implicit)} "
+                        f"WHERE {where} AND source = 'annotated';"
+                        f"DELETE FROM projections WHERE {where}"
+                    )
+                record = {"corpus": each.name, "lexicon": name, "rule": implicit}
+                store.insert_records("projections", [record])
+                found = store.value(
+                    f"SELECT count(*) FROM spans WHERE {where} AND lexicon = {literal(name)}"
+                )
+                notes.append(f"{each.name}: {found:,} connectives of {lexicons.describe(name)}.")
+            if has_own_marking(store, each):
+                notes.append(f"{each.name} marks its implicit relations itself; that is kept.")
+            rows += store.rows(
+                f"""SELECT corpus, coalesce(core_label, 'other') AS label,
+                           count(*) FILTER (NOT implicit), count(*) FILTER (implicit), count(*)
+                    FROM relations WHERE {where} AND source = 'annotated'
+                    GROUP BY corpus, core_label ORDER BY core_label"""
+            )
+    return Rows(["corpus", "label", "explicit", "implicit", "total"], rows, notes)
+
+
+def annotated_corpora(store: Store, names: Names, required: bool = True) -> list[Corpus]:
+    """The chosen corpora that have annotated relations, or without `required` all of them."""
+    chosen = select_corpora(store, names)
+    having = store.column("SELECT DISTINCT corpus FROM relations WHERE source = 'annotated'")
+    found = [corpus for corpus in chosen if corpus.name in having or not required]
+    if not found:
+        raise CorpusdbError(
+            f"There are no annotated discourse relations in {', '.join(c.name for c in chosen)}. "
+            "Load a folder that has .rels, .rs3 or .rs4 files beside its CoNLL-U."
+        )
+    return found
+
+
+def has_own_marking(store: Store, corpus: Corpus) -> bool:
+    return bool(
+        store.value(
+            "SELECT bool_and(rel_type IS NOT NULL) FROM relations "
+            f"WHERE corpus = {literal(corpus.name)} AND source = 'annotated'"
+        )
+    )
+
+
+def mark_connectives(store: Store, corpus: Corpus, lexicon: str) -> None:
+    """Store a span for every form of the lexicon, unless that has been done."""
+    where = f"corpus = {literal(corpus.name)} AND lexicon = {literal(lexicon)}"
+    if store.value(f"SELECT count(*) FROM spans WHERE {where}"):
+        return
+    words = read_words(store, corpus.name)
+    forms = [each.form for each in lexicons.entries_of(store, lexicon)]
+    found = match(forms, words.form.values, words.form.codes, words.sentence)
+    spans = [range(*ends) for ends in zip(found.start.tolist(), found.end.tolist(), strict=True)]
+    labels = [found.forms[form] for form in found.form]
+    add_spans(store, words, "connective", spans, label=labels, lexicon=lexicon)
+
+
+@contextmanager
+def pairs(store: Store, condition: str) -> Iterator[None]:
+    """Hold some relations in the temporary table PAIRS, for the feature macros to read."""
+    with store.reading():
+        store.execute(f"CREATE OR REPLACE TEMP TABLE {PAIRS} AS FROM relations WHERE {condition}")
+        yield
+        store.execute(f"DROP TABLE temp.{PAIRS}")
+
+
+def is_implicit(lexicon: str | None, rule: str) -> str:
+    """SQL over a row of PAIRS. The corpus's own marking wins; masked text cannot tell."""
+    if rule not in RULES:
+        raise CorpusdbError(f"--implicit is {' or '.join(RULES)}, not {rule}.")
+    second = "AND span = span2" if rule == "second-unit" else ""
+    return f"""CASE WHEN rel_type IS NOT NULL THEN rel_type = 'implicit' WHEN NOT masked THEN
+        relation NOT IN (
+            SELECT relation FROM argument_connectives('{PAIRS}') c JOIN {PAIRS} USING (relation)
+            WHERE c.lexicon = {literal(lexicon)} {second}
+        ) END"""

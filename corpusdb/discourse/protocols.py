@@ -1,0 +1,115 @@
+"""Run the systems on one draw of the examples: by cross-validation, or on a corpus's own splits."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpusdb.discourse.dataset import Dataset, Draw
+from corpusdb.errors import CorpusdbError
+from corpusdb.learn.folds import choose, deal_folds, every_setting, nested
+from corpusdb.learn.multinomial import Floats, Ints
+from corpusdb.learn.strategies import Learner, Masks, Setting
+
+FEWEST_FOLDS = 3
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One system's answers on `rows` of the dataset. `settings[k]` was used in fold k."""
+
+    tested_on: str
+    rows: Ints
+    gold: Ints
+    fold: Ints
+    settings: Sequence[Setting]
+    probabilities: Floats
+
+
+def grids(learner: Learner, systems: Sequence[str], selection: bool) -> list[list[Setting]]:
+    """The settings of each line of the table: the paper's Table 4, then its Table 5."""
+    kinds = (False, True) if selection else (False,)
+    found = [learner.settings(system, kind) for kind in kinds for system in systems]
+    return [grid for grid in found if grid]
+
+
+def folds_of(
+    data: Dataset, learner: Learner, rows: Masks, folds: int, by: str = "document"
+) -> Ints:
+    """A fold for each annotated row, fewer than asked if `rows` are in too few documents."""
+    names = data.document[data.manual] if by == "document" else data.relation[data.manual]
+    groups = np.unique(names, return_inverse=True)[1]
+    available = len(set(groups[rows]))
+    if available < FEWEST_FOLDS:
+        raise CorpusdbError(
+            f"Cross-validation needs examples in {FEWEST_FOLDS} {by}s or more, and there are "
+            f"{rows.sum()} in {available}. Try `--implicit off` or `--fold-by relation`."
+        )
+    y = learner.manual.y
+    return deal_folds(groups, y, rows, min(folds, available), learner.rng)
+
+
+def cross_validate(
+    data: Dataset, draw: Draw, lines: list[list[Setting]], fold: Ints, inside: bool,
+    advance: Callable[[float], None],
+) -> Iterator[Trial]:  # fmt: skip
+    learner = draw.learner
+    rows, gold = np.flatnonzero(data.manual)[learner.sample], learner.manual.y[learner.sample]
+    for grid in lines:
+        if inside:
+            outcomes = [nested(learner, grid, fold)]
+        else:
+            outcomes = list(every_setting(learner, grid, fold))
+        for each in outcomes:
+            yield Trial(
+                "folds", rows, gold, fold[learner.sample], each.settings, each.probabilities
+            )
+        yield from _on_mined(data, draw, grid)
+        advance(len(grid) / sum(map(len, lines)))
+
+
+def tune(data: Dataset, learner: Learner, grid: list[Setting], train: Masks, dev: Masks) -> Setting:
+    """Choose on `dev` or, without one, by cross-validation inside `train`."""
+    if len(grid) == 1:
+        return grid[0]
+    if (dev & learner.sample).any():
+        return choose(learner, grid, train[:, None], dev[:, None])
+    few = len(set(data.document[data.manual][train & learner.sample])) < FEWEST_FOLDS
+    fold = folds_of(data, learner, train & learner.sample, 5, "relation" if few else "document")
+    held = fold[:, None] == np.arange(fold.max() + 1)
+    return choose(learner, grid, train[:, None] & ~held, train[:, None] & held)
+
+
+def on_splits(
+    data: Dataset, draw: Draw, lines: list[list[Setting]], advance: Callable[[float], None]
+) -> Iterator[Trial]:
+    learner, split = draw.learner, data.split[data.manual]
+    parts = {name: split == name for name in ("train", "dev", "test")}
+    if not parts["train"].any():
+        parts["train"], parts["dev"] = parts["dev"], parts["train"]
+    if not all((parts[name] & learner.sample).any() for name in ("train", "test")):
+        raise CorpusdbError(
+            "--protocol splits needs examples in a test file, and in a train or dev file."
+        )
+    documents = data.document[data.manual]
+    for grid in lines:
+        setting = tune(data, learner, grid, parts["train"], parts["dev"])
+        classifier = learner.fit(setting, parts["train"][:, None])
+        for name in ("dev", "test"):
+            if (rows := parts[name] & learner.sample).any():
+                p = classifier.probabilities(learner.manual.design.take(rows))[:, :, 0]
+                # Documents stand in for folds in the test against ManOnly.
+                fold = np.unique(documents[rows], return_inverse=True)[1]
+                places, settings = np.flatnonzero(data.manual)[rows], [setting] * (fold.max() + 1)
+                yield Trial(name, places, learner.manual.y[rows], fold, settings, p)
+        yield from _on_mined(data, draw, grid)
+        advance(len(grid) / sum(map(len, lines)))
+
+
+def _on_mined(data: Dataset, draw: Draw, grid: list[Setting]) -> Iterator[Trial]:
+    """AutoOnly on held-out examples of its own kind: the last column of the paper's Table 3."""
+    setting, rows = grid[0], draw.held_out
+    if setting.system == "AutoOnly" and setting.threshold is None and len(rows):
+        classifier = draw.learner.fit(setting, draw.learner.sample[:, None])
+        p = classifier.probabilities(data.features.design.take(rows))[:, :, 0]
+        yield Trial("mined", rows, draw.held_out_y, np.zeros(len(rows), int), [setting], p)

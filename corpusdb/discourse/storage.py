@@ -1,0 +1,98 @@
+"""What loading and dropping a corpus do to the discourse tables. Quick to import."""
+
+from collections.abc import Sequence
+
+from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.formats.source import Source
+from corpusdb.rows import Rows
+from corpusdb.store.corpora import Names, as_list
+from corpusdb.store.store import Store
+from corpusdb.store.text import literal
+
+_RESULTS = ("experiments", "predictions", "scores")
+_DATA = ("spans", "relations", "projections", "span_vectors")
+
+
+def load_relations(store: Store, corpus: str, sources: Sequence[Source]) -> list[str]:
+    """Load a corpus's .rels, .rs3 and .rs4 files, and give notes to show."""
+    from corpusdb.discourse.loading import load_discourse
+
+    load_discourse(store, corpus, sources)
+    count = store.value(f"SELECT count(*) FROM relations WHERE corpus = {literal(corpus)}")
+    return [f"{corpus}: {count:,} discourse relations."]
+
+
+def results_on(store: Store, corpus: str) -> list[str]:
+    """What would be lost with the corpus. Models stand without it."""
+    where = f"WHERE corpus = {literal(corpus)}"
+    names = store.column(
+        f"SELECT experiment FROM experiments {where} "
+        f"UNION SELECT experiment FROM predictions {where} ORDER BY 1"
+    )
+    mined = store.value(f"SELECT count(*) FROM relations {where} AND source = 'mined'")
+    return [f"experiment {name}" for name in names] + [f"{mined:,} mined examples"] * bool(mined)
+
+
+def forget_corpus(store: Store, corpus: str) -> None:
+    for table in _RESULTS + _DATA:
+        store.execute(f"DELETE FROM {table} WHERE corpus = {literal(corpus)}")
+
+
+def forget_experiment(store: Store, name: str) -> None:
+    for table in _RESULTS:
+        store.execute(f"DELETE FROM {table} WHERE experiment = {literal(name)}")
+
+
+def forget_model(store: Store, name: str) -> None:
+    for table in ("models", "model_weights"):
+        store.execute(f"DELETE FROM {table} WHERE model = {literal(name)}")
+
+
+def forget_lexicon(store: Store, name: str) -> None:
+    """Remove a lexicon, and the marks that projecting it left."""
+    where = f"WHERE lexicon = {literal(name)}"
+    store.execute(
+        "UPDATE relations SET implicit = NULL WHERE source = 'annotated' AND rel_type IS NULL "
+        f"AND corpus IN (SELECT corpus FROM projections {where})"
+    )
+    for table in ("lexicons", "connectives", "projections", "spans"):
+        store.execute(f"DELETE FROM {table} {where}")
+
+
+def names_of(store: Store, kind: str) -> list[str]:
+    """The experiments, models or lexicons in the database."""
+    return store.column(f"SELECT DISTINCT {kind} FROM {kind}s ORDER BY 1")
+
+
+def require(store: Store, kind: str, name: str) -> None:
+    if name not in (known := names_of(store, kind)):
+        hint = nearest(name, known) or f" There is {', '.join(known) or 'none yet'}."
+        raise CorpusdbError(f"No {kind} is called {name}.{hint}")
+
+
+def new_name(store: Store, kind: str, name: str | None, replace: bool, stem: str) -> str:
+    """The name asked for, if it may be used, or the first free one of stem-1, stem-2..."""
+    taken = names_of(store, kind)
+    if name is None:
+        return next(f"{stem}-{n}" for n in range(1, len(taken) + 2) if f"{stem}-{n}" not in taken)
+    if not name.strip():
+        raise CorpusdbError(f"The {kind}'s name is empty.")
+    if name in taken and not replace:
+        raise CorpusdbError(f"The {kind} {name} exists. Use --replace, or another --name.")
+    return name
+
+
+def drop(
+    store: Store, *, experiment: Names = None, model: Names = None, lexicon: Names = None
+) -> Rows:
+    """Remove experiments with their predictions and scores, models, or lexicons."""
+    asked = {"experiment": experiment, "model": model, "lexicon": lexicon}
+    forget = {"experiment": forget_experiment, "model": forget_model, "lexicon": forget_lexicon}
+    dropped = [(kind, name) for kind, names in asked.items() for name in as_list(names)]
+    if not dropped:
+        raise CorpusdbError("Name an --experiment, a --model or a --lexicon to drop.")
+    with store.writing():
+        for kind, name in dropped:
+            require(store, kind, name)
+            forget[kind](store, name)
+    return Rows(["dropped", "name"], dropped)

@@ -1,0 +1,115 @@
+"""The stored scores and confusions of an experiment, laid out as in the paper's Tables 3 to 5."""
+
+import json
+from typing import Any
+
+from corpusdb.discourse import storage
+from corpusdb.discourse.labels import CORE_LABELS
+from corpusdb.errors import CorpusdbError
+from corpusdb.rows import Rows
+from corpusdb.store.store import Store
+from corpusdb.store.text import literal
+
+_WIDEST_TABLE = 6
+
+
+def scores(store: Store, experiment: str | None = None) -> Rows:
+    """An evaluation's scores, by default the latest's: means over seeds, with their spread."""
+    with store.reading():
+        where = f"WHERE experiment = {literal(_named(store, experiment))}"
+        records = store.records(
+            f"""SELECT corpus, experiment, strategy, mode(setting ORDER BY seed) AS setting,
+                       tested_on, round(avg(n))::INT AS n, count(*) AS seeds,
+                       avg(accuracy) AS accuracy, stddev(accuracy) AS sd, median(p) AS p,
+                       avg(macro_f1) AS macro_f1, list(f1) AS f1,
+                       mode(confusion ORDER BY seed) AS top_confusion
+                FROM scores {where} GROUP BY corpus, experiment, line, strategy, tested_on
+                ORDER BY corpus, contains(strategy, '+'), line"""
+        )
+        runs = store.rows(
+            f"SELECT corpus, protocol, parameters FROM experiments {where} ORDER BY 1"
+        )
+    if not records:
+        raise CorpusdbError(f"{experiment} holds predictions but no scores; see `predictions`.")
+    labels = _in_order({label for record in records for f1 in record["f1"] for label in f1})
+    for record in records:
+        for label in labels:
+            values = [f1[label] for f1 in record["f1"] if label in f1]
+            record[f"f1_{label}"] = sum(values) / len(values) if values else None
+    optimistic = runs[0][1] == "paper"
+    if optimistic:
+        _mark_best(records)
+    first = ["strategy", "setting", "tested_on", "n", "accuracy", "sd", "p"]
+    f1s, last = [f"f1_{label}" for label in labels], ["optimistic_best"] * optimistic
+    percent = ["accuracy", "sd", "macro_f1", *f1s]
+    columns = ["corpus", "experiment", *first, "seeds", "macro_f1", *f1s, "top_confusion", *last]
+    shown = ["corpus"] * (len(runs) > 1) + first
+    shown += [*(f1s if len(f1s) <= _WIDEST_TABLE else ["macro_f1"]), "top_confusion", *last]
+    shown = [name for name in shown if any(record[name] is not None for record in records)]
+    name = records[0]["experiment"]
+    notes = [_describe(corpus, protocol, json.loads(text)) for corpus, protocol, text in runs]
+    notes.append(
+        f"Saved as {name}. `corpusdb discourse confusions {name}` shows every error count."
+    )
+    summary = Rows.of(records, shown, percent=percent)
+    return Rows.of(records, columns, percent=percent, notes=notes, summary=summary)
+
+
+def confusions(store: Store, experiment: str | None = None, *, system: str | None = None) -> Rows:
+    """Gold labels against predicted ones, a column for each, summed over seeds."""
+    keys = ["corpus", "strategy", "setting", "tested_on", "gold"]
+    with store.reading():
+        only = "" if system is None else f"AND lower(strategy) = lower({literal(system)})"
+        found = store.rows(
+            f"""SELECT {", ".join(keys)}, map(list(predicted), list(count)) FROM confusions
+                WHERE experiment = {literal(_named(store, experiment))} {only}
+                GROUP BY ALL ORDER BY corpus, strategy, setting, tested_on,
+                    list_position({literal(CORE_LABELS)}, gold), gold"""
+        )
+    if not found:
+        raise CorpusdbError(f"No prediction of {system or 'this experiment'} has a gold label.")
+    labels = _in_order({label for *_, gold, counts in found for label in [gold, *counts]})
+    rows = [[*key, *(counts.get(label, 0) for label in labels)] for *key, counts in found]
+    return Rows([*keys, *(f"as_{label}" for label in labels)], rows)
+
+
+def _named(store: Store, experiment: str | None) -> str:
+    if experiment is not None:
+        storage.require(store, "experiment", experiment)
+        return experiment
+    latest = store.value(
+        "SELECT arg_max(experiment, created_at) FROM experiments WHERE protocol <> 'predict'"
+    )
+    if latest is None:
+        raise CorpusdbError("Nothing has been evaluated yet. Run `corpusdb discourse evaluate`.")
+    return str(latest)
+
+
+def _in_order(labels: set[str]) -> list[str]:
+    return [x for x in CORE_LABELS if x in labels] if labels <= {*CORE_LABELS} else sorted(labels)
+
+
+def _mark_best(records: list[dict[str, Any]]) -> None:
+    best: dict[object, dict[str, Any]] = {}
+    for record in sorted(records, key=lambda record: -record["accuracy"]):
+        key = record["corpus"], record["strategy"], record["tested_on"]
+        record["optimistic_best"] = best.setdefault(key, record) is record
+
+
+def _describe(corpus: str, protocol: str, parameters: dict[str, Any]) -> str:
+    rule = parameters["implicit"]
+    if rule in ("off", "as marked"):
+        examples = "all relations" if rule == "off" else "the relations it marks as implicit"
+    else:
+        examples = f"implicit relations ({rule}, lexicon {parameters['lexicon']})"
+    if parameters["cap"]:
+        examples += f", at most {parameters['cap']} per label"
+    folds = f"{parameters['folds']} folds by {parameters['fold_by']}"
+    method = {
+        "nested": f"{folds}, with settings chosen inside the training folds",
+        "paper": f"{folds}, every setting scored on the test folds: picking the best is optimistic",
+        "splits": f"trained on {parameters['trained_on']}, with no setting chosen on test",
+    }[protocol]
+    mined = parameters["mined"] and f" Mined examples: {', '.join(parameters['mined'])}."
+    shuffled = parameters["shuffle_labels"] and " The labels were shuffled."
+    return f"{corpus}: {examples}; {parameters['features']} features; {method}.{mined or ''}{shuffled or ''}"

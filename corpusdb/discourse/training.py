@@ -1,0 +1,103 @@
+"""The `discourse train` command."""
+
+import numpy as np
+
+from corpusdb.discourse import protocols, storage
+from corpusdb.discourse.dataset import (
+    EVERY_RELATION,
+    Task,
+    check_systems,
+    read_dataset,
+    system_names,
+)
+from corpusdb.discourse.encoder import DEFAULT_ENCODER
+from corpusdb.discourse.lexicons import LexiconName
+from corpusdb.discourse.models import save_model
+from corpusdb.discourse.projection import annotated_corpora
+from corpusdb.discourse.results import setting_name, strategy_name
+from corpusdb.errors import CorpusdbError
+from corpusdb.learn.strategies import MANUAL_SYSTEMS
+from corpusdb.progress import progress
+from corpusdb.rows import Rows
+from corpusdb.store.corpora import Corpus, Names, as_list, select_corpora
+from corpusdb.store.store import Store
+
+
+def train(
+    store: Store,
+    name: str | None = None,
+    *,
+    corpus: Names = None,
+    system: str = "ManAll",
+    features: str | None = None,
+    labels: str = "core",
+    implicit: str | None = None,
+    lexicon: LexiconName = None,
+    mined: Names = None,
+    encoder: str = DEFAULT_ENCODER,
+    selection: bool = False,
+    split: Names = None,
+    cap: int | None = None,
+    seed: int = 0,
+    iterations: int = 100,
+    replace: bool = False,
+) -> Rows:
+    """Train one classifier and store its weights. The test split is left out unless named."""
+    [system] = system_names(system)
+    features = features or ("rich" if system in MANUAL_SYSTEMS else "paper")
+    implicit = implicit or (None if labels == "core" and system != "AutoOnly" else EVERY_RELATION)
+    task = Task(features, labels, implicit, lexicon, encoder, mined, cap, iterations)
+    if seed < 0:
+        raise CorpusdbError("--seed must be at least 0.")
+    with store.reading(writable=True):
+        name = storage.new_name(store, "model", name, replace, "model")
+        chosen = _one_corpus(store, corpus, mined, system == "AutoOnly" and not selection)
+        data = read_dataset(store, chosen, task, check_systems([system], task))
+        check_systems([system], task, data)
+        splits = data.split[data.manual]
+        allowed = np.isin(splits, as_list(split)) if split else splits != "test"
+        learner = data.draw(seed, allowed).learner
+        if system != "AutoOnly" and len(set(learner.manual.y[learner.sample])) < 2:
+            raise CorpusdbError(
+                f"{chosen.name} has too few examples to learn from: {learner.sample.sum()}. "
+                "Try `--implicit off`, `--labels label` or another --split."
+            )
+        if not (grid := learner.settings(system, selection)):
+            raise CorpusdbError(f"There are too few mined examples to select from for {system}.")
+        with progress(f"Training {name}"):
+            setting = protocols.tune(data, learner, grid, allowed, np.zeros_like(allowed))
+            classifier = learner.fit(setting, allowed[:, None])
+        used = allowed if system == "ManAll" else learner.sample
+        examples = learner.mined_size(setting) if system == "AutoOnly" else int(used.sum())
+        seen = [] if system == "AutoOnly" else sorted(set(splits[allowed]))
+        parameters = data.parameters | {
+            "examples": examples,
+            "splits": seen,
+            "seed": seed,
+            "checksum": chosen.checksum,
+        }
+        with store.writing():
+            save_model(store, name, chosen, classifier, data.features, data.labels, parameters)
+    record = {
+        "model": name,
+        "corpus": chosen.name,
+        "strategy": strategy_name(setting),
+        "setting": setting_name(setting),
+        "features": features,
+        "labels": ", ".join(data.labels),
+        "examples": examples,
+    }
+    return Rows.of([record])
+
+
+def _one_corpus(store: Store, names: Names, mined: Names, mined_alone: bool) -> Corpus:
+    """AutoOnly needs no annotation: its corpus only says which language the model is for."""
+    if mined_alone and not names:
+        having = store.column("SELECT DISTINCT corpus FROM relations WHERE source = 'mined'")
+        found = [each for each in select_corpora(store, mined) if each.name in having]
+        if len({each.language for each in found}) == 1:
+            return found[0]
+    found = annotated_corpora(store, names, required=not (mined_alone and names))
+    if len(found) > 1:
+        raise CorpusdbError(f"Choose one --corpus to train on: {', '.join(c.name for c in found)}.")
+    return found[0]

@@ -1,0 +1,118 @@
+"""A corpus's words as arrays, in text order."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpusdb.discourse.matching import Ints
+from corpusdb.errors import CorpusdbError
+from corpusdb.store.store import Store
+from corpusdb.store.text import literal
+
+_WORDS = """
+SELECT node, sentence, coalesce(governor, -1) AS governor, nfc_normalize(form) AS form,
+       coalesce(upos, '_') AS upos, coalesce(rel, '_') AS rel,
+       coalesce(upos IN ('VERB', 'AUX'), false)
+           AND NOT regexp_matches(coalesce(feats, ''), 'VerbForm=(Inf|Part|Ger|Conv|Vnoun|Sup)')
+           AS finite,
+       coalesce(contains(feats, 'Mood=Sub'), false) AS subjunctive
+FROM nodes WHERE id > 0 AND corpus_id = (SELECT corpus_id FROM corpora WHERE corpus = {corpus})
+"""
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column of strings: word i has `values[codes[i]]`."""
+
+    codes: Ints
+    values: list[str]
+
+    @cached_property
+    def _array(self) -> NDArray[np.object_]:
+        return np.array(self.values, dtype=object)
+
+    def __getitem__(self, words: slice | Ints) -> list[str]:
+        return list(self._array[self.codes[words]].tolist())
+
+    def among(self, *wanted: str) -> NDArray[np.bool_]:
+        return np.asarray(np.isin(self._array, wanted)[self.codes])
+
+
+@dataclass(frozen=True)
+class Document:
+    """Words `start` up to `end`. Sentences outside any document make one with no name."""
+
+    name: str | None
+    file: str
+    split: str | None
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Words:
+    """`governor` is the index of a word's head, or -1. `document` indexes `documents`."""
+
+    corpus: str
+    node: Ints
+    sentence: Ints
+    governor: Ints
+    form: Coded
+    upos: Coded
+    rel: Coded
+    finite: NDArray[np.bool_]
+    subjunctive: NDArray[np.bool_]
+    document: Ints
+    documents: list[Document]
+
+    @cached_property
+    def sentence_starts(self) -> Ints:
+        """Where each sentence starts, then where the last one ends."""
+        return np.flatnonzero(np.diff(self.sentence, prepend=-1, append=-1))
+
+    @cached_property
+    def masked(self) -> NDArray[np.bool_]:
+        """For each document, whether underscores hide its text. A few words may stay readable."""
+        hidden = np.array([not form.strip("_") for form in self.form.values])[self.form.codes]
+        return np.asarray(np.bincount(self.document, hidden) > np.bincount(self.document) / 2)
+
+
+def read_words(store: Store, corpus: str) -> Words:
+    sentences = store.rows(
+        f"""SELECT document, file, split, min(sentence) FROM (
+               SELECT *, sentence - row_number() OVER (PARTITION BY document, file ORDER BY sentence)
+                   AS stretch
+               FROM sentences WHERE corpus = {literal(corpus)}
+           ) GROUP BY document, file, split, stretch ORDER BY 4""",
+    )
+    if not sentences:
+        raise CorpusdbError(f"{corpus} has no words. Load the CoNLL-U files with their relations.")
+    table = store.arrow(_WORDS.format(corpus=literal(corpus)))
+    node = table["node"].to_numpy()
+    if (np.diff(node) < 0).any():
+        table = table.sort_by("node")
+        node = table["node"].to_numpy()
+    sentence, governor = table["sentence"].to_numpy(), table["governor"].to_numpy()
+    head = np.searchsorted(node, governor).clip(max=len(node) - 1)
+    edges = [*np.searchsorted(sentence, [row[3] for row in sentences]).tolist(), len(node)]
+    return Words(
+        corpus,
+        node,
+        sentence,
+        np.where(node[head] == governor, head, -1),
+        _coded(table["form"]),
+        _coded(table["upos"]),
+        _coded(table["rel"]),
+        table["finite"].to_numpy(),
+        table["subjunctive"].to_numpy(),
+        np.repeat(np.arange(len(sentences)), np.diff(edges)),
+        [Document(*row[:3], *edges[at : at + 2]) for at, row in enumerate(sentences)],
+    )
+
+
+def _coded(column: Any) -> Coded:
+    encoded = column.dictionary_encode().combine_chunks()
+    return Coded(encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist())
