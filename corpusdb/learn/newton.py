@@ -61,21 +61,22 @@ class Design:
         """Each column's sum of a value given for each group."""
         return np.sum([values[span].dot(cells) for span, cells in self._chunks], axis=0)  # type: ignore[no-any-return]
 
-    def hessian(self, probabilities: Array, exact: bool = False) -> Array:
+    def hessian(self, probabilities: Array, exact: bool = False, size: int | None = None) -> Array:
         """Damped, so that it is positive definite even along linearly dependent columns.
 
         A step along those is then long but finite. It stops where a weight reaches zero, which
-        exchanges one column for another.
+        exchanges one column for another. `size` limits it to the first columns.
         """
+        size = size or self.size
         kind, damping = (np.float64, 1e-10) if exact else (np.float32, 1e-5)
         variances = np.maximum(probabilities * (1 - probabilities), 1e-10)
         roots = np.sqrt(self._shares * variances).astype(kind)[:, None]
-        total = np.zeros((self.size, self.size))
+        total = np.zeros((size, size))
         for span, stored in self._chunks:
-            cells: Array = stored.astype(kind)
+            cells: Array = stored[:, :size].astype(kind)
             cells *= roots[span]
             total += cells.T.dot(cells)
-        total.flat[:: self.size + 1] *= 1 + damping
+        total.flat[:: size + 1] *= 1 + damping
         return total
 
 

@@ -127,5 +127,5 @@ def _last_penalty(largest: float, y: Array) -> float:
     n, rate = len(y), float(y.mean())
     wanted = min(0.001, largest / 8, min(rate, 1 - rate) / 30)
     spread = math.sqrt(rate * (1 - rate))
-    noise = max(0.25 * spread / math.sqrt(n), 12 * spread / n, 2 / n)
+    noise = max(0.25 * spread / math.sqrt(n), 12 * spread / n, 2.5 / n)
     return min(max(wanted, noise), largest / 2)

@@ -144,7 +144,7 @@ def _lateness(
     # Columns come in order of entry, so early steps need only a small design.
     design = None
     for step in crowded.tolist():
-        needed = np.flatnonzero(steps[1:] <= step)[-1] + 2
+        needed = int(np.flatnonzero(steps[1:] <= step)[-1]) + 2
         if design is None or design.size < needed:
             design = Design(columns[: 2 * needed + 16], y, rough=True)
         before = weights[max(step - 1, 0), : design.size].copy()
@@ -154,7 +154,7 @@ def _lateness(
         shortfall = np.maximum((penalties[step - 1] if step else gradient.max()) - gradient, 0)
         active = np.append(0, np.flatnonzero(weights[step, 1:]) + 1)
         probabilities = design.evaluate(weights[step, : design.size])[2]
-        hessian = design.hessian(probabilities)[active][:, active]
+        hessian = design.hessian(probabilities, size=needed)[active][:, active]
         overshoot = np.abs(weights[step, active]) / np.linalg.inv(hessian).diagonal()
         entering = steps[active] == step
         shares = shortfall[active] / (shortfall[active] + overshoot + 1e-300)

@@ -16,7 +16,7 @@ import numpy as np
 from corpusdb.learn.matrix import Array, Incidence, RowSet, pack_by_row, usable_columns
 
 _HEAD = 256  # attributes kept as a dense bit matrix; rarer ones are read from the sparse one
-_CHUNK = 2048  # rows per product, so that it stays in the processor's cache
+_CHUNK = 150_000  # cells per product, so that they stay in the processor's cache
 _SMALL = 40_000  # blocks with fewer cells are worth keeping unpacked
 _UNPACKED_BYTES = 100e6
 _CACHED_BYTES = 900e6
@@ -35,9 +35,10 @@ class _Block:
         if self.unpacked is not None:
             return self.unpacked.dot(residuals.take(self.rows, axis=0))  # type: ignore[no-any-return]
         total = np.zeros((len(self.extensions), residuals.shape[1]))
-        for first in range(0, len(self.rows), _CHUNK):
-            rows = self.rows[first : first + _CHUNK]
-            bits = self.bits[:, first // 8 : (first + _CHUNK) // 8]
+        length = 8 * max(_CHUNK // len(self.extensions) // 8, 64)
+        for first in range(0, len(self.rows), length):
+            rows = self.rows[first : first + length]
+            bits = self.bits[:, first // 8 : (first + length) // 8]
             cells = np.unpackbits(bits, axis=1, count=len(rows)).astype(np.float32)
             total += cells.dot(residuals.take(rows, axis=0))
         return total.astype(np.float32)

@@ -159,9 +159,9 @@ def test_entries_of_one_step_are_ordered_as_on_a_fine_grid():
     y = dense @ random.normal(size=8) > random.logistic(size=5000)
     fine, coarse = (
         fit_path(Incidence.from_dense(dense), y, degree=1, penalties=penalty_grid(0.1, 0.001, num))
-        for num in (1000, 3)
+        for num in (1000, 10)
     )
-    assert len({entry.step for entry in coarse.entries}) <= 2 < len(coarse.entries)
+    assert len({entry.step for entry in coarse.entries}) <= len(coarse.entries) - 3
     assert [e.conjunction for e in coarse.entries] == [e.conjunction for e in fine.entries]
 
 
