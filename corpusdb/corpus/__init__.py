@@ -1,1 +1,1 @@
-"""Loading, counting, searching and exporting corpora."""
+"""Whole corpora: loading, fetching, exporting and dropping them."""

@@ -23,7 +23,7 @@ class Source:
 
     @classmethod
     def of_path(cls, path: str | Path) -> "Source":
-        return cls(str(path), lambda: open(path, "rb"))  # noqa: SIM115
+        return cls(str(path), lambda: open(path, "rb"))
 
     @classmethod
     def of_bytes(cls, name: str, data: bytes) -> "Source":

@@ -1,0 +1,3 @@
+from corpusdb.cli.main import main
+
+main()

@@ -1,0 +1,87 @@
+"""The Python API: each command as a method that returns a pandas DataFrame."""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
+
+from corpusdb.corpus.drop import drop
+from corpusdb.corpus.listing import corpora
+from corpusdb.corpus.load import load
+from corpusdb.rows import Rows
+from corpusdb.search.count import count
+from corpusdb.search.find import find
+from corpusdb.search.saved import save
+from corpusdb.search.stats import stats
+from corpusdb.store.connection import is_missing
+from corpusdb.store.store import Store
+from corpusdb.store.user_sql import sql
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class _Methods:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+
+def _method(function: Callable[Concatenate[Store, P], T]) -> Callable[Concatenate[_Methods, P], T]:
+    @wraps(function)
+    def method(self: _Methods, /, *args: P.args, **options: P.kwargs) -> T:
+        return function(self.store, *args, **options)
+
+    return method
+
+
+def _command(
+    function: Callable[Concatenate[Store, P], Rows],
+) -> "Callable[Concatenate[_Methods, P], pd.DataFrame]":
+    @wraps(function)
+    def method(self: _Methods, /, *args: P.args, **options: P.kwargs) -> "pd.DataFrame":
+        return function(self.store, *args, **options).to_pandas()
+
+    return method
+
+
+class Database(_Methods):
+    """A corpusdb file. It is locked only while a method runs."""
+
+    load = _command(load)
+    corpora = _command(corpora)
+    drop = _command(drop)
+
+    count = _command(count)
+    find = _command(find)
+    stats = _command(stats)
+    save = _command(save)
+    sql = _command(sql)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"corpusdb.connect({self.store.path!r})"
+
+
+def connect(
+    path: str | os.PathLike[str] | None = None,
+    *,
+    read_only: bool = False,
+    memory_limit: str | None = None,
+) -> Database:
+    """Open a database, or start one. The default is $CORPUSDB, else corpusdb.duckdb."""
+    path = path or os.environ.get("CORPUSDB") or "corpusdb.duckdb"
+    store = Store(path, read_only=read_only, memory_limit=memory_limit)
+    is_new = is_missing(store.path) and not read_only
+    with store.reading(writable=is_new, create=is_new):
+        return Database(store)

@@ -1,0 +1,48 @@
+"""The `corpusdb` program."""
+
+import io
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import click
+
+from corpusdb.cli.session import Session, reporting
+
+_AREAS = ("corpus", "search", "grammar", "compare", "discourse", "report", "shell")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option(
+    "--db",
+    envvar="CORPUSDB",
+    default="corpusdb.duckdb",
+    metavar="FILE",
+    help="The database. Default: $CORPUSDB, else corpusdb.duckdb.",
+)
+@click.option(
+    "--memory-limit", metavar="SIZE", help="For DuckDB, such as 4GB. Default: 80% of RAM."
+)
+@click.version_option(package_name="corpusdb")
+@click.pass_context
+def cli(context: click.Context, db: str, memory_limit: str | None) -> None:
+    """Treebanks, discourse corpora and the rules learned from them, in one DuckDB file.
+
+    Start with `corpusdb demo`. Each command's --help has examples.
+    """
+    if context.obj is None:
+        context.obj = Session(db, memory_limit)
+        context.call_on_close(context.obj.close)
+
+
+for _area in _AREAS:
+    if find_spec(f"corpusdb.cli.{_area}"):
+        for _command in import_module(f"corpusdb.cli.{_area}").COMMANDS:
+            cli.add_command(_command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n", write_through=False)
+    with reporting(sys.exit):
+        sys.exit(cli.main(standalone_mode=False))

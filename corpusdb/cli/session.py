@@ -1,0 +1,106 @@
+"""What the commands of one process share, and how a function becomes a command."""
+
+import inspect
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from corpusdb.cli.output import FORMATS, say, write_rows
+from corpusdb.errors import CorpusdbError, CorpusdbWarning
+from corpusdb.rows import Rows
+
+if TYPE_CHECKING:
+    from corpusdb.store.store import Store
+
+Handler = Callable[..., Rows | None]
+
+
+class Session:
+    """The click context's object. The shell keeps one for its whole life."""
+
+    def __init__(self, path: str, memory_limit: str | None = None) -> None:
+        self.path, self.memory_limit = path, memory_limit
+
+    @cached_property
+    def store(self) -> "Store":
+        from corpusdb.store.store import Store
+
+        return Store(self.path, memory_limit=self.memory_limit, attach=True)
+
+    def run(self, handler: Handler, format: str | None, options: dict[str, Any]) -> None:
+        if rows := handler(self.store, **options):
+            self.show(rows, format)
+
+    def show(self, rows: Rows, format: str | None) -> None:
+        write_rows(rows, format or "table", sys.stdout)
+        sys.stdout.flush()
+        for note in rows.notes:
+            say(note)
+
+    def close(self) -> None:
+        if "store" in vars(self):
+            self.store.close()
+
+
+def command(
+    name: str | None = None, *, formats: tuple[str, ...] = FORMATS
+) -> Callable[[Handler], click.Command]:
+    """A command that prints the rows of `handler(store, **options)`. Its docstring is the help."""
+
+    def decorate(handler: Handler) -> click.Command:
+        def callback(format: str | None = None, **options: Any) -> None:
+            click.get_current_context().obj.run(handler, format, options)
+
+        parameters = list(reversed(getattr(handler, "__click_params__", [])))
+        if formats:
+            parameters.append(
+                click.Option(["--format"], type=click.Choice(formats), help="Default: table.")
+            )
+        text, _, examples = (inspect.getdoc(handler) or "").partition("Examples:")
+        return _Command(
+            name or handler.__name__,
+            callback=callback,
+            params=parameters,
+            help=text,
+            epilog=examples,
+        )
+
+    return decorate
+
+
+class _Command(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        # Unwrapped, so that the examples can be pasted.
+        if self.epilog:
+            formatter.write(f"\nExamples:{self.epilog}\n")
+
+
+@contextmanager
+def reporting(failed: Callable[[int], object]) -> Iterator[None]:
+    """Print warnings and errors plainly. After an error, call `failed` with an exit status."""
+
+    def show(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
+        if issubclass(category, CorpusdbWarning):
+            say(f"Warning: {message}")
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", CorpusdbWarning)
+        warnings.showwarning = show
+        try:
+            yield
+        except BrokenPipeError:
+            raise
+        except click.ClickException as error:
+            error.show()
+            failed(error.exit_code)
+        except (CorpusdbError, OSError, UnicodeError) as error:
+            say(f"Error: {error}")
+            failed(1)
+        except (KeyboardInterrupt, click.Abort):
+            say("Interrupted.")
+            failed(130)

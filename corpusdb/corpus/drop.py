@@ -1,0 +1,53 @@
+"""The `drop` command."""
+
+from corpusdb.discourse import storage as discourse
+from corpusdb.errors import CorpusdbError
+from corpusdb.grammar import storage as grammar
+from corpusdb.rows import Rows
+from corpusdb.search.saved import drop_request
+from corpusdb.store.corpora import Corpus, Names, as_list, select_corpora
+from corpusdb.store.store import Store
+from corpusdb.store.text import literal
+
+_BY_ID = ("nodes", "enhanced_edges", "sentences", "corpora")
+_BY_NAME = ("multiword_tokens", "rejected_sentences", "inventory")
+
+
+def drop(
+    store: Store,
+    corpus: Names = None,
+    *,
+    study: Names = None,
+    view: Names = None,
+    drop_results: bool = False,
+) -> Rows:
+    """Remove corpora, studies with their rules, or saved requests."""
+    if not (corpus or study or view):
+        raise CorpusdbError("Name a corpus, a --study or a --view to drop.")
+    dropped = []
+    with store.writing():
+        for name in as_list(study):
+            grammar.drop_study(store, name)
+            dropped.append(("study", name))
+        for name in as_list(view):
+            drop_request(store, name)
+            dropped.append(("view", name))
+        for chosen in select_corpora(store, corpus) if corpus else []:
+            remove_corpus(store, chosen, drop_results)
+            dropped.append(("corpus", chosen.name))
+    return Rows(["dropped", "name"], dropped)
+
+
+def remove_corpus(store: Store, corpus: Corpus, drop_results: bool) -> None:
+    results = grammar.results_on(store, corpus.name) + discourse.results_on(store, corpus.name)
+    if results and not drop_results:
+        raise CorpusdbError(
+            f"Results rest on the sentences of {corpus.name}: {', '.join(results)}. "
+            "Add --drop-results to delete them with it."
+        )
+    grammar.forget_corpus(store, corpus.name)
+    discourse.forget_corpus(store, corpus.name)
+    for table in _BY_ID:
+        store.execute(f"DELETE FROM {table} WHERE corpus_id = {corpus.id}")
+    for table in _BY_NAME:
+        store.execute(f"DELETE FROM {table} WHERE corpus = {literal(corpus.name)}")

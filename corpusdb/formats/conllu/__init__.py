@@ -1,0 +1,1 @@
+"""CoNLL-U and CoNLL-U Plus, read a column at a time."""

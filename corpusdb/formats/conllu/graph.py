@@ -1,0 +1,251 @@
+"""From token lines to checked graphs: nodes, enhanced edges and multiword tokens."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from corpusdb.formats import trees
+from corpusdb.formats.columns import Coded, ranges
+from corpusdb.formats.conllu import fields
+from corpusdb.formats.conllu.chunks import COLUMNS
+from corpusdb.formats.conllu.fields import EMPTY, INVALID, RANGE, WORD, Field
+from corpusdb.formats.conllu.lines import Lines
+
+MAX_SENTENCE_WORDS = 10_000
+ANCHOR_FORM = "__0__"
+
+_READERS: dict[str, Callable[[str], Field]] = {
+    "form": fields.form,
+    "lemma": fields.lemma,
+    "upos": fields.tag,
+    "xpos": fields.tag,
+    "feats": fields.feats,
+    "head": fields.tag,
+    "deprel": fields.tag,
+    "deps": fields.deps,
+    "misc": fields.misc,
+}
+
+
+class Graph:
+    """Sentences and nodes are numbered from 0. Arrays are per token line unless named otherwise."""
+
+    def __init__(self, lines: Lines) -> None:
+        self.lines, self.sentence = lines, lines.sentence_of_token
+        raw = lines.fields()
+        self.ids = raw["ID"]
+        self._read_ids()
+        self.columns = {
+            name: self._read(raw[name.upper()], read) for name, read in _READERS.items()
+        }
+        for name in list(raw)[len(COLUMNS) :]:
+            self.columns["misc"] = _with_item(self.columns["misc"], name, raw[name])
+        self._number_nodes()
+        self._attach_words()
+
+    def _count_so_far(self, chosen: np.ndarray) -> np.ndarray:
+        """How many chosen lines the sentence has, up to and including each line."""
+        total, first = np.cumsum(chosen), self.lines.first_tokens
+        return np.asarray(total - (total - chosen)[first][self.sentence])
+
+    def _read_ids(self) -> None:
+        refuse = self.lines.refuse
+        parsed = np.array(self.ids.map(fields.parse_id).values, np.int32).reshape(-1, 3)
+        self.kind, self.number, self.second = (column[self.ids.codes] for column in parsed.T)
+        refuse(np.flatnonzero(self.kind == INVALID), lambda t: f"{self.ids[t]!r} is not a word ID")
+        self.is_word = self.kind == WORD
+        expected = self._count_so_far(self.is_word) + (self.kind == RANGE)
+        refuse(
+            np.flatnonzero(self.number != expected),
+            lambda t: (
+                "a new sentence starts with no blank line before it"
+                if self.number[t] == 1 and expected[t] > 1
+                else f"ID {self.ids[t]} is out of order: the next word is "
+                f"{expected[t] + (self.kind[t] == EMPTY)}"
+            ),
+        )
+        self.words = np.bincount(self.sentence[self.is_word], minlength=self.lines.count)
+        first = self.lines.first_tokens
+        refuse(first[self.words == 0], lambda _: "the sentence has no word")
+        refuse(
+            first[np.bincount(self.sentence) > MAX_SENTENCE_WORDS],
+            lambda _: f"the sentence is longer than the limit of {MAX_SENTENCE_WORDS:,} words",
+        )
+        self.ranges = np.flatnonzero(self.kind == RANGE)
+        last = self.second[self.ranges]
+        is_bad = (last < self.number[self.ranges]) | (last > self.words[self.sentence[self.ranges]])
+        refuse(self.ranges[is_bad], lambda t: f"the range {self.ids[t]} covers no such words")
+        self._note_irregular(self.is_word & self.ids.array(_is_padded))
+
+    def _read(self, raw: Coded, read: Callable[[str], Field]) -> Coded:
+        read_fields = raw.map(read)
+        values = read_fields.map(lambda field: field.value)
+        odd = [
+            code
+            for code, (text, field) in enumerate(zip(raw.values, read_fields.values, strict=True))
+            if field.warning or (field.value or "_") != text
+        ]
+        if odd:
+            tokens = np.flatnonzero(np.isin(raw.codes, odd))
+            self.lines.refuse(
+                tokens[read_fields.array(lambda field: bool(field.fault))[tokens]],
+                lambda token: read_fields[token].fault,
+            )
+            self._note_irregular(tokens)
+            for token in tokens:
+                if warning := read_fields[token].warning:
+                    self.lines.warn([self.lines.tokens[token]], warning)
+        return values
+
+    def _note_irregular(self, tokens: np.ndarray) -> None:
+        self.lines.is_irregular[self.sentence[tokens]] = True
+
+    def _number_nodes(self) -> None:
+        is_empty = self.kind == EMPTY
+        self.empty_nodes = np.bincount(self.sentence[is_empty], minlength=self.lines.count)
+        self.sizes = 1 + self.words + self.empty_nodes
+        self.anchors = np.cumsum(self.sizes) - self.sizes
+        self.position = self._count_so_far(self.kind != RANGE).astype(np.int32)
+        after_words = self.words[self.sentence] + self._count_so_far(is_empty)
+        self.node = self.anchors[self.sentence] + np.where(is_empty, after_words, self.number)
+        self.token_of_node = np.full(self.sizes.sum(), -1)
+        tokens = np.flatnonzero(self.kind != RANGE)
+        self.token_of_node[self.node[tokens]] = tokens
+
+    def _attach_words(self) -> None:
+        written = self.columns["head"]
+        head = written.array(fields.head, np.int32)
+        self._note_irregular((self.kind == EMPTY) & (head != -1) | written.array(_is_padded))
+        self.head = np.where(self.is_word, head, -1)
+        self.lines.refuse(
+            np.flatnonzero(self.head == -2), lambda t: f"head {written[t]!r} is not a word ID"
+        )
+        self.lines.refuse(
+            np.flatnonzero(self.head > self.words[self.sentence]),
+            lambda t: (
+                f"head {written[t]} does not exist in this sentence of "
+                f"{self.words[self.sentence[t]]} words"
+            ),
+        )
+        governor = np.where(self.head >= 0, self.anchors[self.sentence] + self.head, -1)
+        self.parent = self._per_node(governor, -1)
+        depth, cyclic = trees.depths(self.parent)
+        self.lines.refuse(self.token_of_node[cyclic], self._describe_cycle)
+
+        # An edge with no label is still an edge.
+        labels = self.columns["deprel"]
+        unlabelled = (self.head >= 0) & labels.array(lambda label: label is None)
+        self.columns["deprel"] = labels.take(np.where(unlabelled, -1, np.arange(len(head))), "_")
+        rel = labels.take(self.token_of_node).map(lambda x: fields.label_parts(x, "sud")["rel"])
+        self.forest = trees.Forest(
+            self.parent,
+            depth,
+            punct=rel.array(lambda name: name == "punct"),
+            loose=rel.array(trees.LOOSE_RELATIONS.__contains__),
+        )
+
+    def _describe_cycle(self, token: int) -> str:
+        cycle = [self.node[token]]
+        while self.parent[cycle[-1]] != cycle[0]:
+            cycle.append(self.parent[cycle[-1]])
+        *others, last = sorted(self.number[self.token_of_node[cycle]].tolist()[:20])
+        if not others:
+            return f"word {last} is its own head, which makes a cycle"
+        return f"words {', '.join(map(str, others))} and {last} govern each other in a cycle"
+
+    def _per_node(self, values: np.ndarray, for_anchor: int) -> np.ndarray:
+        return np.append(values, values.dtype.type(for_anchor))[self.token_of_node]
+
+    def nodes(self) -> dict[str, Any]:
+        tokens, forest = self.token_of_node, self.forest
+        is_empty = self._per_node(self.kind == EMPTY, False)
+        head = self._per_node(self.head, -1)
+        return {
+            **{name: column.take(tokens) for name, column in self.columns.items()},
+            "sentence": np.repeat(np.arange(self.lines.count), self.sizes),
+            "node": np.arange(len(tokens)),
+            "id": np.ma.masked_array(self._per_node(self.number, 0), is_empty),
+            "empty_id": self.ids.take(np.where(is_empty, tokens, -1)),
+            "position": self._per_node(self.position, 0),
+            "form": self.columns["form"].take(tokens, ANCHOR_FORM),
+            "textform": self._textforms(is_empty),
+            "head": np.ma.masked_array(head, head < 0),
+            "governor": np.ma.masked_array(self.parent, self.parent < 0),
+            "preorder": forest.preorder,
+            "descendants": forest.size - 1,
+            "proj_size": forest.proj_size,
+            "cont_proj_size": forest.cont_proj_size,
+            "constituent_size": forest.constituent_size,
+            "height": forest.height,
+        }
+
+    def _textforms(self, is_empty: np.ndarray) -> Coded:
+        surface = self.columns["form"]
+        codes = np.zeros(len(is_empty), np.int32)
+        codes[self._per_node(surface.array(lambda form: form == "_"), False)] = 2
+        widths = self.second[self.ranges] - self.number[self.ranges] + 1
+        codes[ranges(self.node[self.ranges], widths)] = codes[is_empty] = 1
+        used, codes[self.node[self.ranges]] = np.unique(
+            surface.codes[self.ranges], return_inverse=True
+        )
+        codes[self.node[self.ranges]] += 3
+        return Coded([None, "_", "UNDERSCORE", *(surface.values[code] for code in used)], codes)
+
+    def multiword_tokens(self) -> dict[str, Any]:
+        tokens = self.ranges
+        return {
+            "sentence": self.sentence[tokens],
+            "first_id": self.number[tokens],
+            "last_id": self.second[tokens],
+            "form": self.columns["form"].take(tokens).tolist(),
+            "misc": self.columns["misc"].take(tokens).tolist(),
+            "position": self.position[tokens] + 1,
+            "line": [self.lines.text(line) for line in self.lines.tokens[tokens].tolist()],
+        }
+
+    def enhanced_edges(self) -> dict[str, Any]:
+        listed = self.columns["deps"].map(fields.dependencies)
+        entries = [entry for entries in listed.values for entry in entries]
+        lengths = np.array([len(entries) for entries in listed.values], np.int64)
+        counts = np.where(self.kind == RANGE, 0, lengths[listed.codes])
+        chosen = ranges((np.cumsum(lengths) - lengths)[listed.codes], counts)
+        tokens = np.repeat(np.arange(len(counts)), counts)
+        number, second = (np.array([e[i] for e in entries], np.int64)[chosen] for i in (0, 1))
+        sentence = self.sentence[tokens]
+
+        governor = np.where(number <= self.words[sentence], self.anchors[sentence] + number, -1)
+        empty_nodes = {
+            (self.sentence[t], self.number[t], self.second[t]): self.node[t]
+            for t in np.flatnonzero(self.kind == EMPTY)
+        }
+        for edge in np.flatnonzero(second):
+            governor[edge] = empty_nodes.get((sentence[edge], number[edge], second[edge]), -1)
+        cause = "DEPS names a head that does not exist; it gives no edge"
+        self.lines.warn(self.lines.tokens[tokens[governor < 0]], cause)
+
+        labels: dict[str, int] = {}
+        codes = np.array([labels.setdefault(entry[2], len(labels)) for entry in entries], np.int32)
+        kept = governor >= 0
+        return {
+            "sentence": sentence[kept],
+            "node": self.node[tokens[kept]],
+            "governor": governor[kept],
+            "deprel": Coded(list(labels), codes[chosen[kept]]),
+        }
+
+
+def _is_padded(number: str | None) -> bool:
+    return bool(number and number != "0" and (number[0] in "0 " or number[-1].isspace()))
+
+
+def _with_item(misc: Coded, name: str, extra: Coded) -> Coded:
+    """MISC with a CoNLL-U Plus column as one more item."""
+    width = len(extra.values)
+    pairs, codes = np.unique(misc.codes.astype(np.int64) * width + extra.codes, return_inverse=True)
+    values = []
+    for pair in pairs.tolist():
+        items, value = misc.values[pair // width], fields.tag(extra.values[pair % width]).value
+        item = value and name + "=" + value.replace("|", "\\p")
+        values.append(fields.misc("|".join(filter(None, [items, item]))).value)
+    return Coded(values, codes.astype(np.int32))

@@ -1,0 +1,100 @@
+"""What the comments say about each sentence."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from corpusdb.formats.columns import ranges
+from corpusdb.formats.conllu import fields
+from corpusdb.formats.conllu.fields import EMPTY
+from corpusdb.formats.conllu.graph import Graph
+
+# Early UD releases wrote these two with no equals sign.
+_BARE = re.compile(r"(sent_id|newdoc)\b\s*(.*)")
+_DOCUMENT_KEYS = ("newdoc id", "newdoc_id", "newdoc")
+
+
+def describe_sentences(graph: Graph) -> dict[str, Any]:
+    """Columns of `sentences`. `sent_id` may be None; `document` is set only where one starts."""
+    lines = graph.lines
+    sentence_of_comment = lines.sentence_of_line[lines.comments]
+    lines.warn(
+        lines.comments[sentence_of_comment == lines.count][:1],
+        "comments with no sentence after them were ignored",
+    )
+    comment_lines = lines.comments[sentence_of_comment < lines.count]
+    sentence_of_comment = sentence_of_comment[: len(comment_lines)]
+    first_lines = lines.tokens[lines.first_tokens]
+    is_inside = comment_lines > first_lines[sentence_of_comment]
+    lines.warn(comment_lines[is_inside], "a comment stands between the words of a sentence")
+    lines.is_irregular[sentence_of_comment[is_inside]] = True
+    np.minimum.at(first_lines, sentence_of_comment, comment_lines)
+
+    comments: list[list[str]] = [[] for _ in range(lines.count)]
+    metadata: list[dict[str, str]] = [{} for _ in range(lines.count)]
+    spans = zip(
+        lines.starts[comment_lines].tolist(), lines.ends[comment_lines].tolist(), strict=True
+    )
+    for index, (sentence, (start, end)) in enumerate(
+        zip(sentence_of_comment.tolist(), spans, strict=True)
+    ):
+        comments[sentence].append(text := lines.data[start:end].decode())
+        if not text.isascii():
+            field = fields.composed(text)
+            text = field.value or text
+            if field.warning:
+                lines.warn([comment_lines[index]], field.warning)
+        key, equals, value = text.strip()[1:].partition("=")
+        if equals:
+            metadata[sentence][key.strip()] = value.strip()
+        elif bare := _BARE.fullmatch(key.strip()):
+            metadata[sentence][bare[1]] = bare[2]
+
+    texts = [entries.get("text") for entries in metadata]
+    untitled = np.flatnonzero([not text for text in texts])
+    for sentence, rebuilt in zip(untitled, _rebuilt_texts(graph, untitled), strict=True):
+        texts[sentence] = rebuilt
+    verbatim: list[str | None] = [None] * lines.count
+    for sentence in np.flatnonzero(lines.is_irregular).tolist():
+        verbatim[sentence] = lines.verbatim(sentence)
+    return {
+        "sentence": np.arange(lines.count),
+        "sent_id": [entries.get("sent_id") for entries in metadata],
+        "text": texts,
+        "document": [_document(entries) for entries in metadata],
+        "line": first_lines + lines.chunk.first_line,
+        "words": graph.words,
+        "empty_nodes": graph.empty_nodes,
+        "anchor": graph.anchors,
+        "metadata": metadata,
+        "is_tree": graph.forest.size[graph.anchors] == graph.words + 1,
+        "is_projective": ~np.logical_or.reduceat(graph.forest.has_gap, graph.anchors),
+        "comments": ["\n".join(texts) or None for texts in comments],
+        "verbatim": verbatim,
+    }
+
+
+def _document(metadata: dict[str, str]) -> str | None:
+    for key in _DOCUMENT_KEYS:
+        if key in metadata:
+            return metadata[key]
+    return None
+
+
+def _rebuilt_texts(graph: Graph, sentences: np.ndarray) -> list[str]:
+    """Surface tokens, spaced as MISC says."""
+    if not len(sentences):
+        return []
+    is_covered = np.zeros(len(graph.token_of_node), bool)
+    widths = graph.second[graph.ranges] - graph.number[graph.ranges] + 1
+    is_covered[ranges(graph.node[graph.ranges], widths)] = True
+    is_hidden = (graph.kind == EMPTY) | graph.is_word & is_covered[graph.node]
+    tokens = np.flatnonzero(~is_hidden & np.isin(graph.sentence, sentences))
+
+    forms = graph.columns["form"]
+    spellings = np.array([[form + " ", form] for form in forms.values], object)
+    is_glued = graph.columns["misc"].array(lambda misc: "SpaceAfter=No" in (misc or ""), np.int8)
+    pieces = spellings[forms.codes[tokens], is_glued[tokens]].tolist()
+    ends = np.searchsorted(graph.sentence[tokens], sentences, "right").tolist()
+    return ["".join(pieces[a:b]).removesuffix(" ") for a, b in zip([0, *ends], ends, strict=False)]

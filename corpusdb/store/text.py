@@ -1,0 +1,47 @@
+"""SQL as text: the bundled scripts, and the only way that a value or a name enters them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from importlib.resources import files
+
+
+def literal(value: object) -> str:
+    """A Python value as SQL.
+
+    >>> literal(["l'eau", None, 2])
+    "['l''eau', NULL, 2]"
+    """
+    match value:
+        case None:
+            return "NULL"
+        case str():
+            return "'" + value.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
+        case float():
+            return f"'{float(value)!r}'::DOUBLE"
+        case int():
+            return str(value)
+        case Mapping():
+            return f"map({literal(list(value))}, {literal(list(value.values()))})"
+        case Iterable():
+            return f"[{', '.join(map(literal, value))}]"
+    return literal(value.item()) if hasattr(value, "item") else literal(str(value))
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def among(column: str, values: Iterable[object]) -> str:
+    """The condition that a column holds one of the values."""
+    listed = ", ".join(map(literal, values))
+    return f"{column} IN ({listed})" if listed else "false"
+
+
+def script(name: str, **values: object) -> str:
+    """A file of sql/, with each `$name` replaced by that value as a literal."""
+    text = files("corpusdb.sql").joinpath(name).read_text(encoding="utf-8")
+    return re.sub(
+        r"\$(\w+)",
+        lambda found: literal(values[found[1]]) if found[1] in values else found[0],
+        text,
+    )

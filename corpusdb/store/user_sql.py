@@ -1,0 +1,78 @@
+"""The user's own SQL, which goes to DuckDB untouched."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from corpusdb.rows import Rows
+from corpusdb.store.connection import Connection, translated_errors
+from corpusdb.store.store import BATCH_ROWS, Store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_READS = {"SELECT", "EXPLAIN", "SET", "VARIABLE_SET", "EXPORT"}
+
+
+def sql(store: Store, query: str) -> Rows:
+    """Run SQL statements and give the rows of the last. Several writes are one transaction."""
+    with translated_errors():
+        statements = duckdb.extract_statements(query)
+    if not statements:
+        return Rows([], [])
+    kinds = {statement.type.name for statement in statements}
+    only_reads = kinds <= _READS
+    # A read-only file can still take temporary tables, and DuckDB refuses the rest.
+    writable = not only_reads and store.can_write
+    with ExitStack() as session:
+        connection = session.enter_context(store.reading(writable=writable))
+        if not only_reads:
+            session.callback(_note_what_stays, store, connection)
+        has_own_transaction = "TRANSACTION" in kinds or store.user_transaction
+        if writable and len(statements) > 1 and not has_own_transaction:
+            session.enter_context(store.writing())
+        for statement in statements[:-1]:
+            connection.execute(statement).fetchall()
+        connection.execute(statements[-1])
+        columns = [column[0] for column in connection.description or ()]
+        if only_reads:
+            return _streamed(connection, columns, session.pop_all())
+        rows = connection.fetchall()
+        return (
+            Rows(columns, rows) if rows or columns not in (["Success"], ["Count"]) else Rows([], [])
+        )
+
+
+def _streamed(connection: Connection, columns: list[str], session: ExitStack) -> Rows:
+    def rows() -> Iterator[tuple[Any, ...]]:
+        with session:
+            session.callback(connection.abort)
+            yield ()
+            while batch := connection.fetchmany(BATCH_ROWS):
+                yield from batch
+
+    def frame() -> "pd.DataFrame":
+        with session:
+            return connection.df()
+
+    # Once started, the generator ends the session even if its rows are never read.
+    stream = rows()
+    next(stream)
+    return Rows(columns, stream, frame=frame)
+
+
+def _note_what_stays(store: Store, connection: Connection) -> None:
+    """Keep the file open under the user's transaction or temporary tables."""
+    with suppress(duckdb.Error):
+        connection.abort()
+    try:
+        ids = [connection.execute("SELECT txid_current()").fetchall() for _ in range(2)]
+    except duckdb.TransactionException:
+        store.user_transaction = True
+        return
+    store.user_transaction = ids[0] == ids[1]
+    store.user_temporaries = bool(
+        connection.execute("FROM information_schema.tables WHERE table_catalog = 'temp'").fetchall()
+    )

@@ -1,0 +1,165 @@
+CREATE TABLE runs (
+    study VARCHAR NOT NULL,
+    corpus VARCHAR NOT NULL,             -- pooled corpora are joined by +
+    value VARCHAR,                       -- the one set against the rest, if Q has several
+    scope VARCHAR NOT NULL,              -- S, as it ran on this corpus
+    conclusion VARCHAR NOT NULL,         -- Q, as it ran on this corpus
+    n_s BIGINT NOT NULL,
+    n_sq BIGINT NOT NULL,
+    chance DOUBLE,                       -- for agreement, the share of Q expected by chance
+    n_attributes INTEGER NOT NULL,
+    n_candidates BIGINT NOT NULL,        -- patterns searched
+    held_out VARCHAR,
+    held_out_n_s BIGINT,
+    held_out_n_sq BIGINT,
+    title VARCHAR,
+    description VARCHAR,
+    definition VARCHAR NOT NULL,         -- the study, as JSON
+    parameters VARCHAR NOT NULL,         -- the options of `extract`, as JSON
+    versions VARCHAR NOT NULL,           -- of corpusdb and its libraries, as JSON
+    corpora VARCHAR[] NOT NULL,          -- every corpus read, held-out ones included
+    checksum VARCHAR NOT NULL,           -- of the corpus; pooled ones are joined by +
+    nodes VARCHAR[] NOT NULL,            -- the names of the scope's nodes
+    features_sql VARCHAR NOT NULL,       -- what the study's feature view runs for this run
+    created_at TIMESTAMP NOT NULL,
+    run INTEGER NOT NULL
+);
+COMMENT ON TABLE runs IS 'One row per extraction: the latest of each study on each corpus.';
+
+CREATE VIEW studies AS
+SELECT study, corpus, value, title, description, scope, conclusion, definition FROM runs;
+COMMENT ON VIEW studies IS 'One row per question asked of a corpus.';
+
+CREATE TABLE rules (
+    study VARCHAR NOT NULL,
+    corpus VARCHAR NOT NULL,
+    value VARCHAR,
+    rank INTEGER NOT NULL,               -- order of entry on the path, from 1
+    pattern VARCHAR NOT NULL,            -- P, to read
+    predictor VARCHAR NOT NULL,          -- P, as Grew clauses
+    direction VARCHAR NOT NULL,          -- 'Q' or 'not Q'
+    penalty DOUBLE,                      -- λ at entry
+    coefficient DOUBLE,                  -- at entry
+    n_s BIGINT NOT NULL,
+    n_sq BIGINT NOT NULL,
+    n_sp BIGINT NOT NULL,
+    n_spq BIGINT NOT NULL,
+    precision DOUBLE,                    -- shares run from 0 to 1
+    coverage DOUBLE,
+    precision_low DOUBLE,                -- 95% Wilson interval
+    precision_high DOUBLE,
+    g_statistic DOUBLE,
+    p_value DOUBLE,
+    log10_p DOUBLE,
+    p_adjusted DOUBLE,                   -- for all the candidates searched
+    significant BOOLEAN,
+    phi DOUBLE,
+    odds_ratio DOUBLE,
+    chance DOUBLE,                       -- for agreement, the share of Q expected under P by chance
+    stability DOUBLE,                    -- share of resamples that find the rule
+    held_out_n_sp BIGINT,
+    held_out_n_spq BIGINT,
+    held_out_precision DOUBLE,
+    held_out_coverage DOUBLE,
+    in_outline BOOLEAN NOT NULL,
+    parent_rank INTEGER,                 -- the rule it stands under in the outline
+    parent_relation VARCHAR,
+    synonyms VARCHAR[] NOT NULL,         -- other patterns with the same occurrences
+    grex_pattern VARCHAR NOT NULL,       -- P, as Grex would name it
+    run INTEGER NOT NULL
+);
+COMMENT ON TABLE rules IS 'One row per rule: within S, P brings Q, or not Q.';
+
+CREATE TABLE rule_links (
+    study VARCHAR NOT NULL,
+    corpus VARCHAR NOT NULL,
+    rank INTEGER NOT NULL,
+    relation VARCHAR NOT NULL,           -- refines, exception or near-duplicate
+    other_rank INTEGER NOT NULL,
+    shared BIGINT NOT NULL,              -- occurrences under both
+    containment DOUBLE NOT NULL,         -- as a share of those of `rank`
+    jaccard DOUBLE NOT NULL,             -- as a share of those of either
+    run INTEGER NOT NULL
+);
+COMMENT ON TABLE rule_links IS 'The hierarchy of rules, from their occurrences.';
+
+CREATE TABLE attributes (
+    study VARCHAR NOT NULL,
+    corpus VARCHAR NOT NULL,
+    attribute VARCHAR NOT NULL,
+    left_out VARCHAR,                    -- why it was not searched; NULL if it was
+    run INTEGER NOT NULL
+);
+COMMENT ON TABLE attributes IS 'The attributes that a run searched, and those it left out.';
+
+CREATE TABLE path_steps (
+    study VARCHAR NOT NULL,
+    corpus VARCHAR NOT NULL,
+    step INTEGER NOT NULL,
+    penalty DOUBLE NOT NULL,
+    intercept DOUBLE NOT NULL,
+    n_rules INTEGER NOT NULL,            -- with a coefficient other than 0
+    log_loss DOUBLE NOT NULL,
+    held_out_log_loss DOUBLE,
+    run INTEGER NOT NULL
+);
+COMMENT ON TABLE path_steps IS 'One row per model along the regularisation path.';
+
+CREATE TABLE path_coefficients (
+    step INTEGER NOT NULL,
+    rank INTEGER NOT NULL,
+    coefficient DOUBLE NOT NULL,
+    run INTEGER NOT NULL
+);
+COMMENT ON TABLE path_coefficients IS 'The coefficients other than 0 at each step.';
+
+CREATE TABLE scope_matches (
+    occurrence INTEGER NOT NULL,         -- from 0 in each run, in text order
+    sentence BIGINT NOT NULL,
+    nodes BIGINT[] NOT NULL,             -- in the order of runs.nodes
+    q BOOLEAN NOT NULL,
+    holds INTEGER[] NOT NULL,            -- which of the predictors written as clauses hold
+    run INTEGER NOT NULL
+);
+COMMENT ON TABLE scope_matches IS 'The stored form of `occurrences`.';
+
+CREATE TABLE rule_matches (rank INTEGER NOT NULL, occurrence INTEGER NOT NULL, run INTEGER NOT NULL);
+COMMENT ON TABLE rule_matches IS 'The stored form of `rule_occurrences`.';
+
+CREATE VIEW occurrences AS
+SELECT
+    r.study AS study, r.corpus AS corpus, r.value AS value, m.occurrence AS occurrence,
+    s.sent_id AS sent_id, m.q AS q,
+    map(r.nodes, list_transform(m.nodes, lambda node: node - s.anchor)) AS words,
+    map(r.nodes, m.nodes) AS nodes, m.sentence AS sentence, m.run AS run
+FROM scope_matches AS m
+JOIN runs AS r ON r.run = m.run
+JOIN sentences AS s ON s.sentence = m.sentence;
+COMMENT ON VIEW occurrences IS 'One row per match of a scope. By node name, `words` gives ids and `nodes` gives nodes.';
+
+CREATE VIEW rule_occurrences AS
+SELECT
+    o.study AS study, o.corpus AS corpus, o.value AS value, m.rank AS rank,
+    o.occurrence AS occurrence, o.sent_id AS sent_id, o.q AS q,
+    o.q <> (r.direction = 'Q') AS is_exception,
+    o.words AS words, o.nodes AS nodes, o.sentence AS sentence, o.run AS run
+FROM rule_matches AS m
+JOIN rules AS r ON r.run = m.run AND r.rank = m.rank
+JOIN occurrences AS o ON o.run = m.run AND o.occurrence = m.occurrence;
+COMMENT ON VIEW rule_occurrences IS 'One row per rule and occurrence where its P holds.';
+
+CREATE TABLE rule_counts (
+    study VARCHAR NOT NULL,
+    source_corpus VARCHAR NOT NULL,      -- where the rule was learned
+    rank INTEGER NOT NULL,
+    corpus VARCHAR NOT NULL,             -- where it was recounted
+    n_s BIGINT NOT NULL,
+    n_sq BIGINT NOT NULL,
+    n_sp BIGINT NOT NULL,
+    n_spq BIGINT NOT NULL,
+    precision DOUBLE,                    -- in the direction of the rule
+    coverage DOUBLE,
+    verdict VARCHAR NOT NULL,
+    run INTEGER NOT NULL
+);
+COMMENT ON TABLE rule_counts IS 'Rules recounted on other corpora by `compare`.';
