@@ -1,0 +1,1 @@
+"""Counting, finding and saving the matches of a request."""
