@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 from corpusdb.corpus.drop import drop
 from corpusdb.corpus.listing import corpora
 from corpusdb.corpus.load import load
+from corpusdb.corpus.raw_text import mine, parse
+from corpusdb.discourse import evaluation, lexicons, prediction, projection, tables, training
+from corpusdb.discourse.storage import drop as drop_discourse
 from corpusdb.rows import Rows
 from corpusdb.search.count import count
 from corpusdb.search.find import find
@@ -47,6 +50,21 @@ def _command(
     return method
 
 
+class Discourse(_Methods):
+    """The `discourse` commands."""
+
+    lexicon = _command(lexicons.lexicon)
+    project = _command(projection.project)
+    parse = _command(parse)
+    mine = _command(mine)
+    evaluate = _command(evaluation.evaluate)
+    scores = _command(tables.scores)
+    confusions = _command(tables.confusions)
+    train = _command(training.train)
+    predict = _command(prediction.predict)
+    drop = _command(drop_discourse)
+
+
 class Database(_Methods):
     """A corpusdb file. It is locked only while a method runs."""
 
@@ -59,6 +77,10 @@ class Database(_Methods):
     stats = _command(stats)
     save = _command(save)
     sql = _command(sql)
+
+    @property
+    def discourse(self) -> Discourse:
+        return Discourse(self.store)
 
     def close(self) -> None:
         self.store.close()

@@ -67,7 +67,7 @@ def choose(
     across, within, opening = [], [], 0
     for use, label in zip(uses, labels, strict=True):
         found = find_arguments(sentence, use, opening)
-        if use.start == opening and (use.category == "coordinator" or found and not found.other):
+        if use.start == opening and (use.category == "coordinator" or (found and not found.other)):
             opening = use.end + (sentence.form[use.end : use.end + 1] == [","])
         if found:
             (within if found.other else across).append((use, found, label))

@@ -75,7 +75,7 @@ def evaluate(
             systems = {"Majority", "ManOnly", *asked}
             if not asked and not data.manual.all():
                 systems.update(PAPER_SYSTEMS)
-            elif not asked and task.cap or not asked and not data.target.all():
+            elif (not asked and task.cap) or (not asked and not data.target.all()):
                 systems.add("ManAll")
             if by_default and data.manual.all():
                 notes.append(f"{each.name}: eight more systems run after `discourse mine`.")

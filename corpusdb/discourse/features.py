@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
-from scipy import sparse
 
 from corpusdb.discourse.projection import PAIRS, pairs
 from corpusdb.discourse.words import read_words
 from corpusdb.errors import CorpusdbError
 from corpusdb.learn.multinomial import Design, Floats, Ints
 from corpusdb.progress import progress
+from corpusdb.store.matrix import read_entries
 from corpusdb.store.store import Store
 from corpusdb.store.text import among, literal
 
@@ -35,40 +35,37 @@ def read_features(
     store: Store, relations: Ints, kind: str, lexicon: str | None, encoder: str
 ) -> Features:
     """Rows are in the order of `relations`, which must rise."""
+    from scipy import sparse
+
     if kind not in FEATURE_SETS:
         raise CorpusdbError(f"--features is {', '.join(FEATURE_SETS)}, not {kind}.")
-    query = f"SELECT *, {1 if kind == 'paper' else _PAPER_SCALE} AS scale FROM paper_features('{PAIRS}')"
+    scale = 1 if kind == "paper" else _PAPER_SCALE
+    rows = f"SELECT *, {scale} AS scale FROM paper_features('{PAIRS}')"
     if kind != "paper":
-        query += f"""
+        rows += f"""
             UNION ALL SELECT *, 1 FROM rich_features('{PAIRS}')
             UNION ALL SELECT relation, feature, value, {_CONNECTIVE_SCALE}
             FROM connective_features('{PAIRS}') WHERE lexicon = {literal(lexicon)}"""
+    query = f"""
+        SELECT feature, scale::DOUBLE AS scale, list(row) AS rows, list(value::FLOAT) AS "values"
+        FROM ({rows}) JOIN (
+            SELECT relation, row_number() OVER (ORDER BY relation) - 1 AS row FROM {PAIRS}
+        ) USING (relation) GROUP BY ALL"""
     with (
         store.registered("wanted", {"relation": relations}),
         pairs(store, "relation IN (FROM wanted)"),
     ):
-        matrix, names, scale = _export(store, query, relations)
+        entries = read_entries(store, query)
         dense = _pair_vectors(store, encoder) if kind == "encoder" else None
+    names = [name for name, _ in entries.features]
+    scales = np.array([scale for _, scale in entries.features], dtype=np.float32)
     if kind != "paper":
-        scale *= np.where([name.startswith("arg1.") for name in names], _ARG1_SCALE, 1)
-    return Features(Design(sparse.csr_array(matrix * scale), dense), names, scale)
-
-
-def _export(store, query, relations):
-    t = store.arrow(
-        f"SELECT relation, feature, value::FLOAT AS value, scale::FLOAT AS scale FROM ({query})"
-    )
-    e = t["feature"].dictionary_encode().combine_chunks()
-    names = e.dictionary.to_pylist()
-    order = np.argsort(names)
-    col = np.argsort(order)[e.indices.to_numpy()]
-    scale = np.zeros(len(names), np.float32)
-    scale[col] = t["scale"].to_numpy()
-    m = sparse.csr_array(
-        (t["value"].to_numpy(), (np.searchsorted(relations, t["relation"].to_numpy()), col)),
+        scales *= np.where([name.startswith("arg1.") for name in names], _ARG1_SCALE, 1)
+    matrix = sparse.csr_array(
+        (entries.values * scales[entries.columns], (entries.rows, entries.columns)),
         shape=(len(relations), len(names)),
     )
-    return m, sorted(names), scale
+    return Features(Design(matrix, dense), names, scales)
 
 
 def _pair_vectors(store: Store, encoder: str) -> Floats:

@@ -1,6 +1,5 @@
-"""The `discourse mine` command."""
+"""Mine loaded corpora, and store the examples as relations."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from corpusdb.discourse import lexicons
@@ -18,15 +17,8 @@ from corpusdb.store.text import literal
 
 
 def mine(
-    store: Store,
-    *,
-    corpus: Names = None,
-    lexicon: LexiconName = None,
-    seed: int = 0,
-    replace: bool = False,
-    drop_results: bool = False,
+    store: Store, corpus: Names, lexicon: LexiconName, seed: int, replace: bool, drop_results: bool
 ) -> Rows:
-    """Make examples of implicit relations by removing unambiguous connectives."""
     rows, notes = [], []
     with store.writing():
         chosen = [(c, lexicons.choose_lexicon(store, c, lexicon)) for c in _corpora(store, corpus)]
@@ -79,7 +71,7 @@ def _mine(
             return f"{corpus.name} is mined already, with the same result."
         _forget(store, corpus, mined, replace, drop_results)
     _write(store, words, examples, splits, lexicon)
-    forms = len(Counter(example.form for example in examples))
+    forms = len({example.form for example in examples})
     return (
         f"{corpus.name}: {len(examples):,} examples from {forms} forms of "
         f"{lexicons.describe(lexicon)}."

@@ -2,14 +2,16 @@
 
 import json
 import re
+import textwrap
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from corpusdb.errors import CorpusdbError, FormatError
 from corpusdb.formats.source import Source
 
 DEFAULT_PARSER = "fr_core_news_md"
+_LONGEST = 100_000
 TEXT_SUFFIXES = (".txt", ".jsonl")
 
 # A line that stops in mid-sentence was only wrapped, unless a list item follows.
@@ -34,33 +36,27 @@ def read_documents(source: Source) -> Iterator[tuple[str, str]]:
         yield name, body
 
 
-def parse(documents: Iterable[tuple[str, str]], parser: str = DEFAULT_PARSER) -> Iterator[str]:
-    """The CoNLL-U of each document."""
-    nlp = _load(parser)
-    for name, text in documents:
-        name = " ".join(name.split())
-        paragraphs = _paragraphs(text)
-        # The French models know only the straight apostrophe; forms keep the writer's own.
-        parsed = nlp.pipe(paragraph.replace("’", "'") for paragraph in paragraphs)
-        sentences = [
-            (paragraph, sentence)
-            for paragraph, doc in zip(paragraphs, parsed, strict=True)
-            for sentence in doc.sents
-        ]
-        blocks = [
-            f"# sent_id = {name}-{number}\n{_sentence(*each)}\n"
-            for number, each in enumerate(sentences, 1)
-        ]
-        yield f"# newdoc id = {name}\n" + "".join(blocks) if blocks else ""
+def parse(nlp: Any, name: str, text: str) -> str:
+    """A document as CoNLL-U."""
+    name, paragraphs = " ".join(name.split()), _paragraphs(text)
+    # The French models know only the straight apostrophe; forms keep the writer's own.
+    parsed = nlp.pipe(paragraph.replace("’", "'") for paragraph in paragraphs)
+    sentences = [
+        _sentence(paragraph, sentence)
+        for paragraph, doc in zip(paragraphs, parsed, strict=True)
+        for sentence in doc.sents
+    ]
+    blocks = [f"# sent_id = {name}-{n}\n{lines}\n" for n, lines in enumerate(sentences, 1)]
+    return f"# newdoc id = {name}\n" + "".join(blocks) if blocks else ""
 
 
 def _paragraphs(text: str) -> list[str]:
     text = unicodedata.normalize("NFC", text).replace("\xad", "")
     parts = _PARAGRAPH.split("\n".join(text.splitlines()))
-    return [" ".join(part.split()) for part in parts if part.strip()]
+    return [line for part in parts for line in textwrap.wrap(" ".join(part.split()), _LONGEST)]
 
 
-def _load(parser: str) -> Any:
+def load_parser(parser: str) -> Any:
     try:
         import spacy
     except ImportError:

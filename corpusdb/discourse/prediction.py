@@ -1,7 +1,8 @@
 """The `discourse predict` command."""
 
+from typing import Any
+
 import numpy as np
-import pyarrow as pa
 
 from corpusdb.discourse import lexicons, results, storage
 from corpusdb.discourse.dataset import LABEL_COLUMNS
@@ -29,6 +30,8 @@ def predict(
     replace: bool = False,
 ) -> Rows:
     """Label a corpus's annotated pairs or, if it has none, its adjacent sentences."""
+    import pyarrow as pa
+
     with store.reading(writable=True):
         trained = read_model(store, model or _only_model(store))
         name = storage.new_name(store, "experiment", name, replace, "prediction")
@@ -85,9 +88,7 @@ def _corpora(store: Store, model: Model, names: Names) -> list[Corpus]:
     return chosen
 
 
-def _pairs(
-    store: Store, model: Model, corpus: Corpus, splits: list[str], adjacent: bool
-) -> pa.Table:
+def _pairs(store: Store, model: Model, corpus: Corpus, splits: list[str], adjacent: bool) -> Any:
     where = f"corpus = {literal(corpus.name)}"
     sources = store.column(f"SELECT DISTINCT source FROM relations WHERE {where}")
     source = "annotated" if "annotated" in sources and not adjacent else "adjacent"

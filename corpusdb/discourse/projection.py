@@ -1,7 +1,6 @@
 """Project a lexicon on a corpus: its connectives, and which relations are implicit."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 from corpusdb.discourse import lexicons
 from corpusdb.discourse.lexicons import LexiconName
@@ -88,13 +87,9 @@ def mark_connectives(store: Store, corpus: Corpus, lexicon: str) -> None:
     add_spans(store, words, "connective", spans, label=labels, lexicon=lexicon)
 
 
-@contextmanager
-def pairs(store: Store, condition: str) -> Iterator[None]:
+def pairs(store: Store, condition: str) -> AbstractContextManager[None]:
     """Hold some relations in the temporary table PAIRS, for the feature macros to read."""
-    with store.reading():
-        store.execute(f"CREATE OR REPLACE TEMP TABLE {PAIRS} AS FROM relations WHERE {condition}")
-        yield
-        store.execute(f"DROP TABLE temp.{PAIRS}")
+    return store.temporary(PAIRS, f"FROM relations WHERE {condition}")
 
 
 def is_implicit(lexicon: str | None, rule: str) -> str:

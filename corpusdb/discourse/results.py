@@ -9,9 +9,9 @@ import numpy as np
 
 from corpusdb.discourse.dataset import Dataset
 from corpusdb.discourse.protocols import Trial
+from corpusdb.learn.folds import f1_scores, wilcoxon_p
 from corpusdb.learn.multinomial import Floats
 from corpusdb.learn.strategies import Setting
-from corpusdb.learn.folds import f1_scores, wilcoxon_p
 from corpusdb.store.corpora import Corpus
 from corpusdb.store.store import Store
 from corpusdb.store.text import literal

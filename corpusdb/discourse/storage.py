@@ -22,6 +22,16 @@ def load_relations(store: Store, corpus: str, sources: Sequence[Source]) -> list
     return [f"{corpus}: {count:,} discourse relations."]
 
 
+def with_words(sources: Sequence[Source]) -> list[Source]:
+    """Give RST files that come alone a CoNLL-U file each: a segment a sentence, with no tree."""
+    if not all(source.suffix in (".rs3", ".rs4") for source in sources):
+        return list(sources)
+    from corpusdb.formats.rst import read_rst, to_conllu
+
+    texts = {source.stem: to_conllu(read_rst(source), source.stem) for source in sources}
+    return [*(Source.of_bytes(f"{k}.conllu", v.encode()) for k, v in texts.items()), *sources]
+
+
 def results_on(store: Store, corpus: str) -> list[str]:
     """What would be lost with the corpus. Models stand without it."""
     where = f"WHERE corpus = {literal(corpus)}"

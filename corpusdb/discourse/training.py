@@ -68,7 +68,9 @@ def train(
             setting = protocols.tune(data, learner, grid, allowed, np.zeros_like(allowed))
             classifier = learner.fit(setting, allowed[:, None])
         used = allowed if system == "ManAll" else learner.sample
-        examples = learner.mined_size(setting) if system == "AutoOnly" else int(used.sum())
+        examples = (
+            len(learner.selected[setting.threshold].y) if system == "AutoOnly" else int(used.sum())
+        )
         seen = [] if system == "AutoOnly" else sorted(set(splits[allowed]))
         parameters = data.parameters | {
             "examples": examples,

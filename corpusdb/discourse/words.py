@@ -89,7 +89,10 @@ def read_words(store: Store, corpus: str) -> Words:
            ) GROUP BY document, file, split, stretch ORDER BY 4""",
     )
     if not sentences:
-        raise CorpusdbError(f"{corpus} has no words. Load the CoNLL-U files with their relations.")
+        raise CorpusdbError(
+            f"{corpus} has no words. Load relations with their CoNLL-U: in one folder, or "
+            "as several paths with one --name."
+        )
     table = store.arrow(_WORDS.format(corpus=literal(corpus)))
     node = table["node"].to_numpy()
     if (np.diff(node) < 0).any():

@@ -60,6 +60,15 @@ def read_rst(source: Source) -> RstDocument:
     return RstDocument(tree.words, list(tree.nodes.values()), edges, signals)
 
 
+def to_conllu(document: RstDocument, name: str) -> str:
+    """The words alone, with each segment as a sentence."""
+    lines = [f"# newdoc id = {name}"]
+    for [(first, last)] in sorted(node.words for node in document.nodes if node.kind == "segment"):
+        words = enumerate(document.words[first - 1 : last], 1)
+        lines += [*(f"{number}\t{word}" + "\t_" * 8 for number, word in words), ""]
+    return "\n".join(lines) + "\n"
+
+
 class _Tree:
     def __init__(self, file: str, root: Element) -> None:
         self.file = file

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, sparse
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
@@ -146,6 +145,8 @@ class _Problem:
 
     def preconditioner(self, p: Floats) -> Any:
         """An inverse of the curvature at the start, taken as the same for every class and fit."""
+        from scipy import linalg, sparse
+
         spread = np.maximum(1 - (p * p).sum(axis=1), 0.02) / max(p.shape[1] - 1, 1)
         curvature = (self.weights * spread).mean(axis=1)
         total = max(float(curvature.sum()), 1e-6)

@@ -5,7 +5,6 @@ from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from corpusdb.learn import multinomial
 from corpusdb.learn.multinomial import Design, Floats, Ints
@@ -82,39 +81,36 @@ class Learner:
     penalties: tuple[float, ...] = (1.0,)
     dense_norm: float = 1.0
     iterations: int = 100
-    _selected: dict[float | None, Examples] = field(default_factory=dict)
+    selected: dict[float | None, Examples] = field(default_factory=dict)
     _models: dict[tuple[float | None, float], Floats] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.mined is None:
             return
-        self._selected[None] = mined = self.mined.take(balanced(self.mined.y, self.rng))
+        self.selected[None] = mined = self.mined.take(balanced(self.mined.y, self.rng))
         p = mined.design.probabilities(self._mined_model(None, self._usual_c))[:, :, 0]
         confidence = np.where(p.argmax(axis=1) == mined.y, p.max(axis=1), 0)
         for threshold in THRESHOLDS:
             sure = mined.take(confidence > threshold)
             counts = np.bincount(sure.y, minlength=self.classes)[np.unique(mined.y)]
             if counts.min() >= _FEWEST_SELECTED:
-                self._selected[threshold] = sure.take(balanced(sure.y, self.rng))
+                self.selected[threshold] = sure.take(balanced(sure.y, self.rng))
 
     @property
     def _usual_c(self) -> float:
         return self.penalties[len(self.penalties) // 2]
-
-    def mined_size(self, setting: Setting) -> int:
-        return len(self._selected[setting.threshold].y)
 
     def settings(self, system: str, selection: bool = False) -> list[Setting]:
         """The system's grid, less the settings for which there are too few mined examples."""
         if system in MANUAL_SYSTEMS:
             penalties = (1.0,) if system == "Majority" else self.penalties
             return [] if selection else [Setting(system, c=c) for c in penalties]
-        thresholds = [each for each in self._selected if (each is not None) == selection]
+        thresholds = [each for each in self.selected if (each is not None) == selection]
         return [
             Setting(system, threshold, parameter, self._usual_c)
             for threshold, parameter in product(thresholds, GRIDS.get(system, (None,)))
             if system != "AutoSub"
-            or (parameter or 0) * self.sample.sum() <= len(self._selected[threshold].y)
+            or (parameter or 0) * self.sample.sum() <= len(self.selected[threshold].y)
         ]
 
     def fit(self, setting: Setting, allowed: Masks, near: Classifier | None = None) -> Classifier:
@@ -159,14 +155,16 @@ class Learner:
 
     def _mined_model(self, threshold: float | None, c: float) -> Floats:
         if (threshold, c) not in self._models:
-            mined = self._selected[threshold]
+            mined = self.selected[threshold]
             self._models[threshold, c] = self._fit(mined, np.ones((len(mined.y), 1), bool), c)
         return self._models[threshold, c]
 
     def _pooled(
         self, setting: Setting, manual: Examples, rows: Masks, start: Floats | None
     ) -> Floats:
-        mined = self._selected[setting.threshold]
+        from scipy import sparse
+
+        mined = self.selected[setting.threshold]
         taken = np.ones((len(mined.y), rows.shape[1]), dtype=bool)
         if setting.system == "AutoSub":
             # The mined rows are already in random order.
@@ -204,6 +202,8 @@ def _as_in_sample(y: Ints, allowed: Masks, sample: Masks) -> Floats:
 
 def _with_predictions(design: Design, mined: Floats, system: str) -> Design:
     """Add a column per predicted class and, for AddProb, one holding its probability."""
+    from scipy import sparse
+
     p = mined[:, :, 0]
     predicted = np.eye(p.shape[1], dtype=np.float32)[p.argmax(axis=1)]
     extra = np.hstack([predicted, predicted * p]) if system == "AddProb" else predicted
