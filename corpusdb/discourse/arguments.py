@@ -64,7 +64,9 @@ def choose(
     Two connectives with the same arguments ("mais parce que") would give one pair two labels, so
     neither is used, unless they agree ("mais en revanche") or one is a mere "et".
     """
-    across, within, opening = [], [], 0
+    across: list[tuple[Use, Arguments, str]] = []
+    within: list[tuple[Use, Arguments, str]] = []
+    opening = 0
     for use, label in zip(uses, labels, strict=True):
         found = find_arguments(sentence, use, opening)
         if use.start == opening and (use.category == "coordinator" or (found and not found.other)):

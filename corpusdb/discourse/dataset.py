@@ -161,9 +161,9 @@ def read_dataset(store: Store, corpus: Corpus, task: Task, with_mined: bool) -> 
         labels,
         column["relation"],
         np.array([labels.index(each) for each in column["label"]]),
-        *(column[name] for name in ("corpus", "document", "split", "manual", "target")),
-        read_features(store, column["relation"], task.features, lexicon, task.encoder),
-        parameters,
+        features=read_features(store, column["relation"], task.features, lexicon, task.encoder),
+        parameters=parameters,
+        **{name: column[name] for name in ("corpus", "document", "split", "manual", "target")},
     )
 
 
@@ -182,11 +182,13 @@ def _check_masking(store: Store, corpus: Corpus, annotated: str) -> None:
 
 def _mined_condition(store: Store, corpus: Corpus, names: Names) -> str:
     """Mined examples in the corpus's language, less any from a document that it annotates."""
-    chosen = select_corpora(store, names)
+    chosen, foreign = select_corpora(store, names), "false"
     if not names:
         chosen = [c for c in chosen if lexicons.same_language(c.language, corpus.language)]
+        foreign = f"language <> {literal(corpus.language)}"
     annotated = f"FROM relations WHERE corpus = {literal(corpus.name)} AND source = 'annotated'"
     return f"""source = 'mined' AND {among("corpus", [each.name for each in chosen])}
+        AND lexicon NOT IN (SELECT lexicon FROM lexicons WHERE {foreign})
         AND corpus NOT IN (SELECT corpus {annotated})
         AND NOT coalesce(document IN (SELECT document {annotated}), false)"""
 

@@ -1,6 +1,7 @@
 """Word vectors from a frozen transformer, each word read in the context of its document."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -60,5 +61,5 @@ class Encoder:
 def _windows(size: int) -> Iterator[tuple[int, int, int, int]]:
     """Equal stretches, each with the wider stretch that is read to encode it."""
     edges = np.linspace(0, size, -(-size // _WINDOW) + 1).astype(int).tolist()
-    for start, end in zip(edges, edges[1:], strict=False):
+    for start, end in pairwise(edges):
         yield start, end, max(0, start - _MARGIN), min(size, end + _MARGIN)

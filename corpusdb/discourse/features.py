@@ -12,7 +12,7 @@ from corpusdb.learn.multinomial import Design, Floats, Ints
 from corpusdb.progress import progress
 from corpusdb.store.matrix import read_entries
 from corpusdb.store.store import Store
-from corpusdb.store.text import among, literal
+from corpusdb.store.text import literal
 
 FEATURE_SETS = ("paper", "rich", "encoder")
 
@@ -99,7 +99,7 @@ def cache_vectors(store: Store, encoder: str) -> None:
         words = read_words(store, corpus)
         spans = store.rows(
             f"""SELECT span, nodes, head FROM spans
-                WHERE corpus = {literal(corpus)} AND {missing} AND {among("kind", ["unit", "sentence"])}
+                WHERE corpus = {literal(corpus)} AND {missing} AND kind IN ('unit', 'sentence')
                   AND coalesce(document IN (SELECT document FROM {PAIRS}), true) ORDER BY nodes"""
         )
         places = [

@@ -9,7 +9,7 @@ _NAMES = {
     "contrast": r"contrast|violation|comparison\.(pragmatic )?(contrast|concession).*|comparison"
     r"|concession-.+|adversative-.+|antithesis",
     "result": r"result|contingency\.cause\.result|cause-result|causal-result",
-    "continuation": r"continuation|expansion\.conjunction|conjunction|joint|joint-(list|other)|list",
+    "continuation": r"continuation|(expansion\.)?conjunction|joint|joint-(list|other)|list",
     "explanation": r"explanation|contingency\.cause\.reason|cause-reason|causal-cause|reason",
 }
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+from itertools import zip_longest
 from pathlib import PurePath
 
 import numpy as np
@@ -68,6 +68,12 @@ def _letters(text: str) -> str:
     return re.sub(r"<\*>|[\W_]", "", unicodedata.normalize("NFC", text)).casefold()
 
 
+def _same_text(one: str, other: str) -> bool:
+    # Where a unit's ranges overlap, its text repeats the word.
+    words = [set(map(_letters, text.split())) - {""} for text in (one, other)]
+    return _letters(one) == _letters(other) or words[0] == words[1]
+
+
 def _stem(file: str) -> str:
     return Source.of_path(file).stem
 
@@ -96,7 +102,7 @@ def _load_rels(
             spans.append(tuple(document.start + word - 1 for word in _each(ranges)))
             found = " ".join(words.form[np.array(spans[-1])])
             readable = _letters(text) and not words.masked[numbers[row.document]]
-            if readable and _letters(text) != _letters(found):
+            if readable and not _same_text(text, found):
                 wrong.append((row, f"the unit reads {text!r}, but its words are {found!r}"))
     _check_texts(source, rows, wrong)
     ids = _unit_ids(store, words, units, spans)
@@ -132,7 +138,7 @@ def _check_texts(source: Source, rows: list[RelsRow], wrong: list[tuple[RelsRow,
         row, cause = wrong[0]
         warn(
             f"{source.name}, line {row.line}: {cause}. "
-            f"For the {len(wrong)} units that differ so, the word numbers are trusted."
+            f"The word numbers are trusted. Units that differ: {len(wrong)}."
         )
 
 
@@ -213,9 +219,8 @@ def _align(source: Source, theirs: list[str], ours: list[str]) -> list[range]:
         return [range(at, at + 1) for at in range(len(ours))]
     ends = np.cumsum([len(word) for word in theirs])
     if "".join(theirs) != "".join(ours):
-        at = int(
-            np.searchsorted(ends, len(commonprefix(["".join(theirs), "".join(ours)])), "right")
-        )
+        letters = enumerate(zip_longest("".join(theirs), "".join(ours)))
+        at = int(np.searchsorted(ends, next(n for n, (a, b) in letters if a != b), "right"))
         place = f"word {at + 1}, {' '.join(theirs[at : at + 5])!r}" if theirs[at:] else "its end"
         raise FormatError(source.name, None, f"the text departs from the CoNLL-U words at {place}")
     our_ends = np.cumsum([len(word) for word in ours])

@@ -40,9 +40,9 @@ def _corpora(store: Store, names: Names) -> list[Corpus]:
     if not names:
         chosen = [corpus for corpus in chosen if corpus.name not in annotated] or chosen
     usable = [corpus for corpus in chosen if corpus.scheme == "ud"]
-    if sud := ", ".join(corpus.name for corpus in chosen if corpus not in usable):
-        if names or not usable:
-            raise CorpusdbError(f"Mining reads UD trees, and these are in SUD: {sud}.")
+    sud = ", ".join(corpus.name for corpus in chosen if corpus not in usable)
+    if sud and (names or not usable):
+        raise CorpusdbError(f"Mining reads UD trees, and these are in SUD: {sud}.")
     return usable
 
 

@@ -81,8 +81,12 @@ def _only_model(store: Store) -> str:
 def _corpora(store: Store, model: Model, names: Names) -> list[Corpus]:
     chosen = select_corpora(store, names)
     foreign = [c for c in chosen if not lexicons.same_language(c.language, model.language)]
-    if not names and len(foreign) < len(chosen):
-        return [corpus for corpus in chosen if corpus not in foreign]
+    suited = [corpus for corpus in chosen if corpus not in foreign and corpus.scheme == "ud"]
+    if suited and not names:
+        return suited
+    for corpus in chosen:
+        if corpus.scheme != "ud":
+            warn(f"The features are defined on UD trees, and {corpus.name} is in SUD.")
     for corpus in foreign:
         warn(f"{model.name} learned from {model.language}; {corpus.name} is in {corpus.language}.")
     return chosen
@@ -142,7 +146,7 @@ def _pair_sentences(store: Store, corpus: Corpus) -> None:
 def _accuracy(store: Store, model: Model, corpus: Corpus, name: str) -> list[str]:
     seen = model.parameters["splits"] if model.parameters["checksum"] == corpus.checksum else []
     found = store.rows(
-        f"""SELECT {among("coalesce(split, '')", seen)} AS seen, count(*), avg((gold = predicted)::INT)
+        f"""SELECT {among("coalesce(split, '')", seen)}, count(*), avg((gold = predicted)::INT)
             FROM predictions JOIN relations USING (corpus, relation)
             WHERE experiment = {literal(name)} AND corpus = {literal(corpus.name)}
               AND gold IS NOT NULL GROUP BY 1 ORDER BY 1"""

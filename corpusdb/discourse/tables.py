@@ -63,7 +63,7 @@ def confusions(store: Store, experiment: str | None = None, *, system: str | Non
         found = store.rows(
             f"""SELECT {", ".join(keys)}, map(list(predicted), list(count)) FROM confusions
                 WHERE experiment = {literal(_named(store, experiment))} {only}
-                GROUP BY ALL ORDER BY corpus, strategy, setting, tested_on,
+                GROUP BY {", ".join(keys)} ORDER BY corpus, strategy, setting, tested_on,
                     list_position({literal(CORE_LABELS)}, gold), gold"""
         )
     if not found:
@@ -110,6 +110,7 @@ def _describe(corpus: str, protocol: str, parameters: dict[str, Any]) -> str:
         "paper": f"{folds}, every setting scored on the test folds: picking the best is optimistic",
         "splits": f"trained on {parameters['trained_on']}, with no setting chosen on test",
     }[protocol]
-    mined = parameters["mined"] and f" Mined examples: {', '.join(parameters['mined'])}."
-    shuffled = parameters["shuffle_labels"] and " The labels were shuffled."
-    return f"{corpus}: {examples}; {parameters['features']} features; {method}.{mined or ''}{shuffled or ''}"
+    text = f"{corpus}: {examples}; {parameters['features']} features; {method}."
+    if parameters["mined"]:
+        text += f" Mined examples: {', '.join(parameters['mined'])}."
+    return text + " The labels were shuffled." * parameters["shuffle_labels"]

@@ -83,8 +83,8 @@ class Words:
 def read_words(store: Store, corpus: str) -> Words:
     sentences = store.rows(
         f"""SELECT document, file, split, min(sentence) FROM (
-               SELECT *, sentence - row_number() OVER (PARTITION BY document, file ORDER BY sentence)
-                   AS stretch
+               SELECT *, sentence - row_number() OVER (
+                   PARTITION BY document, file ORDER BY sentence) AS stretch
                FROM sentences WHERE corpus = {literal(corpus)}
            ) GROUP BY document, file, split, stretch ORDER BY 4""",
     )

@@ -145,8 +145,8 @@ class Learner:
     def _fit(
         self, examples: Examples, weights: Masks | Floats, c: float, start: Floats | None = None
     ) -> Floats:
-        used = weights.any(axis=1)
-        if not used.all():
+        used = np.flatnonzero(weights.any(axis=1))
+        if len(used) < len(weights):
             examples, weights = examples.take(used), weights[used]
         return multinomial.fit(
             examples.design, examples.y, self.classes, weights,
