@@ -1,17 +1,23 @@
 """The four relations of Braud and Denis (2013), under the names that each framework gives them."""
 
 import re
+import unicodedata
 from functools import cache
 
 CORE_LABELS = ("contrast", "result", "continuation", "explanation")
 
 _NAMES = {
-    "contrast": r"contrast|violation|comparison\.(pragmatic )?(contrast|concession).*|comparison"
+    "contrast": r"contraste?|violation|comparison(\.(pragmatic )?(contrast|concession).*)?"
     r"|concession-.+|adversative-.+|antithesis",
-    "result": r"result|contingency\.cause\.result|cause-result|causal-result",
+    "result": r"result|résultat|contingency\.cause\.result|cause-result|causal-result",
     "continuation": r"continuation|(expansion\.)?conjunction|joint|joint-(list|other)|list",
-    "explanation": r"explanation|contingency\.cause\.reason|cause-reason|causal-cause|reason",
+    "explanation": r"explanation|explication|(contingency\.cause\.|cause-)?reason|causal-cause",
 }
+
+
+def plain(label: str) -> str:
+    """What two spellings of one label share."""
+    return unicodedata.normalize("NFKC", label).strip().rstrip(".").lower()
 
 
 @cache
@@ -21,5 +27,5 @@ def core_label(sense: str | None) -> str | None:
     >>> [core_label(s) for s in ("result*", "Contingency.Cause.Reason;hypophora", "goal")]
     ['result', 'explanation', None]
     """
-    name = (sense or "").split(";")[0].strip().rstrip("*").lower()
+    name = plain((sense or "").split(";")[0]).rstrip("*")
     return next((core for core, names in _NAMES.items() if re.fullmatch(names, name)), None)

@@ -89,20 +89,29 @@ def _is_hyphen(spelled: Sequence[tuple[str, ...]], words: Ints) -> NDArray[np.bo
     return np.isin(words, [code for code, word in enumerate(spelled) if word == ("-",)])
 
 
+def _spellings(form: str) -> list[tuple[str, ...]]:
+    """The form as listed, with its contractions split, and with its last vowel elided."""
+    whole = pieces(form)
+    split = pieces(" ".join(_CONTRACTIONS.get(piece, piece) for piece in whole))
+    return [whole, split, pieces(re.sub(r"(qu| d)e$", r"\1'", form))]
+
+
 class _Trie:
     def __init__(self, forms: list[str]) -> None:
         self.forms = forms
         self.steps: dict[tuple[int, str], int] = {}
         ends: dict[int, int] = {}
-        # Whole forms go in last, and so win over the first part of a two-part form.
-        for number, form in sorted(enumerate(forms), key=lambda each: GAP not in each[1]):
-            whole = pieces(form.split(GAP)[0])
-            split = pieces(" ".join(_CONTRACTIONS.get(piece, piece) for piece in whole))
-            for spelling in (split, whole):
-                state = 0
-                for piece in spelling:
-                    state = self.steps.setdefault((state, piece), len(self.steps) + 1)
-                ends[state] = number
+        spellings = [
+            ((GAP not in form, -rank), number, spelling)
+            for number, form in enumerate(forms)
+            for rank, spelling in enumerate(_spellings(form.split(GAP)[0]))
+        ]
+        # The last one in wins: a listed form over a derived one, or over the first of two parts.
+        for _, number, spelling in sorted(spellings):
+            state = 0
+            for piece in spelling:
+                state = self.steps.setdefault((state, piece), len(self.steps) + 1)
+            ends[state] = number
         self.form_at = np.array([ends.get(state, -1) for state in range(len(self.steps) + 1)])
 
     def walk(self, state: int, word: tuple[str, ...]) -> int:

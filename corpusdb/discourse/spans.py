@@ -10,6 +10,9 @@ from corpusdb.discourse.matching import Ints
 from corpusdb.discourse.words import Words
 from corpusdb.store.store import Store
 
+Units = dict[tuple[int, ...], int]
+"""The id of each unit stored so far, by its words."""
+
 
 def add_spans(
     store: Store, words: Words, kind: str, spans: Sequence[Sequence[int]], **columns: Any
@@ -49,6 +52,13 @@ def _describe(words: Words, spans: Sequence[Sequence[int]], neutral: bool) -> di
         "discontinuous": (last - first >= sizes) & (not neutral),
         "text": _texts(words, flat, offsets, neutral),
     }
+
+
+def unit_ids(store: Store, words: Words, units: Units, wanted: list[tuple[int, ...]]) -> list[int]:
+    """A unit is stored once, however many relations it is in."""
+    new = sorted(set(wanted) - units.keys())
+    units.update(zip(new, add_spans(store, words, "unit", new).tolist(), strict=True))
+    return [units[unit] for unit in wanted]
 
 
 def add_relations(store: Store, corpus: str, source: str, **columns: Any) -> Ints:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,10 @@ class Document:
     split: str | None
     start: int
     end: int
+
+    @property
+    def stem(self) -> str:
+        return PurePath(self.file).stem
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,10 @@ def parse_ranges(text: str) -> Ranges:
     return join_ranges(runs)
 
 
+def each_word(ranges: Ranges) -> list[int]:
+    return [word for first, last in ranges for word in range(first, last + 1)]
+
+
 def join_ranges(runs: list[tuple[int, int]]) -> Ranges:
     joined: list[tuple[int, int]] = []
     for first, last in sorted(runs):

@@ -22,7 +22,8 @@ def read_sheet(
 
     With `bare_quotes`, a quote in a tab-separated file is text, and never opens a field.
     """
-    lines = list(io.StringIO(unicodedata.normalize("NFC", source.read_text()), newline=None))
+    text = unicodedata.normalize("NFC", source.read_text()).replace("\0", "")
+    lines = list(io.StringIO(text, newline=None))
     at, delimiter, header = _find_header(source, lines, required, aliases or {})
     rows = _rows(source, lines, at + 1, delimiter, bare_quotes and delimiter == "\t")
     width = max(header.index(name) for name in required) + 1

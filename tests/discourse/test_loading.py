@@ -39,6 +39,12 @@ def test_word_numbers_skip_ranges_and_empty_nodes(db, tmp_path):
     ) == [("Il sort <*> bois", "Il pleut", "sort", "pleut", "dev")]
 
 
+def test_a_label_typed_in_two_ways_is_one_label(db, tmp_path):
+    row = RELS.splitlines(keepends=True)[1]
+    load(db, tmp_path, RELS + row.replace("cause", "Cause.") + row)
+    assert db.store.column("SELECT label FROM relations") == ["cause"] * 3
+
+
 @pytest.mark.parametrize(
     ("name", "direction"), [("fra.rst.x.rels", "forward"), ("fra.sdrt.x.rels", "backward")]
 )

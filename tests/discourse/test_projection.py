@@ -16,6 +16,7 @@ FORMS = ["à", "parce que", "ainsi", "ainsi que", "s'", "du coup", "c'est à dir
         ("de le coup ou du coup", ["du coup", "du coup"]),
         ("c’ est - à - dire ou c ' est-à-dire", ["c'est à dire"] * 2),
         ("en fin de Parce_que", ["parce que"]),
+        ("parce qu' il", ["parce que"]),
         ("ainsi - soit", ["ainsi"]),
     ],
 )

@@ -1,0 +1,78 @@
+"""Time mining and the nine systems beside udapi, and print the scores of docs/discourse.md.
+
+    python tests/benchmarks/discourse.py DATA [--scores] [--encoder] [--keep FILE]
+
+DATA is the folder that the tests read through CORPUSDB_TEST_DATA.
+"""
+
+import argparse
+import gzip
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+UDAPI = "import sys, udapi; [udapi.Document(file) for file in sys.argv[1:]]"
+MINE = """
+import sys, corpusdb
+from corpusdb.discourse.features import read_features
+with corpusdb.connect(sys.argv[1]) as db:
+    db.discourse.mine()
+    mined = db.store.arrays("SELECT relation FROM relations WHERE source = 'mined' ORDER BY 1")
+    features = read_features(db.store, mined["relation"], "paper", None, "")
+    print("{} examples, {} features".format(*features.design.sparse.shape))
+"""
+
+
+def timed(title, *arguments):
+    """Run a whole process, start-up included, and give its wall time."""
+    print(f"\n## {title}", flush=True)
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, arguments)])
+    _, status, usage = os.wait4(process.pid, 0)
+    wall = time.perf_counter() - start
+    assert status == 0, title
+    cpu, memory = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    print(f"{wall:.1f} s wall, {cpu:.1f} s CPU, {memory:.0f} MB", flush=True)
+    return wall
+
+
+def main(options, scratch):
+    data, db = options.data / "discourse", options.keep or scratch / "discourse.duckdb"
+
+    def run(*arguments):
+        return timed(" ".join(map(str, arguments)), "-m", "corpusdb", "--db", db, *arguments)
+
+    files = []
+    for packed in sorted((data / "french_autoparsed").glob("*.gz")):
+        files.append(scratch / packed.stem)
+        files[-1].write_bytes(gzip.decompress(packed.read_bytes()))
+    run("load", data / "disrpt2025/fra.sdrt.annodis", data / "french_autoparsed")
+    run("discourse", "lexicon", data / "lexicons/Lexconn.xml.gz")
+    theirs = timed("udapi reads the parsed French text", "-c", UDAPI, *files)
+    ours = timed("mining and features", "-c", MINE, db)
+    print(f"udapi takes {theirs / ours:.1f} times as long")
+
+    evaluate, rule_b = ["discourse", "evaluate"], ["--implicit", "second-unit"]
+    run(*evaluate)
+    if options.scores:
+        run(*evaluate, *rule_b)
+        run(*evaluate, *rule_b, "--shuffle-labels")
+        run(*evaluate, "--protocol", "splits")
+    for features in ["rich"] * options.scores + ["encoder"] * options.encoder:
+        run(*evaluate, "--features", features, "--protocol", "splits")
+        run(*evaluate, "--features", features)
+        run(*evaluate, "--features", features, *rule_b)
+        run(*evaluate, "--features", features, *rule_b, "--shuffle-labels")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--scores", action="store_true", help="also the other evaluations")
+    parser.add_argument("--encoder", action="store_true", help="also those with the encoder")
+    parser.add_argument("--keep", type=Path, help="a new database to keep the results in")
+    with tempfile.TemporaryDirectory() as folder:
+        main(parser.parse_args(), Path(folder))
