@@ -53,7 +53,7 @@ def create_file(path: str) -> None:
 
 
 def open_file(
-    path: str, modes: Sequence[bool], session: Connection | None
+    path: str, modes: Sequence[bool], session: Connection | None, wait: bool = True
 ) -> tuple[Connection, bool]:
     """Open in the first mode (read-only or not) that is free, waiting briefly for the lock.
 
@@ -70,7 +70,7 @@ def open_file(
         holder = re.search(r"lock is held in (.*?\(PID \d+\))", str(failure))
         if not holder and "already open" not in str(failure):
             raise _unopenable(path, failure) from failure
-        if time.monotonic() > deadline:
+        if not wait or time.monotonic() > deadline:
             who = holder[1] if holder else "another process"
             raise CorpusdbError(f"{path} is locked by {who}. Try again when that has finished.")
         time.sleep(0.02)

@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -46,6 +46,8 @@ class Store:
         """The user's own SQL has begun a transaction."""
         self.user_temporaries = False
         """The user's own SQL has made temporary objects."""
+        self.waits = True
+        """Whether to wait briefly for a file that another process has locked."""
         self._session: Connection | None = None
         self._connection: Connection | None = None
         self._writable = self._writing = False
@@ -76,27 +78,45 @@ class Store:
                     self._leave(linger=not writable)
 
     @contextmanager
+    def creating(self) -> Iterator[None]:
+        """Hold the write lock. A missing file is made, and removed if a failure leaves it empty."""
+        is_new = self.path != MEMORY and not os.path.exists(self.path)
+        with self.reading(writable=True, create=True):
+            # Another process may have made and filled it meanwhile.
+            is_new = is_new and not self.value("SELECT count(*) FROM counters")
+            try:
+                yield
+            except BaseException:
+                with suppress(CorpusdbError):
+                    if is_new and not self.value("SELECT count(*) FROM corpora"):
+                        self._remove()
+                raise
+
+    @contextmanager
     def writing(self, *, create: bool = False) -> Iterator[None]:
-        """One transaction. With `create`, a missing file is made, and removed again on failure."""
+        """One transaction. With `create`, a missing file is made."""
         with self._guard:
             if self._writing:
                 yield
                 return
             if self.user_transaction:
                 raise CorpusdbError("A transaction is open. COMMIT or ROLLBACK it first.")
-            is_new = create and self.path != MEMORY and not os.path.exists(self.path)
-            with self.reading(writable=True, create=create) as connection:
-                is_new = is_new and not self.value("SELECT count(*) FROM counters")
+            with (
+                self.creating() if create else nullcontext(),
+                self.reading(writable=True) as connection,
+            ):
                 self._writing = True
                 try:
                     with _transaction(connection):
                         yield
-                except BaseException:
-                    if is_new:
-                        self._remove()
-                    raise
                 finally:
                     self._writing = False
+
+    def rest(self) -> None:
+        """Let go of the file at once, unless it is in use or something would be lost."""
+        with self._guard, translated_errors():
+            if not self._depth and not self._is_pinned():
+                self._release()
 
     def close(self) -> None:
         with self._guard, translated_errors():
@@ -234,7 +254,7 @@ class Store:
             self._session = self._session or file.scratch()
         sharing = [True] if self._attach or self.read_only else [False, True]
         self._connection, read_only = file.open_file(
-            self.path, [False] if writable else sharing, self._session
+            self.path, [False] if writable else sharing, self._session, self.waits
         )
         self._writable = not read_only
 

@@ -1,0 +1,1 @@
+"""The shell: what it reads, runs, completes and shows."""
