@@ -1,23 +1,34 @@
 """The one place where rows are printed."""
 
-import csv
 import json
 import math
+import os
 import re
+import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import islice
 from typing import IO, Any
 
-from corpusdb.rows import Marked, Rows
+from corpusdb.cli.table import BOLD, MATCH, Screen, draw, inert
+from corpusdb.rows import Rows
+
+__all__ = ["FORMATS", "TABLE_ROWS", "inert", "say", "screen_of", "write_rows"]
 
 FORMATS = ("table", "csv", "tsv", "json")
-TABLE_ROWS = 500
+# A terminal shows this many rows. A file or a pipe gets them all, in tables of PAGE_ROWS.
+TABLE_ROWS = 1000
+PAGE_ROWS = 10_000
 # Columns that hold a document of their own, printed as it is.
 _DOCUMENTS = ("sql", "conllu", "yaml", "markdown", "latex", "grex")
-_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_ESCAPES = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_UNSEEN = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+# Spreadsheets in much of Europe split at semicolons.
+_CSV_QUOTED = re.compile('[",;\t\r\n]')
+# A quotation mark inside a field needs no escape, so most sentences reach `cut` unchanged.
+_TSV_QUOTED = re.compile('^"|[\t\r\n]')
 
 
 def say(message: str) -> None:
@@ -25,25 +36,30 @@ def say(message: str) -> None:
     print(inert(message), file=sys.stderr)
 
 
-def inert(text: str) -> str:
-    """Text that a terminal shows rather than obeys. Each character stays one character."""
-    return _CONTROL.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
+def screen_of(stream: IO[str]) -> Screen:
+    if not stream.isatty():
+        return Screen()
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return Screen(shutil.get_terminal_size().columns, has_colour=not is_plain)
 
 
-def write_rows(rows: Rows, format: str, stream: IO[str]) -> None:
+def write_rows(rows: Rows, format: str, stream: IO[str], screen: Screen | None = None) -> None:
+    """Write the rows. If a table is cut short, a note that says so is added to `rows.notes`."""
+    screen = screen or screen_of(stream)
     if format == "json":
         _write_json(rows, stream)
     elif not rows.columns:
         return
     elif format == "table":
-        _write_table(rows.summary or rows, stream)
+        if _write_table(rows.summary or rows, stream, screen):
+            rows.notes.append(
+                f"Only the first {TABLE_ROWS:,} rows are shown. "
+                "Write to a file, or choose tsv, csv or json, to get them all."
+            )
     else:
-        cell = _spreadsheet_cell if format == "csv" else _text
-        if stream.isatty():
-            cell = lambda value, plain=cell: inert(plain(value))  # type: ignore[misc]  # noqa: E731
-        writer = csv.writer(stream, delimiter="," if format == "csv" else "\t", lineterminator="\n")
-        writer.writerow(map(cell, rows.columns))
-        writer.writerows(map(cell, row) for row in rows.rows)
+        cell, separator = (_csv_cell, ",") if format == "csv" else (_tsv_cell, "\t")
+        lines = _separated(rows, cell, separator)
+        stream.writelines(map(inert, lines) if screen.width else lines)
 
 
 def _plain(value: Any) -> Any:
@@ -62,13 +78,36 @@ def _plain(value: Any) -> Any:
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, dict | list | tuple | bool):
         return json.dumps(_plain(value), ensure_ascii=False)
     return "" if value is None else str(value)
 
 
-def _spreadsheet_cell(value: Any) -> str:
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else _text(value)
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _csv_cell(value: Any) -> str:
+    text = _text(value)
+    if isinstance(value, str) and _FORMULA.match(text):
+        text = f"'{text}"
+    if not text.isprintable():
+        text = _ESCAPES.sub(lambda found: inert(found[0]), text)
+    return _quoted(text) if _CSV_QUOTED.search(text) else text
+
+
+def _tsv_cell(value: Any) -> str:
+    text = _text(value)
+    return _quoted(text) if _TSV_QUOTED.search(text) else text
+
+
+def _separated(rows: Rows, cell: Callable[[Any], str], separator: str) -> Iterator[str]:
+    yield separator.join(map(cell, rows.columns)) + "\n"
+    for row in rows.rows:
+        # Readers skip a blank line.
+        yield (separator.join(map(cell, row)) or '""') + "\n"
 
 
 def _write_json(rows: Rows, stream: IO[str]) -> None:
@@ -77,66 +116,38 @@ def _write_json(rows: Rows, stream: IO[str]) -> None:
         while column in keys:
             column += "_1"
         keys.append(column)
-    opening = "["
+    opening, encode = "[", json.JSONEncoder(ensure_ascii=False).encode
     for row in rows.rows:
-        line = json.dumps(dict(zip(keys, map(_plain, row), strict=True)), ensure_ascii=False)
-        stream.write(opening + _CONTROL.sub(lambda c: f"\\u{ord(c[0]):04x}", line))
+        line = encode(dict(zip(keys, map(_plain, row), strict=True)))
+        stream.write(opening + _UNSEEN.sub(lambda c: f"\\u{ord(c[0]):04x}", line))
         opening = ",\n "
     stream.write("[]\n" if opening == "[" else "]\n")
 
 
-def _write_table(rows: Rows, stream: IO[str]) -> None:
-    if len(rows.columns) == 1 and rows.columns[0] in _DOCUMENTS:
-        for (document,) in rows.rows:
+def _write_table(rows: Rows, stream: IO[str], screen: Screen) -> bool:
+    """Whether rows were left out."""
+    is_plan = list(rows.columns) == ["explain_key", "explain_value"]
+    if is_plan or (len(rows.columns) == 1 and rows.columns[0] in _DOCUMENTS):
+        for *_, document in rows.rows:
             text = _text(document).removesuffix("\n") + "\n"
-            stream.write(inert(text) if stream.isatty() else text)
-        return
+            stream.write(inert(text) if screen.width else text)
+        return False
     remaining = iter(rows.rows)
-    shown = list(islice(remaining, TABLE_ROWS))
-    if rows.columns[-1] == "tree":
-        for *heading, tree in shown:
-            stream.write(inert(f"{'  '.join(map(_text, heading))}\n{tree}\n\n"))
-    else:
-        _draw(rows, shown, stream)
-    if next(remaining, None) is not None:
-        say(
-            f"Only the first {TABLE_ROWS} rows are shown. --format tsv, csv or json gives them all."
-        )
+    shown = list(islice(remaining, TABLE_ROWS if screen.width else PAGE_ROWS))
+    while True:
+        is_trees = rows.columns[-1] == "tree" and any("\n" in _text(row[-1]) for row in shown)
+        lines = _trees(shown, screen) if is_trees else draw(rows, shown, screen)
+        stream.writelines(f"{line}\n" for line in lines)
+        if screen.width:
+            return next(remaining, None) is not None
+        if not (shown := list(islice(remaining, PAGE_ROWS))):
+            return False
+        stream.write("\n")
 
 
-def _draw(rows: Rows, shown: list[Sequence[Any]], stream: IO[str]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    def cell(column: str, value: Any) -> Text:
-        if value is None:
-            return Text(rows.missing, style="dim")
-        if isinstance(value, float):
-            if column in rows.percent:
-                return Text(f"{value:.1%}")
-            return Text(f"{value:,.1f}" if abs(value) >= 1000 else f"{value:.4g}")
-        text = Text(inert(_text(value)))
-        for start, end in value.spans if isinstance(value, Marked) else ():
-            text.stylize("bold cyan", start, end)
-        return text
-
-    console = Console(file=stream, width=None if stream.isatty() else 10_000, highlight=False)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    cells = [list(map(cell, rows.columns, row)) for row in shown]
-    for index, column in enumerate(rows.columns):
-        is_number = any(type(row[index]) in (int, float) for row in shown)
-        # Only long columns give way in a narrow terminal.
-        width = max([len(column), *(row[index].cell_len for row in cells)])
-        table.add_column(
-            Text(inert(column)),
-            justify="right" if is_number else "left",
-            overflow="fold",
-            no_wrap=width <= 20 and 10 * len(rows.columns) <= console.width,
-        )
-    for row in cells:
-        table.add_row(*row)
-    with console.capture() as captured:
-        console.print(table)
-    stream.writelines(line.rstrip() + "\n" for line in captured.get().splitlines())
+def _trees(shown: Iterable[Sequence[Any]], screen: Screen) -> Iterator[str]:
+    for index, (*heading, tree) in enumerate(shown):
+        yield from [""] * (index > 0)
+        yield screen.paint(inert("  ".join(map(_text, heading))), BOLD)
+        for line in inert(_text(tree)).split("\n"):
+            yield screen.paint(line, MATCH if "  ◀ " in line else "")

@@ -1,12 +1,13 @@
 """What the commands of one process share, and how a function becomes a command."""
 
 import inspect
+import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -37,14 +38,36 @@ class Session:
             self.show(rows, format)
 
     def show(self, rows: Rows, format: str | None) -> None:
-        write_rows(rows, format or "table", sys.stdout)
-        sys.stdout.flush()
+        try:
+            with reading(rows):
+                write_rows(rows, format or "table", sys.stdout)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            leave_closed_pipe(0)
         for note in rows.notes:
             say(note)
 
     def close(self) -> None:
         if "store" in vars(self):
             self.store.close()
+
+
+@contextmanager
+def reading(rows: Rows) -> Iterator[None]:
+    """Afterwards, end the stream of rows even if it was not read through: it holds the file."""
+    stream = rows.rows
+    try:
+        yield
+    finally:
+        if isinstance(stream, Generator):
+            stream.close()
+
+
+def leave_closed_pipe(status: int) -> NoReturn:
+    """The reader, such as `head`, has had enough."""
+    # Python flushes standard output once more on its way out.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
 
 
 def command(
@@ -62,7 +85,7 @@ def command(
                 click.Option(["--format"], type=click.Choice(formats), help="Default: table.")
             )
         text, _, examples = (inspect.getdoc(handler) or "").partition("Examples:")
-        return _Command(
+        return Command(
             name or handler.__name__,
             callback=callback,
             params=parameters,
@@ -73,7 +96,7 @@ def command(
     return decorate
 
 
-class _Command(click.Command):
+class Command(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         # Unwrapped, so that the examples can be pasted.
         if self.epilog:
@@ -100,6 +123,9 @@ def reporting(failed: Callable[[int], object]) -> Iterator[None]:
             failed(error.exit_code)
         except (CorpusdbError, OSError, UnicodeError) as error:
             say(f"Error: {error}")
+            failed(1)
+        except MemoryError:
+            say("Error: Out of memory.")
             failed(1)
         except (KeyboardInterrupt, click.Abort):
             say("Interrupted.")

@@ -1,0 +1,146 @@
+"""The prompt: editing, history and completion in a terminal."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.enums import DEFAULT_BUFFER
+from prompt_toolkit.filters import has_focus
+from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_width
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.output import create_output
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from corpusdb.cli.output import inert, say
+from corpusdb.cli.repl.completion import complete
+from corpusdb.cli.repl.highlight import STYLE, Highlighter
+from corpusdb.cli.repl.session import Shell
+from corpusdb.cli.repl.statements import begins_filter, split
+from corpusdb.cli.repl.vocabulary import Cache
+
+MOST_SUGGESTIONS = 300
+
+
+def converse(shell: Shell) -> None:
+    """Read and run statements until Ctrl-D."""
+    say(f"Database: {shell.path}. Type SQL, a Grew request or .help. Ctrl-D leaves.")
+    if shell.path != ":memory:" and not os.path.exists(os.path.expanduser(shell.path)):
+        say("It does not exist yet. Start it with .demo or .load PATH.")
+    cache = Cache(shell)
+    output = create_output(always_prefer_tty=True)
+    if isinstance(output, Vt100_Output):
+        # Nothing here needs the cursor's position, and some terminals never report it.
+        output.enable_cpr = False
+    session: PromptSession[str] = PromptSession(
+        lambda: _message(shell),
+        multiline=True,
+        prompt_continuation=lambda width, _, wrapped: "" if wrapped else "… ".rjust(width),
+        history=_history(),
+        auto_suggest=AutoSuggestFromHistory(),
+        completer=_Completer(shell, cache),
+        complete_in_thread=True,
+        reserve_space_for_menu=6,
+        lexer=Highlighter(),
+        style=STYLE,
+        include_default_pygments_style=False,
+        key_bindings=_keys(),
+        enable_open_in_editor=True,
+        enable_suspend=True,
+        output=output,
+    )
+    # The first query's imports are made while the user types it.
+    importer = threading.Thread(target=import_module, args=["corpusdb.search.count"])
+    session.app.after_render += lambda _: importer.start() if importer.ident is None else None
+    while True:
+        try:
+            text = session.prompt()
+            with cache.busy:
+                importer.join()
+                _run(shell, cache, text)
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+
+
+def _run(shell: Shell, cache: Cache, text: str) -> None:
+    finished, begun = split(text)
+    statements = [*finished, begun] if begun else finished
+    for index, statement in enumerate(statements, 1):
+        is_query = statement.kind == "request" or statement.text.lower().startswith("select")
+        cache.changes += not is_query and not statement.text.startswith((".show", ".tree"))
+        if shell.execute(statement):
+            if index < len(statements):
+                say("The statements after this one were not run.")
+            return
+
+
+def _message(shell: Shell) -> StyleAndTextTuples:
+    """The corpora in use, and a star while a transaction is open."""
+    corpora = inert(" ".join(shell.corpora))
+    name: StyleAndTextTuples = [("class:corpus", corpora)]
+    if not corpora:
+        name = [("class:prompt", "corpusdb")]
+    elif fragment_list_width(name) > 30:
+        name = [("class:corpus", f"{corpora[:29]}…")]
+    return [*name, ("class:prompt", "*> " if shell.in_transaction else "> ")]
+
+
+def _keys() -> KeyBindings:
+    keys = KeyBindings()
+
+    @keys.add("enter", filter=has_focus(DEFAULT_BUFFER))
+    def _(event: KeyPressEvent) -> None:
+        buffer = event.current_buffer
+        if buffer.complete_state and buffer.complete_state.current_completion:
+            buffer.complete_state = None
+            if buffer.document.text_before_cursor.count("\n") or split(buffer.text)[1]:
+                return
+        # Some terminals deliver a paste as keys, so the next line may be waiting already.
+        waiting = "".join(key.data for key in event.key_processor.input_queue)
+        if split(buffer.text)[1] or buffer.text.endswith("\\") or begins_filter(waiting):
+            buffer.newline(copy_margin=not waiting)
+        else:
+            buffer.validate_and_handle()
+
+    @keys.add("escape", "enter", filter=has_focus(DEFAULT_BUFFER))
+    def _(event: KeyPressEvent) -> None:
+        event.current_buffer.newline()
+
+    return keys
+
+
+class _Completer(Completer):
+    def __init__(self, shell: Shell, cache: Cache) -> None:
+        self.shell, self.cache = shell, cache
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        before = document.text_before_cursor
+        vocabulary = self.cache.get()
+        # Unasked, the menu stays shut between words.
+        if not event.completion_requested and not before[-1:].strip():
+            return
+        found = complete(before, document.text_after_cursor, vocabulary, self.shell.commands)
+        for text, replaces, about in found[:MOST_SUGGESTIONS]:
+            yield Completion(text, -replaces, inert(text), inert(about))
+
+
+def _history() -> History:
+    """Kept in a file that only its owner can read, since requests quote the data."""
+    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    path = Path(os.environ.get("CORPUSDB_HISTORY") or Path(state, "corpusdb", "history"))
+    with suppress(OSError):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+        if path.is_file():
+            path.chmod(0o600)
+            return FileHistory(path)
+    return InMemoryHistory()
