@@ -7,6 +7,7 @@ from corpusdb.errors import CorpusdbError, CorpusdbWarning, FormatError, Request
 if TYPE_CHECKING:
     from corpusdb.api import Database, connect
 
+__version__ = "0.1.0"
 __all__ = ["CorpusdbError", "CorpusdbWarning", "Database", "FormatError", "RequestError", "connect"]
 
 

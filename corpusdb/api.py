@@ -3,14 +3,22 @@
 import os
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
+from corpusdb.corpus.demo import demo
 from corpusdb.corpus.drop import drop
+from corpusdb.corpus.export import export
+from corpusdb.corpus.fetch import fetch
 from corpusdb.corpus.listing import corpora
 from corpusdb.corpus.load import load
 from corpusdb.corpus.raw_text import mine, parse
 from corpusdb.discourse import evaluation, lexicons, prediction, projection, tables, training
 from corpusdb.discourse.storage import drop as drop_discourse
+from corpusdb.formats.tokenlists import to_tokenlists
+from corpusdb.grammar.catalog import catalog
+from corpusdb.grammar.export import matrix
+from corpusdb.grammar.extract import extract
+from corpusdb.grammar.rules import examples, rules
 from corpusdb.rows import Rows
 from corpusdb.search.count import count
 from corpusdb.search.find import find
@@ -69,14 +77,32 @@ class Database(_Methods):
     """A corpusdb file. It is locked only while a method runs."""
 
     load = _command(load)
+    fetch = _command(fetch)
+    export = _command(export)
     corpora = _command(corpora)
     drop = _command(drop)
 
     count = _command(count)
-    find = _command(find)
     stats = _command(stats)
     save = _command(save)
     sql = _command(sql)
+
+    demo = _command(demo)
+    catalog = _command(catalog)
+    extract = _command(extract)
+    rules = _command(rules)
+    examples = _command(examples)
+    matrix = _method(matrix)
+
+    def find(self, request: str, *, tokenlists: bool = False, **options: Any) -> Any:
+        """One row per match, with the options of `corpusdb find`.
+
+        With `tokenlists`, each matching sentence once, as a token list of the `conllu` library.
+        """
+        if not tokenlists:
+            return find(self.store, request, **options).to_pandas()
+        rows = find(self.store, request, **{**options, "conllu": True})
+        return to_tokenlists([block for (block,) in rows.rows])
 
     @property
     def discourse(self) -> Discourse:

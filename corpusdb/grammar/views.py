@@ -1,6 +1,7 @@
 """Each study's own views: its occurrences, and its features in long form."""
 
 import re
+from operator import itemgetter
 
 from corpusdb.store.store import Store
 from corpusdb.store.text import among, identifier, literal
@@ -17,13 +18,14 @@ def refresh_views(store: Store, study: str) -> list[str]:
     nodes = list(dict.fromkeys(name for _, names, _ in runs for name in names))
     by_query: dict[str, list[int]] = {}
     for run, _, query in runs:
-        by_query.setdefault(query, []).append(run)
+        if query:
+            by_query.setdefault(query, []).append(run)
     queries = {
         "occurrences": _occurrences(study, nodes),
         "features": " UNION ALL ".join(_features(*item) for item in sorted(by_query.items())),
     }
     names = []
-    for kind, query in queries.items():
+    for kind, query in filter(itemgetter(1), queries.items()):
         name = wanted = f"{re.sub(r'[^0-9A-Za-z]+', '_', study).strip('_') or 'study'}_{kind}"
         number = 1
         while not is_free(store, name, owner):
@@ -48,5 +50,6 @@ def _features(query: str, runs: list[int]) -> str:
         SELECT DISTINCT a.corpus AS corpus, unnest(f.rows) AS occurrence, a.attribute AS attribute,
             a.run AS run
         FROM ({query}) AS f
-        JOIN attributes AS a ON a.run = f.run AND a.attribute = f.attribute AND a.left_out IS NULL
+        JOIN (SELECT *, unnest(keys) AS key FROM attributes WHERE left_out IS NULL) AS a
+            ON a.run = f.run AND a.key = f.node || ' ' || f.place || ' ' || f.kind || ' ' || f.item
     )"""

@@ -161,7 +161,7 @@ class _Builder(Transformer[Token, Any]):
         return syntax.Structure(known[name][0], bool(known[name][1]))
 
     def meta_test(self, name: Token, operator: Token, wanted: Any) -> Test:
-        return _test(_own(name, META), operator, wanted)
+        return _test(_own(self.value(name), META), operator, wanted)
 
     def meta_absent(self, name: Token) -> Test:
         return Test(_own(name, META), "absent")

@@ -1,6 +1,6 @@
 """What a request runs on: some corpora, a part of each, and the basic or the enhanced graph."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypedDict, Unpack
 
@@ -8,7 +8,8 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.patterns import regex
 from corpusdb.patterns.compiler import Match
 from corpusdb.patterns.joins import Graph
-from corpusdb.patterns.syntax import META, Feature, Regex, Request, Test, Values
+from corpusdb.patterns.parser import parse_request
+from corpusdb.patterns.syntax import Request, quote
 from corpusdb.store.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.store.store import Store
 
@@ -28,7 +29,8 @@ class Where(TypedDict, total=False):
 @dataclass(frozen=True)
 class Selection:
     corpora: tuple[Corpus, ...]
-    subcorpus: tuple[Test, ...] = ()
+    subcorpus: str = ""
+    """`global` blocks that choose sentences."""
     enhanced: bool = False
     is_everything: bool = False
 
@@ -36,8 +38,26 @@ class Selection:
     def graph(self) -> Graph:
         return Graph(None if self.is_everything else [c.id for c in self.corpora], self.enhanced)
 
+    def restrict(self, request: Request) -> Request:
+        return request._replace(pattern=request.pattern + parse_request(self.subcorpus).pattern)
+
     def match(self, request: Request) -> Match:
-        return Match.of(request._replace(pattern=request.pattern + self.subcorpus), self.graph)
+        return Match.of(self.restrict(request), self.graph)
+
+    def within(self, key: str, globs: Sequence[str]) -> "Selection":
+        """Only the sentences whose metadata has one of these values."""
+        wanted = "|".join(map(quote, globs))
+        if any("*" in glob or "?" in glob for glob in globs):
+            escaped = "|".join(map(regex.escape, globs)).replace("/", r"\/")
+            wanted = "/" + escaped.replace(r"\*", ".*").replace(r"\?", ".") + "/"
+        return self._with(key, f"= {wanted}")
+
+    def without(self, key: str, value: str) -> "Selection":
+        return self._with(key, f"<> {quote(value)}")
+
+    def _with(self, key: str, test: str) -> "Selection":
+        name = key if key.isidentifier() else quote(key)
+        return replace(self, subcorpus=f"{self.subcorpus} global {{ {name} {test} }}".strip())
 
     def only(self, *corpora: Corpus) -> "Selection":
         return replace(self, corpora=corpora, is_everything=False)
@@ -46,15 +66,17 @@ class Selection:
 def select(store: Store, **where: Unpack[Where]) -> Selection:
     if unknown := where.keys() - Where.__annotations__:
         raise CorpusdbError(f"Unknown option: {', '.join(sorted(unknown))}.")
-    return Selection(
+    selection = Selection(
         tuple(select_corpora(store, where.get("corpus"))),
-        tuple(_one_of(key, values) for key, values in subcorpus(**where).items()),
-        where.get("enhanced", False),
+        enhanced=where.get("enhanced", False),
         is_everything=not where.get("corpus"),
     )
+    for key, globs in _wanted(where).items():
+        selection = selection.within(key, globs)
+    return selection
 
 
-def subcorpus(**where: Unpack[Where]) -> dict[str, list[str]]:
+def _wanted(where: Where) -> dict[str, list[str]]:
     """The values wanted for each metadata key."""
     wanted = {
         "split": as_list(where.get("split")),
@@ -71,11 +93,3 @@ def subcorpus(**where: Unpack[Where]) -> dict[str, list[str]]:
             raise CorpusdbError(f"--meta takes KEY=VALUE, not {item}.")
         wanted.setdefault(key.strip(), []).append(value.strip())
     return {key: values for key, values in wanted.items() if values}
-
-
-def _one_of(key: str, globs: list[str]) -> Test:
-    wanted: Values | Regex = Values(tuple(globs))
-    if any("*" in glob or "?" in glob for glob in globs):
-        escaped = "|".join(map(regex.escape, globs))
-        wanted = Regex(escaped.replace(r"\*", ".*").replace(r"\?", "."))
-    return Test(Feature(META, (key,)), "=", wanted)

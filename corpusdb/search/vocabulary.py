@@ -50,7 +50,7 @@ def warn_of_unknown(
     matched: Collection[int] = (),
 ) -> None:
     """`matched` holds the corpora with a match, which need no look at what that proves."""
-    mentions = _mentions(request._replace(pattern=request.pattern + selection.subcorpus), keys)
+    mentions = _mentions(selection.restrict(request), keys)
     doubtful = {
         mention: corpora
         for mention, is_required in mentions.items()

@@ -18,9 +18,10 @@ CREATE TABLE runs (
     parameters VARCHAR NOT NULL,         -- the options of `extract`, as JSON
     versions VARCHAR NOT NULL,           -- of corpusdb and its libraries, as JSON
     corpora VARCHAR[] NOT NULL,          -- every corpus read, held-out ones included
+    pooled VARCHAR[] NOT NULL,           -- those learned from
     checksum VARCHAR NOT NULL,           -- of the corpus; pooled ones are joined by +
     nodes VARCHAR[] NOT NULL,            -- the names of the scope's nodes
-    features_sql VARCHAR NOT NULL,       -- what the study's feature view runs for this run
+    features_sql VARCHAR,                -- what the study's feature view runs for this run
     created_at TIMESTAMP NOT NULL,
     run INTEGER NOT NULL
 );
@@ -88,6 +89,7 @@ CREATE TABLE attributes (
     corpus VARCHAR NOT NULL,
     attribute VARCHAR NOT NULL,
     left_out VARCHAR,                    -- why it was not searched; NULL if it was
+    keys VARCHAR[] NOT NULL,             -- the rows of runs.features_sql that make it
     run INTEGER NOT NULL
 );
 COMMENT ON TABLE attributes IS 'The attributes that a run searched, and those it left out.';

@@ -1,0 +1,187 @@
+"""A study's occurrences in some corpora, as a matrix of attributes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from sqlglot import exp
+
+from corpusdb.errors import CorpusdbError
+from corpusdb.grammar.attributes import Predictor
+from corpusdb.grammar.conclusions import Variable, parse_conclusion, with_value
+from corpusdb.grammar.features import features_query
+from corpusdb.grammar.space import RESTATES_S, Key, Space
+from corpusdb.grammar.study import Study
+from corpusdb.learn.matrix import Incidence
+from corpusdb.patterns import build as sql
+from corpusdb.patterns import syntax
+from corpusdb.patterns.compiler import Match
+from corpusdb.patterns.keys import key_text
+from corpusdb.patterns.parser import parse_condition, parse_request
+from corpusdb.search.selection import Selection
+from corpusdb.store.matrix import read_entries
+from corpusdb.store.store import Store
+from corpusdb.store.text import among
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """A row of each array per occurrence, in text order."""
+
+    sentence: np.ndarray
+    nodes: Sequence[np.ndarray]
+    holds: Sequence[np.ndarray] = ()
+    """For each predictor that is written as clauses."""
+
+    @contextmanager
+    def as_query(self, store: Store, q: np.ndarray | None = None, run: int = 0) -> Iterator[str]:
+        """A query with the columns of `scope_matches`."""
+        columns = {"occurrence": np.arange(len(self.sentence)), "sentence": self.sentence}
+        columns["q"] = np.zeros(len(self.sentence), bool) if q is None else q
+        columns |= {f"node{i}": values for i, values in enumerate(self.nodes)}
+        columns |= {f"holds{i}": values for i, values in enumerate(self.holds)}
+        nodes = ", ".join(f"node{i}" for i in range(len(self.nodes)))
+        holds = "".join(f" || if(holds{i}, [{i}], [])" for i in range(len(self.holds)))
+        with store.registered("observed", columns):
+            yield (
+                f"SELECT occurrence::INTEGER AS occurrence, sentence, [{nodes}]::BIGINT[] AS nodes, "
+                f"q, []::INTEGER[]{holds} AS holds, {run} AS run FROM observed"
+            )
+
+
+@dataclass(frozen=True)
+class Observations:
+    """All that learning needs, and all that is stored beside the rules."""
+
+    scope: str
+    conclusion: str
+    answers: np.ndarray
+    """Q for each occurrence: true or false, or one of several values."""
+    occurrences: Occurrences
+    node_names: Sequence[str]
+    incidence: Incidence
+    predictors: Sequence[Predictor]
+    """One per column."""
+    features_sql: str | None = None
+    keys: Mapping[Key, Predictor] = field(default_factory=dict)
+    """Which rows of `features_sql` make which column."""
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    compared: Sequence[np.ndarray] = ()
+    """For agreement, the values of its two sides, as numbers, with -1 for none."""
+
+    def outcomes(self, min_count: int, most: int) -> list[tuple[str | None, str]]:
+        """Each yes/no question, as its value and its conclusion."""
+        if self.answers.dtype == bool or not len(self.answers):
+            return [(None, self.conclusion)]
+        values, counts = np.unique(self.answers, return_counts=True)
+        commonest = np.argsort(-counts, kind="stable")[:most]
+        kept = [i for i in commonest if counts[i] >= min_count] or commonest[:1].tolist()
+        return [(str(values[i]), with_value(self.conclusion, str(values[i]))) for i in kept]
+
+    def y(self, value: str | None) -> np.ndarray:
+        return self.answers.astype(bool) if value is None else self.answers == value
+
+
+def scheme_of(selection: Selection) -> str:
+    schemes = {corpus.scheme for corpus in selection.corpora}
+    if len(schemes) > 1:
+        raise CorpusdbError(
+            "UD and SUD corpora cannot be pooled: the same request means different things in "
+            "each. Choose corpora of one scheme with --corpus."
+        )
+    return schemes.pop()
+
+
+def observe(
+    store: Store,
+    study: Study,
+    selection: Selection,
+    min_count: int,
+    like: Observations | None = None,
+) -> Observations:
+    """With `like`, the matrix has the same columns as that one."""
+    scheme = scheme_of(selection)
+    scope, conclusion = study.on(scheme)
+    question = parse_conclusion(conclusion)
+    if isinstance(question, syntax.Feature):
+        scope += f"\nwith {{ {conclusion} }}"
+    request = parse_request(scope)
+    inventory = store.rows(
+        "SELECT DISTINCT kind, name FROM inventory WHERE kind IN ('feats', 'misc') AND "
+        + among("corpus", [corpus.name for corpus in selection.corpora])
+    )
+    space = Space(study, request, question, scheme, set(inventory))
+    found = store.arrays(sql.to_sql(_scope_query(selection.match(request), question, space)))
+    occurrences = Occurrences(
+        found["sentence"], _numbered(found, "node"), _numbered(found, "holds")
+    )
+
+    query = (
+        like.features_sql if like else features_query(space.nodes, space.kinds, space.has_metadata)
+    )
+    keys = dict(like.keys) if like else {}
+
+    def choose(counts: dict[Any, int]) -> list[Key]:
+        keys.update({} if like else space.choose(counts, min_count))
+        return [key for key in keys if key in counts]
+
+    with occurrences.as_query(store) as rows:
+        listed = f"WITH study_scope AS ({rows}) SELECT * EXCLUDE (run) FROM ({query})"
+        entries = read_entries(store, listed, choose)
+    predictors = list(dict.fromkeys(keys.values()))
+    numbers = {predictor: number for number, predictor in enumerate(predictors)}
+    columns = np.array([numbers[keys[key]] for key in entries.features], np.int32)
+    shape = (len(occurrences.sentence), len(predictors))
+    incidence = Incidence(entries.rows, columns[entries.columns], shape)
+    constant = np.flatnonzero(incidence.counts == shape[0])
+    return Observations(
+        f"{scope}\n{selection.subcorpus}".strip(),
+        conclusion,
+        np.asarray(found["q"]),
+        occurrences,
+        space.nodes,
+        incidence,
+        predictors,
+        query,
+        keys,
+        space.left_out | {predictors[i].pattern: RESTATES_S for i in constant},
+        _coded(_numbered(found, "side")),
+    )
+
+
+def _scope_query(match: Match, question: syntax.Condition | Variable, space: Space) -> exp.Select:
+    columns: dict[str, exp.Expr] = {"sentence": match.home["sentence"]}
+    columns |= {f"node{i}": match.node(name)["node"] for i, name in enumerate(space.nodes)}
+    in_text_order = exp.Order(expressions=[sql.value(i + 1) for i in range(len(columns))])
+    if isinstance(question, tuple):
+        columns["q"] = match.holds(question)
+        columns |= {f"side{i}": match.term(side)[0] for i, side in enumerate(_sides(question))}
+    else:
+        columns["q"] = key_text(match, question)
+    for i, predictor in enumerate(space.clauses):
+        columns[f"holds{i}"] = match.holds(parse_condition(predictor.blocks))
+    query = match.select(columns)
+    query.set("order", in_text_order)
+    return query
+
+
+def _sides(conclusion: syntax.Condition) -> list[syntax.Feature]:
+    """The two features of a conclusion that is one agreement."""
+    match conclusion:
+        case [([syntax.Test(syntax.Feature() as a, "=", syntax.Feature() as b)], True)]:
+            return [a, b]
+    return []
+
+
+def _numbered(found: dict[str, np.ndarray], prefix: str) -> list[np.ndarray]:
+    return [values for name, values in found.items() if name.startswith(prefix)]
+
+
+def _coded(sides: list[np.ndarray]) -> list[np.ndarray]:
+    codes: dict[object, int] = {None: -1}
+    return [
+        np.array([codes.setdefault(value, len(codes) - 1) for value in side.tolist()], np.int64)
+        for side in sides
+    ]

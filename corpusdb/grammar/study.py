@@ -1,0 +1,74 @@
+"""A study: a scope, a conclusion and a space of predictors. Grex's configurations are studies."""
+
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from corpusdb.errors import CorpusdbError
+
+SCHEMES = ("ud", "sud")
+PLACES = ("own", "parent", "child", "prev", "next")
+SENTENCE = "sentence"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Which of Grex's features are searched at one place around one node."""
+
+    node: str
+    place: str
+    method: str
+    regexp: list[str]
+    lemma_top_k: int = -1
+    lemma_upos_filter: list[str] = field(default_factory=list)
+
+    def takes(self, name: str, value: str | None = None) -> bool:
+        """With no value: whether it may take some value of this feature."""
+        parts = [entry.partition("=") for entry in self.regexp]
+        values = [v if equals else None for n, equals, v in parts if re.fullmatch(n, name)]
+        if value is None:
+            return bool(values) if self.method == "include" else None not in values
+        is_listed = any(wanted is None or re.fullmatch(wanted, value) for wanted in values)
+        return is_listed == (self.method == "include")
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    scope: dict[str, str]
+    """By scheme, like `conclusion`."""
+    conclusion: dict[str, str]
+    title: str | None = None
+    description: str | None = None
+    topic: str | None = None
+    wals: str | None = None
+    slots: list[Slot] | None = None
+    """Grex's space of predictors. Without it, the paper's."""
+    exclude: list[str] = field(default_factory=list)
+    predictors: dict[str, str] = field(default_factory=dict)
+    """The user's own, as clauses, by the name they show under."""
+    lemmas: bool = False
+    weight: bool = False
+    length: bool = False
+    degree: int = 2
+
+    def on(self, scheme: str) -> tuple[str, str]:
+        """The scope and the conclusion for a scheme."""
+        if scheme not in self.scope or scheme not in self.conclusion:
+            raise CorpusdbError(f"The study {self.name} is not defined for {scheme.upper()}.")
+        return self.scope[scheme], self.conclusion[scheme]
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Study":
+        fields: dict[str, Any] = json.loads(text)
+        if fields["slots"] is not None:
+            fields["slots"] = [Slot(**slot) for slot in fields["slots"]]
+        return cls(**fields)
+
+
+def for_both(text: str) -> dict[str, str]:
+    return dict.fromkeys(SCHEMES, text.strip())
