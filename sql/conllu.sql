@@ -1,6 +1,12 @@
 -- Some sentences as they were read, each with its closing blank line.
+-- A sentence whose columns differ from those of the one before it gets a header.
 WITH chosen AS (
-    SELECT sentence, comments, verbatim FROM sentences
+    SELECT
+        sentence, comments, verbatim, header,
+        header IS DISTINCT FROM lag(header) OVER (ORDER BY sentence)
+            AND NOT regexp_matches(coalesce(comments, ''), '(?m)^# *global[.]columns *=')
+            AS needs_header
+    FROM sentences
     WHERE sentence BETWEEN $first AND $last AND sentence IN (SELECT unnest($sentences))
 ), lines AS (
     SELECT
@@ -22,6 +28,14 @@ WITH chosen AS (
     FROM lines SEMI JOIN chosen USING (sentence)
     GROUP BY sentence
 )
-SELECT coalesce(verbatim, concat_ws(chr(10), comments, body)) || chr(10) || chr(10)
+SELECT
+    concat_ws(
+        chr(10),
+        CASE WHEN needs_header THEN coalesce(
+            header, '# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC'
+        ) END,
+        coalesce(verbatim, concat_ws(chr(10), comments, body)),
+        chr(10)
+    )
 FROM chosen JOIN bodies USING (sentence)
 ORDER BY sentence;

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from corpusdb.cli import options
+from corpusdb.cli.output import write_rows
 from corpusdb.cli.session import command
 from corpusdb.rows import Rows
 
@@ -25,11 +26,15 @@ if TYPE_CHECKING:
 )
 @options.flag("--skip-bad", "Load the good sentences, and keep the rest in rejected_sentences.")
 def load(store: "Store", **given: Any) -> Rows:
-    """Load CoNLL-U files or treebank folders, one corpus each.
+    """Load CoNLL-U files, treebank folders or whole releases.
+
+    A treebank folder is one corpus, and so are the train, dev and test files of one name. A
+    release (a folder, .tgz or .zip) gives a corpus per treebank. The path - is standard input.
 
     Examples:
       corpusdb load UD_French-GSD
       corpusdb load fieldwork/*.conllu --name Fieldwork --language bej
+      corpusdb load ud-treebanks-v2.14.tgz
     """
     from corpusdb.corpus.load import load
 
@@ -67,4 +72,59 @@ def drop(store: "Store", names: tuple[str, ...], corpus: tuple[str, ...], **give
     return drop(store, names + corpus, **given)
 
 
-COMMANDS = [load, corpora, drop]
+@command()
+@click.argument("treebank")
+@click.option("--release", metavar="NUMBER", help="Such as 2.14. Default: 2.19.")
+@click.option("--name", help="The corpus's name. Default: the treebank's.")
+@click.option("--sha256", metavar="HEX", help="Refuse an archive with another checksum.")
+@click.option("--mirror", metavar="URL", help="Ask this server instead. Default: $CORPUSDB_MIRROR.")
+@click.option(
+    "--cache", metavar="FOLDER", help="For the archives. Default: $CORPUSDB_CACHE, else your cache."
+)
+@options.flag("--replace", "Replace different data under the same name.")
+@options.drop_results
+@options.flag("--skip-bad", "Load the good sentences, and keep the rest in rejected_sentences.")
+def fetch(store: "Store", **given: Any) -> Rows:
+    """Download and load a treebank, or with UD or SUD a whole release.
+
+    Examples:
+      corpusdb fetch UD_French-GSD --release 2.14
+      corpusdb fetch SUD --release 2.17
+    """
+    from corpusdb.corpus.fetch import fetch
+
+    return fetch(store, **{key: value for key, value in given.items() if value is not None})
+
+
+@command(formats=())
+@click.argument("name", required=False)
+@options.corpus
+@click.option("--study", metavar="NAME", help="A study's rules or matrix.")
+@click.option("--table", metavar="NAME", help="A table or a view.")
+@click.option("--query", metavar="SQL", help="The rows of a query.")
+@click.option(
+    "--format",
+    "written_as",
+    metavar="FORMAT",
+    help="A corpus: conllu, parquet. A study: csv, grex, markdown, latex, npz, parquet. A table or "
+    "query: csv, tsv, json, parquet. Default: from the output's extension, else the first.",
+)
+@click.option("--output", "-o", metavar="PATH", help="A file or a folder. Default: print it.")
+@options.flag("--replace", "Overwrite what is there.")
+def export(store: "Store", written_as: str | None, **given: Any) -> None:
+    """Write out corpora, a study, a table or a query. NAME is a corpus, a study or a table.
+
+    CoNLL-U comes back as it was loaded: as one file, or in a folder as the original files.
+
+    Examples:
+      corpusdb export SUD_French-Demo --output demo.conllu
+      corpusdb export tokens --output tokens.parquet
+      corpusdb export subject-inversion --format markdown
+    """
+    from corpusdb.corpus.export import run_export
+
+    rows, shown_as = run_export(store, **given, format=written_as, write_rows=write_rows)
+    click.get_current_context().obj.show(rows, shown_as)
+
+
+COMMANDS = [load, fetch, corpora, export, drop]

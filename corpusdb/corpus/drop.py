@@ -38,13 +38,18 @@ def drop(
     return Rows(["dropped", "name"], dropped)
 
 
-def remove_corpus(store: Store, corpus: Corpus, drop_results: bool) -> None:
+def refuse_to_lose_results(store: Store, corpus: Corpus) -> None:
     results = grammar.results_on(store, corpus.name) + discourse.results_on(store, corpus.name)
-    if results and not drop_results:
+    if results:
         raise CorpusdbError(
             f"Results rest on the sentences of {corpus.name}: {', '.join(results)}. "
             "Add --drop-results to delete them with it."
         )
+
+
+def remove_corpus(store: Store, corpus: Corpus, drop_results: bool) -> None:
+    if not drop_results:
+        refuse_to_lose_results(store, corpus)
     grammar.forget_corpus(store, corpus.name)
     discourse.forget_corpus(store, corpus.name)
     for table in _BY_ID:

@@ -1,31 +1,47 @@
 """The `load` command."""
 
-import hashlib
-import os
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from corpusdb.corpus.detect import detect_language
-from corpusdb.corpus.drop import remove_corpus
-from corpusdb.corpus.gather import CorpusFiles, gather
+from corpusdb.corpus.drop import refuse_to_lose_results, remove_corpus
+from corpusdb.corpus.folders import CorpusFiles
+from corpusdb.corpus.gather import Input, gather
 from corpusdb.corpus.listing import corpora_named
 from corpusdb.discourse import storage as discourse
-from corpusdb.errors import CorpusdbError, warn
-from corpusdb.formats.source import Source
+from corpusdb.errors import CorpusdbError, FormatError
+from corpusdb.formats.source import checksum
 from corpusdb.progress import progress
 from corpusdb.rows import Rows
-from corpusdb.store.corpora import all_corpora
+from corpusdb.store.corpora import Corpus, all_corpora
 from corpusdb.store.store import Store
-from corpusdb.store.text import literal, script
+from corpusdb.store.text import script
 
-Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+if TYPE_CHECKING:
+    from corpusdb.formats.conllu.reader import Reading
+
+
+@dataclass
+class Options:
+    replace: bool = False
+    language: str | None = None
+    scheme: str | None = None
+    skip_bad: bool = False
+    drop_results: bool = False
+
+    def __post_init__(self) -> None:
+        self.scheme = self.scheme and self.scheme.lower()
+        if self.scheme not in (None, "ud", "sud"):
+            raise CorpusdbError(f"The scheme is ud or sud, not {self.scheme}.")
 
 
 def load(
     store: Store,
-    paths: Paths,
+    paths: Input,
     *,
     name: str | None = None,
     replace: bool = False,
@@ -34,113 +50,109 @@ def load(
     skip_bad: bool = False,
     drop_results: bool = False,
 ) -> Rows:
-    """Load CoNLL-U files or treebank folders, one corpus each, and give a row per corpus."""
-    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    with gather(listed, name) as found:
-        return load_files(
-            store,
-            found,
-            replace=replace,
-            language=language,
-            scheme=scheme,
-            skip_bad=skip_bad,
-            drop_results=drop_results,
-        )
+    """Load CoNLL-U files, treebank folders, releases or `conllu` token lists: a row per corpus."""
+    options = Options(replace, language, scheme, skip_bad, drop_results)
+    with gather(paths, name) as found:
+        return load_files(store, found, options)
 
 
-def load_files(
-    store: Store,
-    found: Sequence[CorpusFiles],
-    *,
-    replace: bool = False,
-    language: str | None = None,
-    scheme: str | None = None,
-    skip_bad: bool = False,
-    drop_results: bool = False,
-) -> Rows:
-    scheme = scheme and scheme.lower()
-    if scheme not in (None, "ud", "sud"):
-        raise CorpusdbError(f"The scheme is ud or sud, not {scheme}.")
-    notes = []
-    with store.writing(create=True):
-        for files in found:
-            if not files.name.strip():
-                raise CorpusdbError("A corpus needs a name. Give one with --name.")
-            if old := next((c for c in all_corpora(store) if c.name == files.name), None):
-                same_options = language in (None, old.language) and scheme in (None, old.scheme)
-                if same_options and old.checksum == _checksum(files):
-                    notes.append(f"{files.name} is loaded already, with the same data.")
-                    continue
-                if not replace:
-                    raise CorpusdbError(
-                        f"A different corpus is already called {files.name}. Use --replace to "
-                        "replace it, or --name to keep both."
-                    )
-                remove_corpus(store, old, drop_results)
-            notes += _write(store, files, language, scheme, skip_bad)
+def load_files(store: Store, found: Sequence[CorpusFiles], options: Options) -> Rows:
+    with store.creating():
+        old = {corpus.name: corpus for corpus in all_corpora(store)}
+        same = [
+            f.name for f in found if f.name in old and _is_loaded(store, f, old[f.name], options)
+        ]
+        notes = [f"{name} is loaded already, with the same data." for name in same]
+        changed = [files for files in found if files.name not in same]
+        try:
+            notes += _write_all(store, changed, old, options) if changed else []
+        except FormatError:
+            with store.writing():
+                for corpus in all_corpora(store):
+                    if corpus.name not in old:
+                        remove_corpus(store, corpus, drop_results=True)
+            raise
         rows = corpora_named(store, [files.name for files in found])
     rows.notes = notes
     return rows
 
 
-def _write(
-    store: Store, files: CorpusFiles, language: str | None, scheme: str | None, skip_bad: bool
+def _is_loaded(store: Store, files: CorpusFiles, old: Corpus, options: Options) -> bool:
+    """Whether there is nothing to do. If there is, the old corpus must be free to go."""
+    is_same = old.checksum == checksum(files.treebanks + files.discourse)
+    read_alike = options.language in (None, old.language) and options.scheme in (None, old.scheme)
+    if is_same and read_alike:
+        # Renamed files can mean other splits.
+        stored = store.column(f"SELECT DISTINCT file FROM sentences WHERE corpus_id = {old.id}")
+        if not options.replace or set(stored) <= set(files.filenames().values()):
+            return True
+    if not options.replace:
+        clash = (
+            f"{files.name} is loaded already, with another language or scheme"
+            if is_same
+            else f"A different corpus is already called {files.name}"
+        )
+        raise CorpusdbError(f"{clash}. Use --replace to replace it, or --name to keep both.")
+    if not options.drop_results:
+        refuse_to_lose_results(store, old)
+    return False
+
+
+def _write_all(
+    store: Store, found: list[CorpusFiles], old: dict[str, Corpus], options: Options
 ) -> list[str]:
-    from corpusdb.corpus.treebank import write_treebank
-    from corpusdb.formats.conllu.reader import read_conllu
+    """The new treebanks of a release are committed one by one, so that an interruption keeps them.
 
-    corpus_id, digest = store.reserve("corpus"), hashlib.sha256()
-    with progress(f"Loading {files.name}") as advance:
+    All else is one last transaction: after a bad file, only additions have to be taken back.
+    """
+    from corpusdb.formats.conllu.reader import read_corpora
 
-        def seen(data: bytes) -> None:
-            digest.update(data)
-            advance(len(data))
+    singly = [files for files in found if files.is_one_of_many and files.name not in old]
+    together = [files for files in found if not files.is_one_of_many or files.name in old]
+    ordered, notes = singly + together, []
+    title = found[0].name if len(found) == 1 else f"{len(found)} corpora"
+    total = sum(source.size for files in found for source in files.treebanks)
+    with (
+        progress(f"Loading {title}", total) as advance,
+        closing(read_corpora([f.treebanks for f in ordered], options.skip_bad)) as readings,
+    ):
+        for transaction in filter(None, [*([files] for files in singly), together]):
+            with store.writing():
+                for files in transaction:
+                    if files.name in old:
+                        remove_corpus(store, old[files.name], options.drop_results)
+                    notes += _write(store, files, next(readings), options, advance)
+    return notes
 
-        batches = read_conllu(files.treebanks, skip_bad=skip_bad, seen=seen)
-        written = write_treebank(store, batches, files.name, corpus_id, scheme)
-    _add_to_digest(digest, files.discourse)
-    names = [files.name, Path(files.origin).name, Path(files.origin).parent.name]
-    record = asdict(written) | {
+
+def _write(
+    store: Store,
+    files: CorpusFiles,
+    reading: "Reading",
+    options: Options,
+    advance: Callable[[int], None],
+) -> list[str]:
+    from corpusdb.corpus.treebank import Treebank
+
+    treebank = Treebank(store, files.name, options.scheme, files.filenames())
+    for batch in reading.batches:
+        treebank.add(batch)
+        advance(batch.size)
+    treebank.finish()
+    origin = Path(files.origin.partition(", ")[0])
+    names = [files.name, files.folder or "", origin.name, origin.parent.name]
+    record = asdict(treebank.counts) | {
         "corpus": files.name,
-        "corpus_id": corpus_id,
-        "language": language or detect_language(names, [s.filename for s in files.sources]),
+        "corpus_id": treebank.id,
+        "language": options.language or detect_language(names, [s.filename for s in files.sources]),
+        "scheme": treebank.scheme,
         "source": files.origin,
-        "checksum": digest.hexdigest(),
+        "checksum": checksum(files.discourse, reading.digest),
         "release": files.release,
         "licence": files.licence,
         "loaded_at": datetime.now(UTC).strftime("%F %T"),
     }
     store.insert_records("corpora", [record])
-    store.execute(script("inventory.sql", corpus=files.name, corpus_id=corpus_id))
+    store.execute(script("inventory.sql", corpus=files.name, corpus_id=treebank.id))
     notes = discourse.load_relations(store, files.name, files.discourse) if files.discourse else []
-    return _remarks(store, files, corpus_id) + notes
-
-
-def _checksum(files: CorpusFiles) -> str:
-    digest = hashlib.sha256()
-    _add_to_digest(digest, files.treebanks + files.discourse)
-    return digest.hexdigest()
-
-
-def _add_to_digest(digest: "hashlib._Hash", sources: Sequence[Source]) -> None:
-    for source in sources:
-        with source.open() as stream:
-            while block := stream.read(1 << 20):
-                digest.update(block)
-
-
-def _remarks(store: Store, files: CorpusFiles, corpus_id: int) -> list[str]:
-    """Warn of what was not loaded, and say what has no tree."""
-    filled = store.column(f"SELECT DISTINCT file FROM sentences WHERE corpus_id = {corpus_id}")
-    for source in files.treebanks:
-        if source.filename not in filled:
-            warn(f"{source.name} holds no sentence.")
-    where = f"WHERE corpus = {literal(files.name)}"
-    if rejected := store.value(f"SELECT count(*) FROM rejected_sentences {where}"):
-        warn(f"{files.name}: {rejected:,} bad sentences were skipped; see `rejected_sentences`.")
-    unparsed = store.value(
-        "SELECT count(DISTINCT sentence) FROM nodes "
-        f"WHERE corpus_id = {corpus_id} AND id > 0 AND head IS NULL"
-    )
-    have = "sentence has" if unparsed == 1 else "sentences have"
-    return [f"{files.name}: {unparsed:,} {have} no tree, or only part of one."] if unparsed else []
+    return treebank.remarks() + notes

@@ -1,22 +1,32 @@
 """An input file, wherever its bytes come from."""
 
+import bz2
 import gzip
+import hashlib
 import io
+import lzma
+import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import IO, cast
+from typing import IO, Any
 
 from corpusdb.errors import FormatError
 
 MAX_TEXT_BYTES = 1 << 30
+SPLIT = re.compile(r"(?<![a-z])(train|dev|test)(?![a-z])", re.IGNORECASE)
+_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
 
 
 @dataclass(frozen=True)
 class Source:
-    """`name` is what messages call the file; `raw` opens it as stored, gzipped or not."""
+    """`name` is what messages call the file; `raw` opens it as stored, compressed or not."""
 
     name: str
     raw: Callable[[], IO[bytes]]
@@ -30,14 +40,10 @@ class Source:
         return cls(name, lambda: io.BytesIO(data))
 
     @property
-    def gzipped(self) -> bool:
-        return self.name.lower().endswith(".gz")
-
-    @property
     def filename(self) -> str:
-        """The name without its folders or `.gz`."""
-        path = PurePath(self.name)
-        return path.stem if self.gzipped else path.name
+        """The name without its folders or `.gz`, and with nothing that UTF-8 cannot hold."""
+        path = PurePath(self.name.encode(errors="replace").decode())
+        return path.stem if path.suffix.lower() in _UNPACKERS else path.name
 
     @property
     def stem(self) -> str:
@@ -47,13 +53,39 @@ class Source:
     def suffix(self) -> str:
         return PurePath(self.filename).suffix.lower()
 
+    @property
+    def split(self) -> str | None:
+        """train, dev or test, if the name of the file or of its folder says so."""
+        folder = PurePath(self.name).parent.name
+        found = SPLIT.findall(self.stem) or ([folder] if SPLIT.fullmatch(folder) else [])
+        return found[-1].lower() if found else None
+
+    @property
+    def size(self) -> int:
+        """In bytes, as stored."""
+        with self._open() as (stored, _):
+            return stored.seek(0, io.SEEK_END)
+
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The unpacked bytes."""
+        with self._open() as (_, stream):
+            yield stream
+
+    def blocks(self, size: int) -> Iterator[tuple[bytes, int]]:
+        """Unpacked blocks, each with the position reached in the stored file. The last is empty."""
+        with self._open() as (stored, stream):
+            while block := stream.read(size):
+                yield block, stored.tell()
+            yield b"", stored.tell()
+
+    @contextmanager
+    def _open(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        unpack = _UNPACKERS.get(PurePath(self.name).suffix.lower())
         try:
-            with self.raw() as stream:
-                yield cast(IO[bytes], gzip.open(stream)) if self.gzipped else stream  # noqa: SIM115
-        except (OSError, EOFError, zlib.error) as error:
+            with self.raw() as stored:
+                yield stored, unpack(stored) if unpack else stored
+        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
             cause = getattr(error, "strerror", None) or error
             raise FormatError(self.name, None, f"cannot be read: {cause}") from error
 
@@ -74,3 +106,12 @@ class Source:
         except UnicodeDecodeError as error:
             line = first_line + error.object.count(b"\n", 0, error.start)
             raise FormatError(self.name, line, "the file is not UTF-8; save it as UTF-8") from None
+
+
+def checksum(sources: Iterable[Source], digest: "hashlib._Hash | None" = None) -> str:
+    """SHA-256 of the unpacked files, end to end, after whatever `digest` has seen."""
+    digest = digest or hashlib.sha256()
+    for source in sources:
+        for block, _ in source.blocks(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()

@@ -15,6 +15,7 @@ from corpusdb.store.text import identifier, literal
 Connection = duckdb.DuckDBPyConnection
 
 LOCK_WAIT_SECONDS = 5.0
+LOCK_POLL_SECONDS = 0.02
 MEMORY = ":memory:"
 # The oldest DuckDB that can open the file.
 STORAGE_VERSION = "v1.4.0"
@@ -46,10 +47,24 @@ def scratch() -> Connection:
 
 
 def create_file(path: str) -> None:
-    with scratch() as connection:
-        connection.execute(
-            f"ATTACH {literal(path)} AS new (TYPE duckdb, STORAGE_VERSION '{STORAGE_VERSION}')"
-        )
+    """Made under another name, so that no process meets half a header."""
+    draft = f"{path}.{os.getpid()}.new"
+    try:
+        with scratch() as connection:
+            connection.execute(
+                f"ATTACH {literal(draft)} AS new (TYPE duckdb, STORAGE_VERSION '{STORAGE_VERSION}')"
+            )
+        # Unlike a rename, a link cannot replace what another process has just made.
+        with suppress(OSError):
+            os.link(draft, path)
+        if is_missing(path):
+            os.replace(draft, os.path.realpath(path))
+    except (duckdb.IOException, OSError) as error:
+        cause = getattr(error, "strerror", None) or str(error).rpartition(": ")[2]
+        raise CorpusdbError(f"Cannot create {path}: {cause}.") from error
+    finally:
+        with suppress(OSError):
+            os.remove(draft)
 
 
 def open_file(
@@ -60,20 +75,39 @@ def open_file(
     With a `session` the file is attached to it. Without, it is opened as `duckdb.connect` would,
     so that a notebook's own connection can share it.
     """
+    if not _may_be_duckdb(path):
+        raise not_ours(path)
     deadline = time.monotonic() + LOCK_WAIT_SECONDS
     while True:
+        failures = []
         for read_only in modes:
             try:
                 return _open(path, read_only, session), read_only
             except duckdb.Error as error:
-                failure = error
-        holder = re.search(r"lock is held in (.*?\(PID \d+\))", str(failure))
-        if not holder and "already open" not in str(failure):
-            raise _unopenable(path, failure) from failure
+                failures.append(error)
+        said = " ".join(map(str, failures))
+        holder = re.search(r"lock is held in (.*?\(PID \d+\))", said)
+        if not re.search("Could not set lock|lock is held|already open", said):
+            raise _unopenable(path, failures[-1]) from failures[-1]
         if not wait or time.monotonic() > deadline:
             who = holder[1] if holder else "another process"
             raise CorpusdbError(f"{path} is locked by {who}. Try again when that has finished.")
-        time.sleep(0.02)
+        time.sleep(LOCK_POLL_SECONDS)
+
+
+def _may_be_duckdb(path: str) -> bool:
+    """DuckDB would open a CSV file as a database, and download an extension for a SQLite one."""
+    if not os.path.isfile(path):
+        return False
+    # Closing any descriptor of a file drops all of this process's locks on it.
+    with suppress(OSError):
+        for descriptor in os.listdir("/dev/fd"):
+            with suppress(OSError):
+                if os.path.samestat(os.fstat(int(descriptor)), os.stat(path)):
+                    return True
+    with suppress(OSError), open(path, "rb") as stream:
+        return stream.read(12)[8:] == b"DUCK"
+    return True
 
 
 def _open(path: str, read_only: bool, session: Connection | None) -> Connection:
@@ -97,6 +131,10 @@ def _unopenable(path: str, failure: Exception) -> CorpusdbError:
         return not_ours(path)
     if "different configuration" in str(failure) or "file handle conflict" in str(failure):
         return CorpusdbError(f"{path} is open in another mode in this process. Close it there.")
+    if re.search("Permission denied|Read-only file system", str(failure)) and os.access(
+        path, os.R_OK
+    ):
+        return CorpusdbError(f"{path} is read-only. It can be queried; to change it, copy it.")
     return CorpusdbError(f"Cannot open {path}: {failure}")
 
 
@@ -104,12 +142,21 @@ def not_ours(path: str) -> CorpusdbError:
     return CorpusdbError(f"{path} is not a corpusdb database. It was left untouched.")
 
 
+def no_database(path: str) -> CorpusdbError:
+    return CorpusdbError(
+        f"There is no database at {path}. Check the path, or start one with "
+        "`corpusdb load` or `corpusdb demo`."
+    )
+
+
 def stored_version(connection: Connection, path: str) -> int:
     """The file's format version, or 0 if it holds nothing yet."""
     with suppress(duckdb.CatalogException, duckdb.BinderException):
         for (version,) in connection.execute("SELECT version FROM corpusdb_format").fetchall():
+            if not isinstance(version, int):
+                raise not_ours(path)
             schema.refuse_newer(path, version)
-            return int(version)
+            return version
     used = "FROM information_schema.tables WHERE table_catalog = current_database()"
     if connection.execute(used).fetchall():
         raise not_ours(path)

@@ -19,9 +19,12 @@ if TYPE_CHECKING:
     import numpy as np
     import pyarrow as pa
 
-# Reads that follow one another keep the file open this long, and so keep DuckDB's cache.
+# A loop of reads keeps the file open this long after each, and so keeps DuckDB's cache.
 LINGER_SECONDS = 0.1
-LOOP_SECONDS = 2.0
+# A loop is this many reads, each within so many seconds of the last.
+LOOP_READS, LOOP_SECONDS = 3, 2.0
+# After holding the file this long, a loop lets a waiting process in.
+TURN_SECONDS = 2.0
 BATCH_ROWS = 5000
 
 
@@ -52,7 +55,8 @@ class Store:
         self._connection: Connection | None = None
         self._writable = self._writing = False
         self._depth = 0
-        self._last_read = float("-inf")
+        self._last_read = self._opened = float("-inf")
+        self._reads_in_loop = 0
         self._guard = threading.RLock()
         self._releaser: threading.Thread | None = None
 
@@ -227,11 +231,14 @@ class Store:
             self._connection, self._writable = file.scratch(), True
         else:
             self._open_file(writable, create)
+        self._opened = time.monotonic()
         assert self._connection
         try:
             if self.memory_limit:
                 self._connection.execute(f"SET memory_limit = {literal(self.memory_limit)}")
             version = file.stored_version(self._connection, self.path)
+            if version == 0 and not create and self.path != MEMORY:
+                raise file.no_database(self.path)
             if version < schema.VERSION:
                 self._upgrade(version)
         except BaseException:
@@ -242,20 +249,23 @@ class Store:
     def _open_file(self, writable: bool, create: bool) -> None:
         if file.is_missing(self.path):
             if not create:
-                raise CorpusdbError(
-                    f"There is no database at {self.path}. Check the path, or start one with "
-                    "`corpusdb load` or `corpusdb demo`."
-                )
-            with suppress(FileNotFoundError):
-                if os.path.getsize(self.path) == 0:
-                    os.remove(self.path)
+                raise file.no_database(self.path)
             file.create_file(self.path)
         if self._attach:
             self._session = self._session or file.scratch()
-        sharing = [True] if self._attach or self.read_only else [False, True]
-        self._connection, read_only = file.open_file(
-            self.path, [False] if writable else sharing, self._session, self.waits
-        )
+        if writable or self._attach or self.read_only:
+            modes = [not writable]
+        else:
+            # A notebook's own connection can join a lingering one only if both are writable.
+            modes = [False, True] if self._reads_in_loop >= LOOP_READS else [True, False]
+        if not modes[0] and os.path.exists(f"{self.path}.wal"):
+            # A writer would fold the log into the file, which may not be ours.
+            probe, _ = file.open_file(self.path, [True, False], self._session)
+            try:
+                file.stored_version(probe, self.path)
+            finally:
+                file.close_file(probe, self._session)
+        self._connection, read_only = file.open_file(self.path, modes, self._session)
         self._writable = not read_only
 
     def _upgrade(self, version: int) -> None:
@@ -272,10 +282,15 @@ class Store:
     def _leave(self, linger: bool) -> None:
         if self._is_pinned():
             return
-        in_a_loop = time.monotonic() - self._last_read < LOOP_SECONDS
-        self._last_read = time.monotonic() if linger else float("-inf")
-        if not (linger and in_a_loop):
+        now = time.monotonic()
+        follows = linger and now - self._last_read < LOOP_SECONDS
+        self._reads_in_loop = self._reads_in_loop + 1 if follows else int(linger)
+        self._last_read = now
+        if self._reads_in_loop <= LOOP_READS:
             self._release()
+        elif now - self._opened > TURN_SECONDS:
+            self._release()
+            time.sleep(2 * file.LOCK_POLL_SECONDS)
         elif not self._releaser:
             self._releaser = threading.Thread(target=self._release_when_idle)
             self._releaser.start()

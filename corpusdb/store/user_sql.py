@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from corpusdb.errors import CorpusdbError
 from corpusdb.rows import Rows
 from corpusdb.store.connection import Connection, translated_errors
 from corpusdb.store.store import BATCH_ROWS, Store
@@ -43,6 +45,20 @@ def sql(store: Store, query: str) -> Rows:
         return (
             Rows(columns, rows) if rows or columns not in (["Success"], ["Count"]) else Rows([], [])
         )
+
+
+def only_query(text: str) -> str:
+    """The text, if it is a single query."""
+    with translated_errors():
+        statements = duckdb.extract_statements(text)
+    if [statement.type.name for statement in statements] != ["SELECT"]:
+        raise CorpusdbError("Give one SELECT query.")
+    return text
+
+
+def write_parquet(store: Store, query: str, path: Path) -> None:
+    with store.reading() as connection:
+        connection.sql(query).write_parquet(str(path))
 
 
 def _streamed(connection: Connection, columns: list[str], session: ExitStack) -> Rows:

@@ -30,6 +30,7 @@ CREATE TABLE sentences (
     is_projective BOOLEAN NOT NULL,
     comments VARCHAR,                    -- all comment lines, in order
     verbatim VARCHAR,                    -- the lines as read, if the columns cannot give them back
+    header VARCHAR,                      -- its `# global.columns` line, unless it has the usual ten
     anchor BIGINT NOT NULL,              -- its first node; word `id` is node anchor + id
     sentence BIGINT NOT NULL,            -- unique in the database, rising in text order
     corpus_id INTEGER NOT NULL

@@ -14,45 +14,52 @@ MAX_LINE_BYTES = 1 << 20
 MAX_SENTENCE_BYTES = 32 << 20
 
 # The end of the last token line that a blank line follows.
-_LAST_SENTENCE_END = re.compile(rb"(?s:.*)\n[0-9][^\n]*\n(?=[ \t]*\n)")
-_HEADER = re.compile(rb"^# *global\.columns *= *(.*)$", re.MULTILINE)
+_LAST_SENTENCE_END = re.compile(rb"(?s:.*)(?:^|\n)[^#\s\xef][^\n]*+\n(?=[ \t]*+\n)")
+_HEADER = re.compile(rb"# *global\.columns *= *(.*)")
 
 
 @dataclass(frozen=True)
 class Chunk:
+    """`size` is how many bytes of the file, as stored, were read for it."""
+
     source: Source
     data: bytes
     first_line: int
     columns: tuple[str, ...]
+    size: int = 0
 
 
 def read_chunks(source: Source, seen: Callable[[bytes], object]) -> Iterator[Chunk]:
     """Chunks that end in a line feed. `seen` gets the file's bytes as they are read."""
-    line, columns, rest = 1, None, b""
-    with source.open() as stream:
-        while True:
-            block = stream.read(CHUNK_BYTES)
-            # A line end of two bytes must not be cut in half.
-            block += stream.read(1) if block.endswith(b"\r") else b""
-            seen(block)
-            data = rest + _plain_line_ends(block)
-            if not block:
-                end = len(data := data + b"\n")
-            else:
-                end = found.end() if (found := _LAST_SENTENCE_END.match(data)) else 0
-            data, rest = data[:end], data[end:]
-            if data.strip():
-                data = _without_marks(data)
-                columns = columns or _declared_columns(source, data)
-                yield Chunk(source, data, line, columns)
-            line += data.count(b"\n")
-            _check_size(source, rest, line)
-            if not block:
-                return
+    line, columns, rest, reported = 1, COLUMNS, b"", 0
+    for block, position in source.blocks(CHUNK_BYTES):
+        seen(block)
+        # Carriage returns wait for the line feed that may follow them.
+        data = rest + (block or b"\n")
+        whole = data.rstrip(b"\r")
+        data, returns = _plain_line_ends(whole), data[len(whole) :]
+        end = _last_sentence_end(data) if block else len(data)
+        data, rest = data[:end], data[end:]
+        for part, declared in _parts(source, _without_marks(data), line):
+            columns = declared or columns
+            if part and not part.isspace():
+                yield Chunk(source, part, line, columns, position - reported)
+                reported = position
+            line += part.count(b"\n")
+        _check_size(source, rest, len(returns), line)
+        rest += returns
+
+
+def _last_sentence_end(data: bytes) -> int:
+    found = _LAST_SENTENCE_END.match(data)
+    return found.end() if found else 0
 
 
 def _plain_line_ends(data: bytes) -> bytes:
-    return re.sub(rb"\r+\n|\r", b"\n", data) if b"\r" in data else data
+    if b"\r" not in data:
+        return data
+    # Converting CRLF a second time leaves two returns.
+    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _without_marks(data: bytes) -> bytes:
@@ -60,24 +67,36 @@ def _without_marks(data: bytes) -> bytes:
     return data.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
 
 
-def _declared_columns(source: Source, data: bytes) -> tuple[str, ...]:
-    first_token = re.search(rb"^[^#\s]", data, re.MULTILINE)
-    header = _HEADER.search(data, 0, first_token.start() if first_token else len(data))
-    if not header:
-        return COLUMNS
-    line = data.count(b"\n", 0, header.start()) + 1
-    names = source.decode(header[1], line).split()
+def _parts(
+    source: Source, data: bytes, line: int
+) -> Iterator[tuple[bytes, tuple[str, ...] | None]]:
+    """The data, cut where a sentence declares other columns, as in files joined end to end."""
+    start, columns, counted, last = 0, None, 0, None
+    for header in _HEADER.finditer(data) if b"global.columns" in data else ():
+        if header[1] == last or data[header.start() - 1 : header.start()] not in (b"", b"\n"):
+            continue
+        line += data.count(b"\n", counted, header.start())
+        cut = counted + _last_sentence_end(data[counted : header.start()])
+        if cut > counted:
+            yield data[start:cut], columns
+            start = cut
+        columns, counted, last = _columns(source, header[1], line), header.start(), header[1]
+    yield data[start:], columns
+
+
+def _columns(source: Source, declared: bytes, line: int) -> tuple[str, ...]:
+    names = source.decode(declared, line).split()
     columns = tuple(name.upper() if name.upper() in COLUMNS else name for name in names)
-    if "ID" not in columns or "FORM" not in columns or len(set(columns)) < len(columns):
-        cause = "global.columns must name ID and FORM, and no column twice"
+    if "FORM" not in columns or len(set(columns)) < len(columns):
+        cause = "global.columns must name FORM, and no column twice"
         raise FormatError(source.name, line, cause)
     return columns
 
 
-def _check_size(source: Source, unfinished: bytes, line: int) -> None:
-    if len(unfinished) - unfinished.rfind(b"\n") > MAX_LINE_BYTES:
+def _check_size(source: Source, unfinished: bytes, returns: int, line: int) -> None:
+    if len(unfinished) - unfinished.rfind(b"\n") - 1 > MAX_LINE_BYTES:
         cause = f"the line is longer than the limit of {MAX_LINE_BYTES:,} bytes"
         raise FormatError(source.name, line + unfinished.count(b"\n"), cause)
-    if len(unfinished) > MAX_SENTENCE_BYTES:
+    if len(unfinished) + returns > MAX_SENTENCE_BYTES:
         cause = f"no sentence ends within the limit of {MAX_SENTENCE_BYTES:,} bytes"
         raise FormatError(source.name, line, cause)

@@ -93,6 +93,9 @@ class Lines:
         self.is_irregular |= columns != COLUMNS
 
         fields = {name: Coded.constant("_", len(starts)) for name in COLUMNS}
+        if "ID" not in columns:
+            ranks = np.arange(len(starts)) - self.first_tokens[self.sentence_of_token]
+            fields["ID"] = Coded([str(n + 1) for n in range(ranks.max() + 1)], ranks)
         for index, name in enumerate(columns):
             stops = ends if index == len(columns) - 1 else tabs[first_tab + index]
             fields[name], starts = Coded.of_slices(self.data, starts, stops), stops + 1

@@ -1,12 +1,13 @@
 """Reading CoNLL-U files into batches of columns."""
 
+import hashlib
 import re
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from corpusdb.errors import FormatError, warn
 from corpusdb.formats.conllu.chunks import Chunk, read_chunks
@@ -16,7 +17,7 @@ from corpusdb.formats.conllu.sentences import describe_sentences
 from corpusdb.formats.source import Source
 
 WORKERS = 2
-_SPLIT = re.compile(r"(?<![a-z])(train|dev|test)(?![a-z])", re.IGNORECASE)
+CHUNKS_AHEAD = 6
 
 
 @dataclass
@@ -24,55 +25,73 @@ class Batch:
     """Columns by table, with sentences and nodes numbered from 0. There may be no table."""
 
     source: Source
+    size: int
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)
     rejected: list[dict[str, Any]] = field(default_factory=list)
     warnings: dict[str, list[int]] = field(default_factory=dict)
 
 
-def read_conllu(
-    sources: Iterable[Source],
-    *,
-    skip_bad: bool = False,
-    seen: Callable[[bytes], object] = len,
-) -> Iterator[Batch]:
-    """Batches in text order, read ahead of the caller. `seen` gets every byte."""
-    chunks = (chunk for source in sources for chunk in read_chunks(source, seen))
+class Reading(NamedTuple):
+    """One corpus in text order. `digest` has seen all its bytes once the batches are read."""
+
+    batches: Iterator[Batch]
+    digest: "hashlib._Hash"
+
+
+def read_corpora(
+    corpora: Sequence[Sequence[Source]], skip_bad: bool = False
+) -> Generator[Reading, None, None]:
+    """Read each to its end before the next. Threads work ahead, across files and corpora."""
+    digests = [hashlib.sha256() for _ in corpora]
+
+    def chunks() -> Iterator[Chunk | None]:
+        for sources, digest in zip(corpora, digests, strict=True):
+            for source in sources:
+                yield from read_chunks(source, digest.update)
+            yield None
+
+    def parse(read: Future[Chunk | None]) -> Batch | None:
+        chunk = read.result()
+        return chunk and _read_chunk(chunk, skip_bad)
+
+    def next_batch() -> Batch | None:
+        while len(waiting) < CHUNKS_AHEAD:
+            waiting.append(parsers.submit(parse, reader.submit(next, stream, None)))
+        return waiting.popleft().result()
+
+    stream, waiting = chunks(), deque[Future[Batch | None]]()
+    reader, parsers = ThreadPoolExecutor(1), ThreadPoolExecutor(WORKERS)
+    try:
+        for digest in digests:
+            yield Reading(_completed(iter(next_batch, None)), digest)
+    finally:
+        reader.shutdown(cancel_futures=True)
+        parsers.shutdown(cancel_futures=True)
+
+
+def _completed(corpus: Iterator[Batch]) -> Iterator[Batch]:
+    """Add what depends on earlier batches, and give each warning once per file."""
     identifiers = _Identifiers()
-    for source, batches in groupby(_read_ahead(chunks, skip_bad), lambda batch: batch.source):
-        warnings: dict[str, list[int]] = {}
+    for source, batches in groupby(corpus, lambda batch: batch.source):
+        first: dict[str, int] = {}
+        counts: Counter[str] = Counter()
         for batch in batches:
             for cause, lines in batch.warnings.items():
-                warnings.setdefault(cause, []).extend(lines)
+                first.setdefault(cause, min(lines))
+                counts[cause] += len(set(lines))
             if batch.tables:
                 identifiers.complete(source, batch.tables["sentences"])
             yield batch
-        for cause, lines in warnings.items():
-            others = len(set(lines)) - 1
+        for cause, line in first.items():
+            others = counts[cause] - 1
             more = f" (and on {others:,} more line{'s' * (others > 1)})" if others else ""
-            warn(f"{source.name}, line {min(lines)}: {cause}{more}")
+            warn(f"{source.name}, line {line}: {cause}{more}")
     identifiers.warn_of_repeats()
-
-
-def split_of(source: Source) -> str | None:
-    """train, dev or test, if the file's name says so."""
-    found = _SPLIT.findall(source.stem)
-    return found[-1].lower() if found else None
-
-
-def _read_ahead(chunks: Iterable[Chunk], skip_bad: bool) -> Iterator[Batch]:
-    with ThreadPoolExecutor(WORKERS) as pool:
-        waiting: deque[Future[Batch]] = deque()
-        for chunk in chunks:
-            waiting.append(pool.submit(_read_chunk, chunk, skip_bad))
-            if len(waiting) > WORKERS:
-                yield waiting.popleft().result()
-        for future in waiting:
-            yield future.result()
 
 
 def _read_chunk(chunk: Chunk, skip_bad: bool) -> Batch:
     """Check, and check again without the bad sentences, since one fault can hide another."""
-    batch = Batch(chunk.source)
+    batch = Batch(chunk.source, chunk.size)
     while (lines := Lines(chunk)).count:
         try:
             graph = Graph(lines)

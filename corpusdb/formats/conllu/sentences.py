@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from corpusdb.formats.columns import ranges
+from corpusdb.formats.columns import Coded, ranges
 from corpusdb.formats.conllu import fields
+from corpusdb.formats.conllu.chunks import COLUMNS
 from corpusdb.formats.conllu.fields import EMPTY
 from corpusdb.formats.conllu.graph import Graph
 
@@ -72,7 +73,12 @@ def describe_sentences(graph: Graph) -> dict[str, Any]:
         "is_projective": ~np.logical_or.reduceat(graph.forest.has_gap, graph.anchors),
         "comments": ["\n".join(texts) or None for texts in comments],
         "verbatim": verbatim,
+        "header": Coded.constant(_header(lines.chunk.columns), lines.count),
     }
+
+
+def _header(columns: tuple[str, ...]) -> str | None:
+    return None if columns == COLUMNS else f"# global.columns = {' '.join(columns)}"
 
 
 def _document(metadata: dict[str, str]) -> str | None:

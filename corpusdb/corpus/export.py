@@ -1,0 +1,172 @@
+"""The `export` command: what is asked for, and in which format."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+from corpusdb.corpus import writers
+from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.formats.output import new_file, open_text
+from corpusdb.formats.source import Source
+from corpusdb.rows import Rows
+from corpusdb.store.corpora import Names, all_corpora, as_list, select_corpora
+from corpusdb.store.store import Store
+from corpusdb.store.text import among, identifier
+from corpusdb.store.user_sql import only_query, sql, write_parquet
+
+# The first format of each kind is its default.
+FORMATS = {
+    "corpus": ("conllu", "parquet"),
+    "study": ("csv", "grex", "markdown", "latex", "npz", "parquet"),
+    "table": ("csv", "tsv", "json", "parquet"),
+}
+_BINARY = ("parquet", "npz")
+_SUFFIXES = {
+    **dict.fromkeys((".conllu", ".conll", ".cupt", ".conllup"), "conllu"),
+    **{f".{name}": name for name in ("parquet", "npz", "csv", "tsv", "json")},
+    ".md": "markdown",
+    ".tex": "latex",
+}
+
+RowWriter = Callable[[Rows, str, IO[str]], None]
+
+
+def export(
+    store: Store,
+    name: str | None = None,
+    *,
+    corpus: Names = None,
+    study: str | None = None,
+    table: str | None = None,
+    query: str | None = None,
+    format: str | None = None,
+    output: str | os.PathLike[str] | None = None,
+    replace: bool = False,
+) -> Rows:
+    """Write out corpora, a study, a table or a query. `name` may be any of the first three.
+
+    With no `output`, the text comes back as rows.
+    """
+    asked = (name, corpus, study, table, query)
+    return run_export(store, *asked, format, output, replace)[0]
+
+
+def run_export(
+    store: Store,
+    name: str | None,
+    corpus: Names,
+    study: str | None,
+    table: str | None,
+    query: str | None,
+    format: str | None,
+    output: str | os.PathLike[str] | None,
+    replace: bool,
+    write_rows: RowWriter | None = None,
+) -> tuple[Rows, str | None]:
+    """Rows to show, and the format to show them in if they are the export itself."""
+    if sum(given is not None for given in (name, study, table, query)) > 1:
+        raise CorpusdbError("Export one thing: a NAME, a --study, a --table or a --query.")
+    path = None if output in (None, "-") else Path(os.path.expanduser(output or "."))
+    if path and path.resolve() in (Path(store.path + end).resolve() for end in ("", ".wal")):
+        raise CorpusdbError(f"{path} is the database itself.")
+    format = format.lower() if format else path and _SUFFIXES.get(Source.of_path(path).suffix)
+    with store.reading():
+        kind = "study" if study is not None else "corpus" if table is query is None else "table"
+        kind = kind if name is None else _kind_of(store, name, format)
+        format = _format_for(kind, format, path)
+        if kind == "corpus":
+            chosen = select_corpora(store, [*as_list(name), *as_list(corpus)])
+            if path is None:
+                return Rows(["conllu"], ([b] for b in writers.conllu_blocks(store, chosen))), None
+            is_folder = path.is_dir() or not path.suffix or os.fspath(output or "")[-1] in "/\\"
+            if format == "parquet":
+                writers.parquet_folder(store, chosen, path, replace)
+            elif is_folder or path.name in (each.name for each in chosen):
+                writers.conllu_folder(store, chosen, path, replace)
+            else:
+                writers.conllu_file(store, chosen, path, replace)
+        elif kind == "study":
+            from corpusdb.grammar.export import export_study
+
+            study = study or name or ""
+            if path is None:
+                rows = export_study(store, study, format=format, output=None, corpus=corpus)
+                return rows, "csv" if format == "csv" else None
+            with new_file(path, replace) as draft:
+                export_study(store, study, format=format, output=draft, corpus=corpus)
+        else:
+            query = _query(store, table or name or "", query, corpus)
+            if path is None:
+                return sql(store, query), format
+            with new_file(path, replace) as draft:
+                _write_query(store, query, format, draft, write_rows)
+    return Rows(["format", "output"], [[format, str(path)]]), None
+
+
+def _kind_of(store: Store, name: str, format: str | None) -> str:
+    known = {
+        "corpus": [corpus.name for corpus in all_corpora(store)],
+        "study": store.column("SELECT DISTINCT study FROM runs"),
+        "table": _tables(store),
+    }
+    kinds = [kind for kind, names in known.items() if name in names]
+    kinds = [kind for kind in kinds if format in FORMATS[kind]] or kinds
+    if "corpus" in kinds[:-1]:
+        raise CorpusdbError(f"{name} is a corpus and a {kinds[1]}. Use --corpus or --{kinds[1]}.")
+    if kinds or any(character in name for character in "*?["):
+        return kinds[0] if kinds else "corpus"
+    hint = nearest(name, (each for names in known.values() for each in names))
+    raise CorpusdbError(f"No corpus, study or table is called {name}.{hint}")
+
+
+def _format_for(kind: str, format: str | None, path: Path | None) -> str:
+    format = "grex" if (kind, format) == ("study", "json") else format or FORMATS[kind][0]
+    if format not in FORMATS[kind]:
+        *others, last = FORMATS[kind]
+        raise CorpusdbError(f"A {kind} exports as {', '.join(others)} or {last}, not as {format}.")
+    if format in _BINARY and path is None:
+        raise CorpusdbError(f"{format} is not text. Say where to write it with --output.")
+    is_compressed = path and Source.of_path(path).filename != path.name
+    if path and is_compressed and (path.suffix != ".gz" or kind == "study" or format in _BINARY):
+        raise CorpusdbError(f"This export cannot be compressed as {path.suffix}.")
+    return format
+
+
+def _tables(store: Store) -> list[str]:
+    return store.column(
+        "SELECT table_name FROM information_schema.tables "
+        "WHERE table_catalog IN (current_database(), 'temp') AND table_schema = 'main'"
+    )
+
+
+def _query(store: Store, table: str, query: str | None, corpus: Names) -> str:
+    if query is not None:
+        if corpus:
+            raise CorpusdbError("--corpus does not apply to a --query. Use WHERE in the query.")
+        return only_query(query)
+    if table.lower() not in (known.lower() for known in _tables(store)):
+        raise CorpusdbError(f"No table or view is called {table}.{nearest(table, _tables(store))}")
+    everything = f"SELECT * FROM {identifier(table)}"
+    if not corpus:
+        return everything
+    chosen, columns = select_corpora(store, corpus), store.column(f"DESCRIBE {everything}")
+    if "corpus" in columns:
+        return f"{everything} WHERE {among('corpus', [each.name for each in chosen])}"
+    if "corpus_id" in columns:
+        return f"{everything} WHERE {among('corpus_id', [each.id for each in chosen])}"
+    raise CorpusdbError(f"{table} has no corpus column, so --corpus does not apply to it.")
+
+
+def _write_query(
+    store: Store, query: str, format: str, path: Path, write_rows: RowWriter | None
+) -> None:
+    if format == "parquet":
+        write_parquet(store, query, path)
+    elif write_rows:
+        with open_text(path) as stream:
+            write_rows(sql(store, query), format, stream)
+    else:
+        raise CorpusdbError(
+            "From Python a table exports as parquet; for text use db.sql(...).to_csv."
+        )

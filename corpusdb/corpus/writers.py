@@ -1,0 +1,88 @@
+"""Whole corpora as CoNLL-U and as Parquet."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from corpusdb.errors import CorpusdbError
+from corpusdb.formats.output import new_entries, new_file, open_text
+from corpusdb.progress import progress
+from corpusdb.store.corpora import Corpus
+from corpusdb.store.store import Store
+from corpusdb.store.text import literal, script
+from corpusdb.store.user_sql import write_parquet
+
+BATCH_SENTENCES = 20_000
+PARQUET_TABLES = ("corpora", "nodes", "sentences", "enhanced_edges", "multiword_tokens")
+
+
+def conllu_blocks(store: Store, corpora: Sequence[Corpus]) -> Iterator[str]:
+    """Every sentence of these corpora, in the order of loading, as one CoNLL-U stream."""
+    with store.reading():
+        spans = [span for corpus in corpora for span in _files(store, corpus).values()]
+        yield from _blocks(store, sorted(spans, key=lambda span: span.start))
+
+
+def conllu_file(store: Store, corpora: Sequence[Corpus], path: Path, replace: bool) -> None:
+    with new_file(path, replace) as draft, open_text(draft) as stream:
+        stream.writelines(conllu_blocks(store, corpora))
+
+
+def conllu_folder(store: Store, corpora: Sequence[Corpus], folder: Path, replace: bool) -> None:
+    """The files that were loaded, in a folder per corpus if there are several."""
+    spans: dict[str, range] = {}
+    for corpus in corpora:
+        inner = [corpus.name] if len(corpora) > 1 else []
+        for file, span in _files(store, corpus).items():
+            name = "/".join(map(_harmless, [*inner, *file.split("/")]))
+            if spans.setdefault(name, span) is not span:
+                raise CorpusdbError(f"Two files would be called {name}. Export them one at a time.")
+    with new_entries(folder, list(spans), replace) as draft:
+        for name, span in spans.items():
+            with open_text(draft / name) as stream:
+                stream.writelines(_blocks(store, [span]))
+
+
+def parquet_folder(store: Store, corpora: Sequence[Corpus], folder: Path, replace: bool) -> None:
+    """TABLE/corpus_id=N/data.parquet, with a file even where there is no row, for its columns."""
+    with (
+        new_entries(folder, PARQUET_TABLES, replace) as draft,
+        progress("Exporting", sum(corpus.words for corpus in corpora)) as advance,
+    ):
+        for corpus in corpora:
+            for table in PARQUET_TABLES:
+                (part := draft / table / f"corpus_id={corpus.id}").mkdir(parents=True)
+                query = (
+                    f"SELECT * FROM {table} WHERE corpus = {literal(corpus.name)}"
+                    if table == "multiword_tokens"
+                    else f"SELECT * EXCLUDE corpus_id FROM {table} WHERE corpus_id = {corpus.id}"
+                )
+                write_parquet(store, query, part / "data.parquet")
+            advance(corpus.words)
+
+
+def _files(store: Store, corpus: Corpus) -> dict[str, range]:
+    found = store.rows(
+        "SELECT file, min(sentence), max(sentence) FROM sentences "
+        f"WHERE corpus_id = {corpus.id} GROUP BY file ORDER BY 2"
+    )
+    return {file: range(first, last + 1) for file, first, last in found}
+
+
+def _blocks(store: Store, spans: Sequence[range]) -> Iterator[str]:
+    numbers = chain.from_iterable(spans)
+    before: list[int] = []
+    with progress("Exporting", sum(map(len, spans))) as advance:
+        while some := list(islice(numbers, BATCH_SENTENCES)):
+            # The query needs the sentence before, to tell whether the columns change.
+            asked = [*before, *some]
+            query = script("conllu.sql", first=asked[0], last=asked[-1], sentences=asked)
+            yield from store.column(query)[len(before) :]
+            before = some[-1:]
+            advance(len(some))
+
+
+def _harmless(name: str) -> str:
+    """A name from the database as one part of a path."""
+    return re.sub(r"[/\\:\0]|^\.\.?$|^$", "_", name)
