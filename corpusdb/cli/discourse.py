@@ -46,6 +46,7 @@ _task: Decorator = options.together(
     options.several("--mined", "NAME", "A mined corpus. Default: all in the same language."),
     click.option("--encoder", metavar="NAME|FOLDER", help="Default: FacebookAI/xlm-roberta-base."),
     click.option("--cap", type=int, help="At most this many annotated examples per label."),
+    click.option("--c", type=float, help="The inverse L2 penalty. Default: 0.1, or tuned."),
     click.option("--iterations", type=int, help="At most this many per fit. Default: 100."),
     _seed,
     options.flag("--replace", "Replace the result that has this name."),

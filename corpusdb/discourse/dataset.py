@@ -44,12 +44,19 @@ class Task:
     cap: int | None = None
     iterations: int = 100
     shuffle_labels: bool = False
+    c: float | None = None
 
     def __post_init__(self) -> None:
         if self.labels not in LABEL_COLUMNS:
             raise CorpusdbError(f"--labels is {', '.join(LABEL_COLUMNS)}, not {self.labels}.")
+        if self.c is not None and not 0 < self.c < float("inf"):
+            raise CorpusdbError("--c must be a number above 0.")
         if self.iterations < 1 or (self.cap is not None and self.cap < 1):
             raise CorpusdbError("--cap and --iterations must be at least 1.")
+
+    @property
+    def penalties(self) -> tuple[float, ...]:
+        return (self.c,) if self.c else PENALTIES[self.features]
 
     @property
     def can_use_mined(self) -> bool:
@@ -102,7 +109,7 @@ class Dataset:
             everything.take(train) if len(train) else None,
             len(self.labels),
             rng,
-            PENALTIES[self.task.features],
+            self.task.penalties,
             DENSE_NORM,
             self.task.iterations,
         )
@@ -153,6 +160,7 @@ def read_dataset(store: Store, corpus: Corpus, task: Task, with_mined: bool) -> 
         "encoder": task.encoder if task.features == "encoder" else None,
         "mined": sorted(set(column["corpus"][~column["manual"]])),
         "cap": task.cap,
+        "c": task.penalties,
         "iterations": task.iterations,
         "shuffle_labels": task.shuffle_labels,
     }

@@ -41,6 +41,7 @@ def evaluate(
     fold_by: str | None = None,
     seeds: int | None = None,
     seed: int = 0,
+    c: float | None = None,
     iterations: int = 100,
     shuffle_labels: bool = False,
     name: str | None = None,
@@ -62,6 +63,7 @@ def evaluate(
         cap if cap is not None or natural or splits else PAPER_CAP,
         iterations,
         shuffle_labels,
+        c,
     )
     asked = system_names(system)
     by_default = not asked and task.can_use_mined and (features == "paper" or bool(mined))

@@ -19,7 +19,7 @@ FEATURE_SETS = ("paper", "rich", "encoder")
 # Scaling a column down penalises its weight more. These were set on ANNODIS train and dev.
 _PAPER_SCALE, _CONNECTIVE_SCALE, _ARG1_SCALE = 0.3, 1.5, 0.6
 DENSE_NORM = 10.0
-PENALTIES = {"paper": (1.0,), "rich": (0.03, 0.1, 0.3, 1.0), "encoder": (0.03, 0.1, 0.3)}
+PENALTIES = {"paper": (0.1,), "rich": (0.03, 0.1, 0.3, 1.0), "encoder": (0.03, 0.1, 0.3)}
 
 
 @dataclass(frozen=True)

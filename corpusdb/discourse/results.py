@@ -31,7 +31,7 @@ def setting_name(setting: Setting) -> str | None:
     values = {
         "threshold": setting.threshold,
         _PARAMETERS.get(setting.system): setting.parameter,
-        "c": None if setting.c == 1 else setting.c,
+        "c": setting.c if setting.c_is_tuned else None,
     }
     return " ".join(f"{key}={value:g}" for key, value in values.items() if value) or None
 

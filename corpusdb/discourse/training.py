@@ -39,6 +39,7 @@ def train(
     split: Names = None,
     cap: int | None = None,
     seed: int = 0,
+    c: float | None = None,
     iterations: int = 100,
     replace: bool = False,
 ) -> Rows:
@@ -46,7 +47,7 @@ def train(
     [system] = system_names(system)
     features = features or ("rich" if system in MANUAL_SYSTEMS else "paper")
     implicit = implicit or (None if labels == "core" and system != "AutoOnly" else EVERY_RELATION)
-    task = Task(features, labels, implicit, lexicon, encoder, mined, cap, iterations)
+    task = Task(features, labels, implicit, lexicon, encoder, mined, cap, iterations, c=c)
     if seed < 0:
         raise CorpusdbError("--seed must be at least 0.")
     with store.reading(writable=True):

@@ -36,6 +36,7 @@ class Setting:
     threshold: float | None = None
     parameter: float | None = None
     c: float = 1.0
+    c_is_tuned: bool = False
 
 
 @dataclass(frozen=True)
@@ -98,13 +99,14 @@ class Learner:
 
     @property
     def _usual_c(self) -> float:
-        return self.penalties[len(self.penalties) // 2]
+        return self.penalties[(len(self.penalties) - 1) // 2]
 
     def settings(self, system: str, selection: bool = False) -> list[Setting]:
         """The system's grid, less the settings for which there are too few mined examples."""
         if system in MANUAL_SYSTEMS:
-            penalties = (1.0,) if system == "Majority" else self.penalties
-            return [] if selection else [Setting(system, c=c) for c in penalties]
+            penalties = (self._usual_c,) if system == "Majority" else self.penalties
+            tuned = len(penalties) > 1
+            return [] if selection else [Setting(system, c=c, c_is_tuned=tuned) for c in penalties]
         thresholds = [each for each in self.selected if (each is not None) == selection]
         return [
             Setting(system, threshold, parameter, self._usual_c)

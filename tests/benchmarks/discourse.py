@@ -14,7 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
-UDAPI = "import sys, udapi; [udapi.Document(file) for file in sys.argv[1:]]"
+# As in udapi's own command, the garbage collector is off.
+UDAPI = "import gc, sys, udapi; gc.disable(); [udapi.Document(file) for file in sys.argv[1:]]"
 MINE = """
 import sys, corpusdb
 from corpusdb.discourse.features import read_features
