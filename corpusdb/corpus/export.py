@@ -70,7 +70,7 @@ def run_export(
     path = None if output in (None, "-") else Path(os.path.expanduser(output or "."))
     if path and path.resolve() in (Path(store.path + end).resolve() for end in ("", ".wal")):
         raise CorpusdbError(f"{path} is the database itself.")
-    format = format.lower() if format else path and _SUFFIXES.get(Source.of_path(path).suffix)
+    format = format.lower() if format else _SUFFIXES.get(Source.of_path(path or "").suffix)
     with store.reading():
         kind = "study" if study is not None else "corpus" if table is query is None else "table"
         kind = kind if name is None else _kind_of(store, name, format)

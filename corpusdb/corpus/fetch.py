@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from corpusdb.corpus.gather import gather_archive
-from corpusdb.corpus.load import Options, load_files
+from corpusdb.corpus.load import load_files
 from corpusdb.errors import CorpusdbError, FormatError
 from corpusdb.progress import progress
 from corpusdb.rows import Rows
@@ -61,8 +61,9 @@ def fetch(
                 files.release = release
             if len(found) == 1 and name is None:
                 found[0].name = treebank
-            options = Options(replace, skip_bad=skip_bad, drop_results=drop_results)
-            rows = load_files(store, found, options)
+            rows = load_files(
+                store, found, replace=replace, skip_bad=skip_bad, drop_results=drop_results
+            )
     except FormatError as error:
         # A damaged download must not be met again.
         if error.file == url:

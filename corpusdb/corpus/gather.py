@@ -23,6 +23,8 @@ from corpusdb.formats import tokenlists
 from corpusdb.formats.archive import archive_stem, is_archive, unpack
 from corpusdb.formats.source import SPLIT, Source, checksum
 
+__all__ = ["CorpusFiles", "Input", "gather", "gather_archive"]
+
 Input = str | os.PathLike[str] | Iterable[Any]
 """A path, `-` for standard input, a `conllu` token list, or several of either."""
 

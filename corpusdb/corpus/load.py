@@ -1,11 +1,12 @@
 """The `load` command."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from corpusdb.corpus.detect import detect_language
 from corpusdb.corpus.drop import refuse_to_lose_results, remove_corpus
@@ -23,6 +24,8 @@ from corpusdb.store.text import script
 
 if TYPE_CHECKING:
     from corpusdb.formats.conllu.reader import Reading
+
+Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 @dataclass
@@ -53,10 +56,12 @@ def load(
     """Load CoNLL-U files, treebank folders, releases or `conllu` token lists: a row per corpus."""
     options = Options(replace, language, scheme, skip_bad, drop_results)
     with gather(paths, name) as found:
-        return load_files(store, found, options)
+        return load_files(store, found, **asdict(options))
 
 
-def load_files(store: Store, found: Sequence[CorpusFiles], options: Options) -> Rows:
+def load_files(store: Store, found: Sequence[CorpusFiles], **given: Any) -> Rows:
+    """Load what has been gathered, with any of the `Options`."""
+    options = Options(**given)
     with store.creating():
         old = {corpus.name: corpus for corpus in all_corpora(store)}
         same = [

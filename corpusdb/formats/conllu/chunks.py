@@ -8,7 +8,18 @@ from dataclasses import dataclass
 from corpusdb.errors import FormatError
 from corpusdb.formats.source import Source
 
-COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+COLUMNS: tuple[str, ...] = (
+    "ID",
+    "FORM",
+    "LEMMA",
+    "UPOS",
+    "XPOS",
+    "FEATS",
+    "HEAD",
+    "DEPREL",
+    "DEPS",
+    "MISC",
+)
 CHUNK_BYTES = 6 << 20
 MAX_LINE_BYTES = 1 << 20
 MAX_SENTENCE_BYTES = 32 << 20

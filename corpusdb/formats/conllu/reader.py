@@ -52,7 +52,7 @@ def read_corpora(
 
     def parse(read: Future[Chunk | None]) -> Batch | None:
         chunk = read.result()
-        return chunk and _read_chunk(chunk, skip_bad)
+        return _read_chunk(chunk, skip_bad) if chunk else None
 
     def next_batch() -> Batch | None:
         while len(waiting) < CHUNKS_AHEAD:
