@@ -39,7 +39,7 @@ def sql(store: Store, query: str) -> Rows:
             connection.execute(statement).fetchall()
         connection.execute(statements[-1])
         columns = [column[0] for column in connection.description or ()]
-        if only_reads:
+        if only_reads and not statements[-1].type.name.endswith("SET"):
             return _streamed(connection, columns, session.pop_all())
         rows = connection.fetchall()
         return (
