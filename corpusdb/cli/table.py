@@ -2,8 +2,12 @@
 
 import math
 import re
+import unicodedata
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
 from numbers import Number
 from typing import Any
 
@@ -44,9 +48,8 @@ class _Column:
     is_number: bool
     width: int
 
-    @property
-    def least(self) -> int:
-        return self.width if self.is_number else min(self.width, max(NARROW, _width(self.name)))
+    def least(self, narrow: int = NARROW) -> int:
+        return self.width if self.is_number else min(self.width, max(narrow, _width(self.name)))
 
 
 def draw(rows: Rows, shown: Sequence[Sequence[Any]], screen: Screen) -> Iterator[str]:
@@ -68,7 +71,7 @@ def draw(rows: Rows, shown: Sequence[Sequence[Any]], screen: Screen) -> Iterator
 
 def _column(name: str, values: Sequence[Any], rows: Rows) -> _Column:
     kinds = {type(value) for value in values} - {type(None)}
-    is_number = bool(kinds) and all(issubclass(k, Number) and k is not bool for k in kinds)
+    is_number = bool(kinds) and bool not in kinds and all(issubclass(k, Number) for k in kinds)
     floats = [value for value in values if isinstance(value, float)]
     number = "{:.1%}".format if name in rows.percent else _decimals(floats)
     cells = [
@@ -108,11 +111,16 @@ def _text(value: Any) -> str:
 
 
 def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
+    return len(text) if text.isascii() else sum(map(_cells, text))
 
-    return cell_len(text)
+
+@cache
+def _cells(character: str) -> int:
+    """As terminals count. Rich gives Devanagari's spacing vowels no room, and lines overflow."""
+    is_mark = unicodedata.category(character) in ("Mn", "Me", "Cf") and character != "\xad"
+    if is_mark or "\u1160" <= character <= "\u11ff":
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
 def _widest_line(text: str) -> int:
@@ -123,10 +131,10 @@ def _span(widths: Sequence[int]) -> int:
     return sum(widths) + GAP * (len(widths) - 1)
 
 
-def _fit(columns: Sequence[_Column], screen: Screen) -> bool:
+def _fit(columns: Sequence[_Column], screen: Screen, narrow: int = NARROW) -> bool:
     if screen.width is None:
         return _span([column.width for column in columns[:-1]]) <= PAGE_WIDTH
-    return _span([column.least for column in columns]) <= screen.width
+    return _span([column.least(narrow) for column in columns]) <= screen.width
 
 
 def _panels(columns: list[_Column], rows: Rows, screen: Screen) -> list[list[_Column]]:
@@ -144,8 +152,7 @@ def _panels(columns: list[_Column], rows: Rows, screen: Screen) -> list[list[_Co
     panels: list[list[_Column]] = [[]]
     for column in columns:
         # There is always another panel, so long text gets more than the least room.
-        roomy = [replace(c, is_number=True, width=min(c.width, 2 * NARROW)) for c in panels[-1]]
-        if panels[-1] and not _fit([*(roomy if screen.width else panels[-1]), column], screen):
+        if panels[-1] and not _fit([*panels[-1], column], screen, 2 * NARROW):
             panels.append([key for key in keys if key is not column])
         panels[-1].append(column)
     return panels
@@ -157,7 +164,7 @@ def _widths(columns: Sequence[_Column], screen: Screen) -> list[int]:
     if screen.width is None:
         return widths
     for cap in range(min(max(widths), screen.width), 0, -1):
-        widths = [max(column.least, min(column.width, cap)) for column in columns]
+        widths = [max(column.least(), min(column.width, cap)) for column in columns]
         if _span(widths) <= screen.width:
             break
     return widths
@@ -195,7 +202,7 @@ def _lines(cell: str, value: Any, width: int, screen: Screen) -> list[tuple[str,
         text = cell[start:end]
         size = _width(text)
         if isinstance(value, Marked):
-            text = highlight(cell, value.spans, screen, start, end)
+            text = _highlight(cell, value.spans, screen, start, end)
         elif value is None:
             text = screen.paint(text, DIM)
         if screen.width and _RIGHT_TO_LEFT.search(text):
@@ -205,7 +212,7 @@ def _lines(cell: str, value: Any, width: int, screen: Screen) -> list[tuple[str,
     return lines
 
 
-def highlight(
+def _highlight(
     text: str, spans: Sequence[tuple[int, int]], screen: Screen, start: int, end: int
 ) -> str:
     """A stretch of the text, with the spans in colour."""
@@ -223,18 +230,12 @@ def _wrap(text: str, width: int) -> Iterator[tuple[int, int]]:
     if "\n" not in text and _width(text) <= width:
         yield 0, len(text)
         return
-    from rich.cells import chop_cells
-
-    start = 0
+    reach, start = [0, *accumulate(map(_cells, text))], 0
     for paragraph in text.split("\n"):
         stop = start + len(paragraph)
-        while True:
-            # No character is narrower than a quarter of a cell on average, marks included.
-            fits = chop_cells(text[start : min(stop, start + 4 * width + 4)], max(width, 2))
-            end = start + len(fits[0]) if fits else stop
-            if end >= stop:
-                break
+        while (end := max(bisect(reach, reach[start] + width) - 1, start + 1)) < stop:
             space = text.rfind(" ", start + (end - start) // 3 + 1, end + 1)
+            end -= space < 0 and text[end - 1] == "[" and end - 1 > start
             yield start, (end if space < 0 else space)
             start = end if space < 0 else space + 1
         yield start, stop

@@ -127,8 +127,9 @@ def _sentences(
         match = select(store, **where).match(request)
         tests = [sql.op(key_text(match, key), "=", value) for key, value in wanted]
         match.joins.conditions += tests
-        columns = [match.home["sentence"], *(node["node"] for node in match.nodes.values())]
-        found = store.rows(f"{sql.to_sql(match.select(columns))} ORDER BY ALL LIMIT {limit + 1:d}")
+        nodes = [node["node"] for node in match.nodes.values()]
+        query = sql.to_sql(match.select([match.home["sentence"], *nodes]))
+        found = store.rows(f"{query} ORDER BY ALL LIMIT {limit + 1:d}")
         rows = list(show_matches(store, iter(found[:limit]), list(match.nodes), tree=tree))
     notes = ["There are more: add --limit N."] * (len(found) > limit and not tree)
     return Rows(["corpus", "sent_id", "tree" if tree else "sentence"], rows, notes)

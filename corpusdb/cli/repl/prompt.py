@@ -1,6 +1,7 @@
 """The prompt: editing, history and completion in a terminal."""
 
 import os
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,7 +10,12 @@ from pathlib import Path
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.completion import (
+    CompleteEvent,
+    Completer,
+    Completion,
+    get_common_complete_suffix,
+)
 from prompt_toolkit.document import Document
 from prompt_toolkit.enums import DEFAULT_BUFFER
 from prompt_toolkit.filters import has_focus
@@ -35,6 +41,7 @@ def converse(shell: Shell) -> None:
     if shell.path != ":memory:" and not os.path.exists(os.path.expanduser(shell.path)):
         say("It does not exist yet. Start it with .demo or .load PATH.")
     cache = Cache(shell)
+    completer = _Completer(shell, cache)
     output = create_output(always_prefer_tty=True)
     if isinstance(output, Vt100_Output):
         # Nothing here needs the cursor's position, and some terminals never report it.
@@ -45,13 +52,13 @@ def converse(shell: Shell) -> None:
         prompt_continuation=lambda width, _, wrapped: "" if wrapped else "… ".rjust(width),
         history=_history(),
         auto_suggest=AutoSuggestFromHistory(),
-        completer=_Completer(shell, cache),
+        completer=completer,
         complete_in_thread=True,
         reserve_space_for_menu=6,
         lexer=Highlighter(),
         style=STYLE,
         include_default_pygments_style=False,
-        key_bindings=_keys(),
+        key_bindings=_keys(completer),
         enable_open_in_editor=True,
         enable_suspend=True,
         output=output,
@@ -94,22 +101,47 @@ def _message(shell: Shell) -> StyleAndTextTuples:
     return [*name, ("class:prompt", "*> " if shell.in_transaction else "> ")]
 
 
-def _keys() -> KeyBindings:
+def _keys(completer: Completer) -> KeyBindings:
     keys = KeyBindings()
 
     @keys.add("enter", filter=has_focus(DEFAULT_BUFFER))
     def _(event: KeyPressEvent) -> None:
-        buffer = event.current_buffer
+        buffer, begun = event.current_buffer, split(event.current_buffer.text)[1]
         if buffer.complete_state and buffer.complete_state.current_completion:
             buffer.complete_state = None
-            if buffer.document.text_before_cursor.count("\n") or split(buffer.text)[1]:
+            if begun:
                 return
         # Some terminals deliver a paste as keys, so the next line may be waiting already.
         waiting = "".join(key.data for key in event.key_processor.input_queue)
-        if split(buffer.text)[1] or buffer.text.endswith("\\") or begins_filter(waiting):
+        # An empty line is the way out for someone who has forgotten the semicolon.
+        insists = re.search(r"\n *\Z", buffer.document.text_before_cursor) and not waiting
+        if begun and begun.kind == "sql" and insists and buffer.document.is_cursor_at_the_end:
+            buffer.validate_and_handle()
+        elif begun or begins_filter(waiting):
             buffer.newline(copy_margin=not waiting)
         else:
             buffer.validate_and_handle()
+
+    @keys.add("tab", filter=has_focus(DEFAULT_BUFFER))
+    def _(event: KeyPressEvent) -> None:
+        # The default drops a Tab that comes while the menu is still being filled.
+        buffer, menu = event.current_buffer, event.current_buffer.complete_state
+        if menu and menu.current_completion:
+            buffer.complete_next()
+            return
+        if not buffer.document.current_line_before_cursor.strip() and buffer.text:
+            buffer.insert_text("  ")
+            return
+        asked = CompleteEvent(completion_requested=True)
+        found = list(completer.get_completions(buffer.document, asked))
+        if len(found) == 1:
+            buffer.apply_completion(found[0])
+        elif common := get_common_complete_suffix(buffer.document, found):
+            buffer.insert_text(common)
+        elif menu and menu.completions:
+            buffer.complete_next()
+        elif found:
+            buffer.start_completion()
 
     @keys.add("escape", "enter", filter=has_focus(DEFAULT_BUFFER))
     def _(event: KeyPressEvent) -> None:

@@ -23,6 +23,7 @@ from corpusdb.rows import Rows
 
 # As `kill -PIPE` gives. The rest of the script has not run, so this is no success.
 CLOSED_PIPE = 141
+_FROM_USE = click.core.ParameterSource.DEFAULT_MAP
 _ALIASES = {"exit": "quit", "q": "quit", "mode": "format"}
 
 
@@ -106,6 +107,9 @@ class Shell(Session):
         raise CorpusdbError(f"There is no command .{name}.{hint or ' .help lists them.'}")
 
     def run(self, handler: Handler, format: str | None, options: dict[str, Any]) -> None:
+        context = click.get_current_context()
+        if options.get("paths") and context.get_parameter_source("corpus") is _FROM_USE:
+            options["corpus"] = ()
         rows = handler(self.store, **options)
         if rows is None:
             self._stop_clock(None)
@@ -114,7 +118,6 @@ class Shell(Session):
         if list(rows.columns) == ["Count"] and isinstance(rows.rows, list) and rows.rows:
             self._stop_clock(rows.rows[0][0])
             return
-        context = click.get_current_context()
         self.answer(Answer(context.command_path[1:], handler, options), rows, format)
 
     def answer(self, answer: Answer, rows: Rows, format: str | None) -> None:

@@ -49,7 +49,8 @@ def split(text: str, *, patient: bool = False) -> tuple[list[Statement], Stateme
     >>> [s.text for s in split("select ';'; pattern { X }\\nwithout { X -> Y }\\n.tables")[0]]
     ["select ';';", 'pattern { X }\\nwithout { X -> Y }', '.tables']
     """
-    finished, position = [], 0
+    finished: list[Statement] = []
+    position = 0
     while True:
         position = _after(_FILLER, text, position)
         if position == len(text):

@@ -55,7 +55,8 @@ class Cache:
         """Held by whoever uses the store: completion runs in a thread of its own."""
 
     def get(self) -> Vocabulary:
-        if self.busy.acquire(blocking=False):
+        # Another completion may be reading the names. It never waits for the file.
+        if self.busy.acquire(timeout=1):
             try:
                 self._refresh()
             finally:
