@@ -30,7 +30,17 @@ _MIRRORED = {">": "<", ">>": "<<"}
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
+class RelationScope(syntax.Request):
+    """A request whose one node is a discourse relation."""
+
+
 def parse_request(text: str) -> syntax.Request:
+    if isinstance(request := parse_scope(text), RelationScope):
+        raise RequestError("A relation block can only be the scope of `stats` or `extract`.")
+    return request
+
+
+def parse_scope(text: str) -> syntax.Request:
     return cast(syntax.Request, _parse(text, "request"))
 
 
@@ -101,6 +111,9 @@ class _Builder(Transformer[Token, Any]):
             tuple(clause for kind, clauses in blocks if kind == "pattern" for clause in clauses),
             tuple(Block(clauses, kind == "with") for kind, clauses in blocks if kind != "pattern"),
         )
+
+    def relation_scope(self, clauses: tuple[Clause, ...], *blocks: Any) -> RelationScope:
+        return RelationScope(*self.request(("pattern", clauses), *blocks))
 
     def condition(self, *parts: Any) -> syntax.Condition:
         if not parts[0] or not isinstance(parts[0][0], str):

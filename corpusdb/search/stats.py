@@ -5,11 +5,12 @@ from typing import Unpack
 
 from sqlglot import exp
 
+from corpusdb.discourse.scope import check_relations, match_scope, with_relations
 from corpusdb.errors import warn
 from corpusdb.learn.statistics import rule_statistics, wilson
 from corpusdb.patterns import build as sql
 from corpusdb.patterns import syntax
-from corpusdb.patterns.parser import parse_condition, parse_request
+from corpusdb.patterns.parser import RelationScope, parse_condition, parse_scope
 from corpusdb.rows import Rows
 from corpusdb.search.count import explained
 from corpusdb.search.selection import Selection, Where, select
@@ -39,15 +40,20 @@ def stats(
     **where: Unpack[Where],
 ) -> Rows:
     """Count a scope S, its conclusion Q and a predictor P in each corpus, with no training."""
-    request, q = parse_request(scope), parse_condition(conclusion)
+    request, q = parse_scope(scope), parse_condition(conclusion)
     p = parse_condition(predictor) if predictor else ()
     with store.reading():
         selection = select(store, **where)
+        if isinstance(request, RelationScope):
+            selection = with_relations(store, selection)
         if explain:
             return explained(counts_query(selection, request, q, [p]))
         counts = count_rules(store, selection, request, q, [p])
         matched = {corpus for corpus, found in counts.items() if found[0]}
-        warn_of_unknown(store, selection, request, [syntax.Whether(q + p)], matched)
+        if isinstance(request, RelationScope):
+            check_relations(store, selection, request, q + p)
+        else:
+            warn_of_unknown(store, selection, request, [syntax.Whether(q + p)], matched)
         warn_of_gaps(store, selection, request, q)
     records = []
     for corpus in selection.corpora:
@@ -83,7 +89,7 @@ def counts_query(
     conclusion: syntax.Condition,
     predictors: Sequence[syntax.Condition],
 ) -> exp.Select:
-    match = selection.match(scope)
+    match = match_scope(selection, scope)
     tests = {"q": match.holds(conclusion)}
     tests |= {f"p{index or ''}": match.holds(p) for index, p in enumerate(predictors)}
     occurrences = match.select({"corpus_id": match.home["corpus_id"], **tests})
