@@ -4,7 +4,7 @@ Arrays are built from buffers because `pyarrow.array` and `to_numpy` import pand
 longer than loading a small treebank.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,11 +21,7 @@ class Coded:
 
     @classmethod
     def of_slices(cls, data: bytes, starts: np.ndarray, ends: np.ndarray) -> "Coded":
-        """The strings between rising offsets of UTF-8 data."""
-        offsets = np.empty(2 * len(starts) + 1, np.int32)
-        offsets[0], offsets[1::2], offsets[2::2] = 0, starts, ends
-        pieces = _strings(offsets, data).take(numbers(np.arange(1, len(offsets), 2)))
-        encoded = pieces.dictionary_encode()
+        encoded = slices(data, starts, ends).dictionary_encode()
         codes = np.frombuffer(encoded.indices.buffers()[1], np.int32, len(starts))
         return cls(encoded.dictionary.to_pylist(), codes)
 
@@ -52,6 +48,22 @@ class Coded:
         return [self.values[code] for code in self.codes.tolist()]
 
 
+def slices(data: bytes, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
+    """The strings between rising offsets of UTF-8 data."""
+    offsets = np.empty(2 * len(starts) + 1, np.int32)
+    offsets[0], offsets[1::2], offsets[2::2] = 0, starts, ends
+    return _strings(offsets, data).take(numbers(np.arange(1, len(offsets), 2)))
+
+
+def is_utf8(data: bytes) -> bool:
+    """Unlike decoding, this lets other threads run."""
+    try:
+        _strings(np.array([0, len(data)], np.int32), data).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
 def numbers(values: np.ndarray, valid: np.ndarray | None = None) -> pa.Array:
     data = _bits(values) if values.dtype == bool else pa.py_buffer(np.ascontiguousarray(values))
     buffers = [None if valid is None else _bits(valid), data]
@@ -59,9 +71,9 @@ def numbers(values: np.ndarray, valid: np.ndarray | None = None) -> pa.Array:
 
 
 def strings(values: Sequence[str | None]) -> pa.Array:
+    valid = np.array([value is not None for value in values], bool) if None in values else None
     encoded = [value.encode() if value else b"" for value in values]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    return _strings(offsets, b"".join(encoded), np.array([v is not None for v in values], bool))
+    return _strings(_offsets(encoded), b"".join(encoded), valid)
 
 
 def table(columns: Mapping[str, Any]) -> pa.Table:
@@ -89,11 +101,17 @@ def _arrow(column: Any) -> pa.Array:
     if isinstance(column, np.ndarray):
         return numbers(column)
     if column and isinstance(column[0], dict):
-        offsets = numbers(np.cumsum([0, *map(len, column)], dtype=np.int32))
+        offsets = numbers(_offsets(column))
         keys = strings([key for entries in column for key in entries])
         values = strings([value for entries in column for value in entries.values()])
         return pa.MapArray.from_arrays(offsets, keys, values)
     return strings(column)
+
+
+def _offsets(items: Sequence[Sized]) -> np.ndarray:
+    offsets = np.zeros(len(items) + 1, np.int32)
+    np.cumsum(np.fromiter(map(len, items), np.int32, len(items)), out=offsets[1:])
+    return offsets
 
 
 def _strings(offsets: np.ndarray, data: bytes, valid: np.ndarray | None = None) -> pa.Array:

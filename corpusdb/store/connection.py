@@ -19,6 +19,7 @@ LOCK_POLL_SECONDS = 0.02
 MEMORY = ":memory:"
 # The oldest DuckDB that can open the file.
 STORAGE_VERSION = "v1.4.0"
+_OTHER_MODE = "different configuration|file handle conflict"
 _SETTINGS = """
 SET autoinstall_known_extensions = false;
 SET python_enable_replacements = false;
@@ -87,9 +88,15 @@ def open_file(
                 failures.append(error)
         said = " ".join(map(str, failures))
         holder = re.search(r"lock is held in (.*?\(PID \d+\))", said)
-        if not re.search("Could not set lock|lock is held|already open", said):
+        is_locked = re.search("Could not set lock|lock is held|already open", said)
+        is_open_here = all(re.search(_OTHER_MODE, str(failure)) for failure in failures)
+        if not is_locked and not is_open_here:
             raise _unopenable(path, failures[-1]) from failures[-1]
         if not wait or time.monotonic() > deadline:
+            if is_open_here:
+                raise CorpusdbError(
+                    f"{path} is open in another mode in this process. Close it there."
+                )
             who = holder[1] if holder else "another process"
             raise CorpusdbError(f"{path} is locked by {who}. Try again when that has finished.")
         time.sleep(LOCK_POLL_SECONDS)
@@ -129,8 +136,6 @@ def close_file(connection: Connection, session: Connection | None) -> None:
 def _unopenable(path: str, failure: Exception) -> CorpusdbError:
     if "not a valid DuckDB" in str(failure):
         return not_ours(path)
-    if "different configuration" in str(failure) or "file handle conflict" in str(failure):
-        return CorpusdbError(f"{path} is open in another mode in this process. Close it there.")
     if re.search("Permission denied|Read-only file system", str(failure)) and os.access(
         path, os.R_OK
     ):

@@ -260,12 +260,12 @@ class Store:
             modes = [False, True] if self._reads_in_loop >= LOOP_READS else [True, False]
         if not modes[0] and os.path.exists(f"{self.path}.wal"):
             # A writer would fold the log into the file, which may not be ours.
-            probe, _ = file.open_file(self.path, [True, False], self._session)
+            probe, _ = file.open_file(self.path, [True, False], self._session, self.waits)
             try:
                 file.stored_version(probe, self.path)
             finally:
                 file.close_file(probe, self._session)
-        self._connection, read_only = file.open_file(self.path, modes, self._session)
+        self._connection, read_only = file.open_file(self.path, modes, self._session, self.waits)
         self._writable = not read_only
 
     def _upgrade(self, version: int) -> None:

@@ -45,6 +45,8 @@ def read_chunks(source: Source, seen: Callable[[bytes], object]) -> Iterator[Chu
     line, columns, rest, reported = 1, COLUMNS, b"", 0
     for block, position in source.blocks(CHUNK_BYTES):
         seen(block)
+        if line == 1 and b"\0" in block[:4]:
+            raise FormatError(source.name, 1, "the file is not UTF-8 text; save it as UTF-8")
         # Carriage returns wait for the line feed that may follow them.
         data = rest + (block or b"\n")
         whole = data.rstrip(b"\r")
@@ -75,7 +77,9 @@ def _plain_line_ends(data: bytes) -> bytes:
 
 def _without_marks(data: bytes) -> bytes:
     """Drop byte order marks that start a line, as they do in files joined end to end."""
-    return data.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
+    if b"\xef" not in data or codecs.BOM_UTF8 not in data:
+        return data
+    return re.sub(rb"\n(?:\xef\xbb\xbf)+", b"\n", b"\n" + data)[1:]
 
 
 def _parts(

@@ -52,14 +52,34 @@ def composed(text: str) -> Field:
     return Field(text)
 
 
+def are_plain(texts: list[str]) -> bool:
+    """Whether `form`, `lemma` and `tag` would change none of these. Far quicker than asking them."""
+    return all(texts) and list(map(str.strip, texts)) == texts and is_composed("\n".join(texts))
+
+
+def is_composed(text: str) -> bool:
+    return "\ufeff" not in text and unicodedata.is_normalized("NFC", text)
+
+
+def repeats_a_name(bundles: list[str]) -> bool:
+    """Values differ far more than the lists of names do."""
+    shapes = set(re.sub(r"=[^|\n]*", "", "\n".join(bundles)).split("\n"))
+    return any(len(set(shape.split("|"))) <= shape.count("|") for shape in shapes)
+
+
 def form(text: str) -> Field:
-    return composed(text) if text else Field("_", "an empty field was read as _")
+    if not text:
+        return Field("_", "an empty field was read as _")
+    # A parser may make a token of a space.
+    field = composed(text.strip() or text)
+    if field.warning or field.value == text:
+        return field
+    return field._replace(warning="the spaces around a form or a lemma were ignored")
 
 
 def lemma(text: str) -> Field:
-    return (
-        Field(None) if text == "_" else composed(text) if text else form(text)._replace(value=None)
-    )
+    field = form(text)
+    return Field(None, field.warning) if field.value == "_" else field
 
 
 def tag(text: str) -> Field:
@@ -102,6 +122,7 @@ def head(text: str | None) -> int:
     return number if kind == WORD else -2
 
 
+@lru_cache(maxsize=1 << 16)
 def deps(text: str) -> Field:
     field = tag(text)
     if field.value is None or all(_dependency(item) for item in field.value.split("|")):
@@ -111,6 +132,7 @@ def deps(text: str) -> Field:
     return field._replace(warning="DEPS holds an item that is not head:label; it gives no edge")
 
 
+@lru_cache(maxsize=1 << 16)
 def dependencies(text: str | None) -> list[tuple[int, int, str]]:
     """The two numbers of each head's ID in DEPS, with its label."""
     return list(filter(None, map(_dependency, dict.fromkeys((text or "").split("|")))))

@@ -76,9 +76,25 @@ class Graph:
         last = self.second[self.ranges]
         is_bad = (last < self.number[self.ranges]) | (last > self.words[self.sentence[self.ranges]])
         refuse(self.ranges[is_bad], lambda t: f"the range {self.ids[t]} covers no such words")
+        follows = np.diff(self.sentence[self.ranges]) == 0
+        refuse(
+            self.ranges[1:][follows & (self.number[self.ranges[1:]] <= last[:-1])],
+            lambda t: f"the range {self.ids[t]} overlaps the one before it",
+        )
+        empty = np.flatnonzero(self.kind == EMPTY)
+        keys = np.stack([self.sentence[empty], self.number[empty], self.second[empty]], axis=1)
+        repeated = np.delete(empty, np.unique(keys, axis=0, return_index=True)[1])
+        refuse(repeated, lambda t: f"ID {self.ids[t]} is used twice")
         self._note_irregular(self.is_word & self.ids.array(_is_padded))
 
     def _read(self, raw: Coded, read: Callable[[str], Field]) -> Coded:
+        is_free = read in (fields.form, fields.lemma, fields.tag) or (
+            read is fields.misc and not fields.repeats_a_name(raw.values)
+        )
+        if is_free and fields.are_plain(raw.values):
+            if read is not fields.form and "_" in raw.values:
+                raw.values[raw.values.index("_")] = None
+            return raw
         read_fields = raw.map(read)
         values = read_fields.map(lambda field: field.value)
         odd = [
@@ -201,7 +217,7 @@ class Graph:
             "form": self.columns["form"].take(tokens).tolist(),
             "misc": self.columns["misc"].take(tokens).tolist(),
             "position": self.position[tokens] + 1,
-            "line": [self.lines.text(line) for line in self.lines.tokens[tokens].tolist()],
+            "line": self.lines.texts(self.lines.tokens[tokens]),
         }
 
     def enhanced_edges(self) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from corpusdb.formats.columns import Coded
+from corpusdb.formats.columns import Coded, is_utf8, slices
 from corpusdb.formats.conllu.chunks import COLUMNS, MAX_LINE_BYTES, Chunk
 
 
@@ -20,7 +20,8 @@ class Lines:
 
     def __init__(self, chunk: Chunk) -> None:
         self.chunk, self.data = chunk, chunk.data
-        chunk.source.decode(self.data, chunk.first_line)
+        if not is_utf8(self.data):
+            chunk.source.decode(self.data, chunk.first_line)
         self.bytes = np.frombuffer(self.data, np.uint8)
         self._controls = np.flatnonzero(self.bytes <= ord("\n"))
         self.ends = self._positions_of("\n")
@@ -46,8 +47,11 @@ class Lines:
         """Sentences that their stored columns would not give back."""
         self.warnings: dict[str, list[int]] = {}
 
-    def text(self, line: int | np.integer, last: int | np.integer | None = None) -> str:
-        return self.data[self.starts[line] : self.ends[line if last is None else last]].decode()
+    def text(self, line: int | np.integer) -> str:
+        return self.data[self.starts[line] : self.ends[line]].decode()
+
+    def texts(self, lines: np.ndarray) -> list[str]:
+        return slices(self.data, self.starts[lines], self.ends[lines]).to_pylist()
 
     def of_sentence(self, sentence: int | np.integer) -> np.ndarray:
         """Its lines, without the blank ones."""
@@ -55,7 +59,7 @@ class Lines:
         return lines[~self.is_blank[lines]]
 
     def verbatim(self, sentence: int | np.integer) -> str:
-        return "\n".join(map(self.text, self.of_sentence(sentence)))
+        return "\n".join(map(self.text, self.of_sentence(sentence).tolist()))
 
     def warn(self, lines: Iterable[int], cause: str) -> None:
         for line in lines:

@@ -1,6 +1,8 @@
 """What the comments say about each sentence."""
 
 import re
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ from corpusdb.formats.conllu import fields
 from corpusdb.formats.conllu.chunks import COLUMNS
 from corpusdb.formats.conllu.fields import EMPTY
 from corpusdb.formats.conllu.graph import Graph
+from corpusdb.formats.conllu.lines import Lines
 
 # Early UD releases wrote these two with no equals sign.
 _BARE = re.compile(r"(sent_id|newdoc)\b\s*(.*)")
@@ -32,26 +35,7 @@ def describe_sentences(graph: Graph) -> dict[str, Any]:
     lines.is_irregular[sentence_of_comment[is_inside]] = True
     np.minimum.at(first_lines, sentence_of_comment, comment_lines)
 
-    comments: list[list[str]] = [[] for _ in range(lines.count)]
-    metadata: list[dict[str, str]] = [{} for _ in range(lines.count)]
-    spans = zip(
-        lines.starts[comment_lines].tolist(), lines.ends[comment_lines].tolist(), strict=True
-    )
-    for index, (sentence, (start, end)) in enumerate(
-        zip(sentence_of_comment.tolist(), spans, strict=True)
-    ):
-        comments[sentence].append(text := lines.data[start:end].decode())
-        if not text.isascii():
-            field = fields.composed(text)
-            text = field.value or text
-            if field.warning:
-                lines.warn([comment_lines[index]], field.warning)
-        key, equals, value = text.strip()[1:].partition("=")
-        if equals:
-            metadata[sentence][key.strip()] = value.strip()
-        elif bare := _BARE.fullmatch(key.strip()):
-            metadata[sentence][bare[1]] = bare[2]
-
+    comments, metadata = _read_comments(lines, comment_lines, sentence_of_comment)
     texts = [entries.get("text") for entries in metadata]
     untitled = np.flatnonzero([not text for text in texts])
     for sentence, rebuilt in zip(untitled, _rebuilt_texts(graph, untitled), strict=True):
@@ -71,10 +55,52 @@ def describe_sentences(graph: Graph) -> dict[str, Any]:
         "metadata": metadata,
         "is_tree": graph.forest.size[graph.anchors] == graph.words + 1,
         "is_projective": ~np.logical_or.reduceat(graph.forest.has_gap, graph.anchors),
-        "comments": ["\n".join(texts) or None for texts in comments],
+        "comments": comments,
         "verbatim": verbatim,
         "header": Coded.constant(_header(lines.chunk.columns), lines.count),
     }
+
+
+def _read_comments(
+    lines: Lines, places: np.ndarray, sentences: np.ndarray
+) -> tuple[list[str | None], list[dict[str, str]]]:
+    """Each sentence's comments as they stand, and as keys with values."""
+    texts = written = lines.texts(places)
+    if not fields.is_composed("\n".join(texts)):
+        composed = list(map(fields.composed, texts))
+        texts = [field.value or "" for field in composed]
+        for line, field in zip(places.tolist(), composed, strict=True):
+            lines.warn([line] if field.warning else [], field.warning or "")
+    bounds = np.searchsorted(sentences, np.arange(lines.count + 1)).tolist()
+    comments = ["\n".join(written[start:end]) or None for start, end in pairwise(bounds)]
+    metadata = [_metadata(texts[start:end]) for start, end in pairwise(bounds)]
+
+    # Comments that stand apart with an identifier of their own are a sentence without words.
+    for index in np.flatnonzero(
+        lines.is_blank[np.minimum(places + 1, len(lines.ends) - 1)]
+    ).tolist():
+        start, end = bounds[sentences[index] : sentences[index] + 2]
+        apart, own = _metadata(texts[start : index + 1]), _metadata(texts[index + 1 : end])
+        if "sent_id" in apart and "sent_id" in own:
+            lines.warn([places[start]], "a sentence with comments and no word was left out")
+            metadata[sentences[index]] = {k: apart[k] for k in _DOCUMENT_KEYS if k in apart} | own
+    return comments, metadata
+
+
+def _metadata(comments: list[str]) -> dict[str, str]:
+    entries = {}
+    for comment in comments:
+        key, equals, value = comment.partition("=")
+        if equals:
+            entries[_key(key)] = value.strip()
+        elif bare := _BARE.fullmatch(_key(key)):
+            entries[bare[1]] = bare[2]
+    return entries
+
+
+@lru_cache(maxsize=1 << 10)
+def _key(start_of_comment: str) -> str:
+    return start_of_comment.strip()[1:].strip()
 
 
 def _header(columns: tuple[str, ...]) -> str | None:
