@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import islice
@@ -14,7 +15,7 @@ from typing import IO, Any
 from corpusdb.cli.table import BOLD, MATCH, Screen, draw, inert
 from corpusdb.rows import Rows
 
-__all__ = ["FORMATS", "TABLE_ROWS", "inert", "say", "screen_of", "write_rows"]
+__all__ = ["FORMATS", "TABLE_ROWS", "inert", "say", "say_notes", "screen_of", "write_rows"]
 
 FORMATS = ("table", "csv", "tsv", "json")
 # A terminal shows this many rows. A file or a pipe gets them all, in tables of PAGE_ROWS.
@@ -34,6 +35,14 @@ _TSV_QUOTED = re.compile('^"|[\t\r\n]')
 def say(message: str) -> None:
     """Notes, warnings and errors go to standard error."""
     print(inert(message), file=sys.stderr)
+
+
+def say_notes(rows: Rows) -> None:
+    width = screen_of(sys.stderr).width
+    for note in rows.notes:
+        if width and "\n" not in note:
+            note = textwrap.fill(note, width, break_long_words=False, break_on_hyphens=False)
+        say(note)
 
 
 def screen_of(stream: IO[str]) -> Screen:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from corpusdb.cli.output import FORMATS, say, write_rows
+from corpusdb.cli.output import FORMATS, say, say_notes, write_rows
 from corpusdb.errors import CorpusdbError, CorpusdbWarning
 from corpusdb.rows import Rows
 
@@ -44,8 +44,7 @@ class Session:
             sys.stdout.flush()
         except BrokenPipeError:
             leave_closed_pipe(0)
-        for note in rows.notes:
-            say(note)
+        say_notes(rows)
 
     def close(self) -> None:
         if "store" in vars(self):
@@ -55,12 +54,12 @@ class Session:
 @contextmanager
 def reading(rows: Rows) -> Iterator[None]:
     """Afterwards, end the stream of rows even if it was not read through: it holds the file."""
-    stream = rows.rows
     try:
         yield
     finally:
-        if isinstance(stream, Generator):
-            stream.close()
+        for stream in (rows.rows, rows.summary and rows.summary.rows):
+            if isinstance(stream, Generator):
+                stream.close()
 
 
 def leave_closed_pipe(status: int) -> NoReturn:

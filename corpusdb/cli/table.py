@@ -21,6 +21,8 @@ PAGE_WIDTH = 160
 NARROW = 24
 LONGEST_RULE = 40
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# The last good place to break a word: after punctuation, or before a marked word.
+_SEAM = re.compile(r".*(?:[.=,/|_-](?![ ,\]])|(?=\[\Z))")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
@@ -235,7 +237,8 @@ def _wrap(text: str, width: int) -> Iterator[tuple[int, int]]:
         stop = start + len(paragraph)
         while (end := max(bisect(reach, reach[start] + width) - 1, start + 1)) < stop:
             space = text.rfind(" ", start + (end - start) // 3 + 1, end + 1)
-            end -= space < 0 and text[end - 1] == "[" and end - 1 > start
+            if space < 0 and (seam := _SEAM.match(text, (start + end + 1) // 2, end)):
+                end = seam.end()
             yield start, (end if space < 0 else space)
             start = end if space < 0 else space + 1
         yield start, stop

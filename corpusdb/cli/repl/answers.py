@@ -1,13 +1,17 @@
 """What the shell remembers of a result, so that a row can be asked about by its number."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, Literal
 
 from corpusdb.cli.output import TABLE_ROWS
-from corpusdb.cli.session import Handler
+from corpusdb.cli.session import Handler, reading
 from corpusdb.errors import CorpusdbError
 from corpusdb.rows import Rows
+
+MOST_RULES = 20_000
+_RULE_KEYS = ("study", "corpus", "value", "rank")
 
 
 @dataclass
@@ -18,8 +22,11 @@ class Answer:
     handler: Handler
     options: dict[str, Any]
     records: list[dict[str, Any]] = field(default_factory=list)
-    """The first rows."""
+    """The first rows that were shown."""
     count: int = 0
+    is_summary: bool = False
+    rules: list[dict[str, Any]] = field(default_factory=list)
+    """In full, of which a table may show only an outline."""
 
     def kind_of(self, rows: Rows) -> Literal["question", "sentences"] | None:
         """A question has sentences behind its rows."""
@@ -27,53 +34,59 @@ class Answer:
             return "sentences" if "sentence" in rows.columns else None
         if self.command in ("count", "stats"):
             return None if self.options.get("explain") else "question"
-        return "question" if self._holds_rules(rows.columns) else None
+        return "question" if self._holds_rules(rows) else None
 
-    def watch(self, rows: Rows, *, numbered: bool) -> Rows:
-        """The same rows, noted as they pass. `numbered` adds the numbers that `row` takes."""
-        passing: Iterable[Sequence[Any]] = self._noting(rows)
-        if not (numbered or rows.summary):
-            return replace(rows, rows=passing)
-        if rows.summary or isinstance(rows.rows, list) or self._holds_rules(rows.columns):
-            passing = list(passing)
-            numbered = numbered and self.count > 1 and not self._is_ranked()
-        rows = replace(rows, rows=passing)
-        if not numbered:
-            return rows
-        if not rows.summary:
-            return _numbered(rows)
-        shown = replace(rows.summary, rows=list(rows.summary.rows))
-        if len(list(shown.rows)) == self.count:
-            shown = _numbered(shown)
-        return replace(rows, summary=shown)
+    def watch(self, rows: Rows, *, is_table: bool, numbered: bool) -> Rows:
+        """The rows to show, noted as they pass. `numbered` adds the numbers that `row` takes."""
+        if self._holds_rules(rows):
+            remaining = iter(rows.rows)
+            first = list(islice(remaining, MOST_RULES))
+            self.rules = Rows(rows.columns, first).records()
+            if len(first) < MOST_RULES:
+                rows = replace(rows, rows=first)
+            else:
+                rows = replace(rows, rows=_resumed(first, remaining, rows))
+        shown = rows.summary if is_table and rows.summary else rows
+        self.is_summary = shown is not rows
+        if self._is_ranked() or (isinstance(shown.rows, list) and len(shown.rows) < 2):
+            numbered = False
+        columns = [*["#"] * numbered, *shown.columns]
+        noted = self._noting(shown, numbered)
+        return replace(shown, columns=columns, rows=noted, notes=rows.notes, summary=None)
 
     def row(self, number: int) -> dict[str, Any]:
         """A rule by its rank where ranks do not repeat, and any other row by its place."""
         if self._is_ranked():
-            for record in self.records:
-                if record["rank"] == number:
-                    return record
+            for rule in self.rules:
+                if rule["rank"] == number:
+                    return rule
             raise CorpusdbError(f"Rule {number} is not among those just shown.")
         if number > len(self.records):
-            raise CorpusdbError(f"There is no row {number}: there are {len(self.records)}.")
-        return self.records[number - 1]
+            raise CorpusdbError(f"There is no row {number} among the {len(self.records)} shown.")
+        record = self.records[number - 1]
+        for rule in self.rules:
+            if all(rule.get(key) == record[key] for key in _RULE_KEYS if key in record):
+                return rule
+        return record
 
-    def _holds_rules(self, columns: Iterable[str]) -> bool:
-        return "rank" in columns and ("study" in columns or bool(self.options.get("study")))
+    def _holds_rules(self, rows: Rows) -> bool:
+        return "rank" in rows.columns and bool("study" in rows.columns or self.options.get("study"))
 
     def _is_ranked(self) -> bool:
-        if not self.records or not self._holds_rules(self.records[0]):
-            return False
-        return len({record["rank"] for record in self.records}) == len(self.records)
+        return 0 < len({str(rule["rank"]) for rule in self.rules}) == len(self.rules)
 
-    def _noting(self, rows: Rows) -> Iterator[Sequence[Any]]:
-        for row in rows.rows:
-            self.count += 1
-            if self.count <= TABLE_ROWS:
-                self.records.append(dict(zip(rows.columns, row, strict=True)))
-            yield row
+    def _noting(self, rows: Rows, numbered: bool) -> Iterator[Sequence[Any]]:
+        with reading(rows):
+            for row in rows.rows:
+                self.count += 1
+                if self.count <= TABLE_ROWS:
+                    self.records.append(dict(zip(rows.columns, row, strict=True)))
+                yield (self.count, *row) if numbered else row
 
 
-def _numbered(rows: Rows) -> Rows:
-    numbered = ((number, *row) for number, row in enumerate(rows.rows, 1))
-    return replace(rows, columns=["#", *rows.columns], rows=numbered)
+def _resumed(
+    first: list[Sequence[Any]], remaining: Iterator[Sequence[Any]], rows: Rows
+) -> Iterator[Sequence[Any]]:
+    with reading(rows):
+        yield from first
+        yield from remaining

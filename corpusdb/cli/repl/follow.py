@@ -46,6 +46,7 @@ def tree(shell: Shell, row: int | None, exceptions: bool) -> None:
     shown.row(number)
     rows = shown.handler(shell.store, **shown.options | {"tree": True})
     assert rows
+    rows = rows.summary if shown.is_summary and rows.summary else rows
     with reading(rows):
         wanted = list(islice(rows.rows, number - 1, number))
     shell.show(Rows(rows.columns, wanted), None)
@@ -58,12 +59,12 @@ def _follow(
     if not question:
         raise CorpusdbError("Count a request or list some rules first.")
     if question.command not in ("count", "stats"):
-        rule = question.row(row) if row else next(iter(question.records), None)
+        rule = question.row(row) if row else next(iter(question.rules), None)
         if not rule:
             raise CorpusdbError("No rule was shown.")
         arguments = [f"--limit={limit}", *["--exceptions"] * exceptions, *["--tree"] * tree]
         arguments += [f"--format={format}"] if format else []
-        shell.invoke("examples", [*arguments, *_rule_arguments(shell, question, rule)])
+        shell.invoke("examples", [*arguments, *_rule_arguments(question, rule)])
         return
     record = question.row(row) if row else {}
     request, wanted = _matches_behind(question, record, exceptions)
@@ -72,14 +73,14 @@ def _follow(
     shell.answer(Answer("show", _sentences, options), _sentences(shell.store, **options), format)
 
 
-def _rule_arguments(shell: Shell, question: Answer, rule: Mapping[str, Any]) -> list[str]:
-    takes = {option.name for option in shell.command("examples").params}
+def _rule_arguments(question: Answer, rule: Mapping[str, Any]) -> list[str]:
     corpus = rule.get("source_corpus") or rule.get("corpus")
     corpora = [corpus] if corpus else question.options.get("corpus") or ()
     arguments = [f"--corpus={name}" for name in corpora]
-    if "value" in takes and rule.get("value") is not None:
+    if rule.get("value") is not None:
         arguments.append(f"--value={rule['value']}")
-    return [*arguments, "--", rule.get("study") or question.options["study"], str(rule["rank"])]
+    study = rule.get("study") or question.options.get("study")
+    return [*arguments, "--", str(study), str(rule["rank"])]
 
 
 def _where(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from corpusdb.cli.output import say, screen_of, write_rows
+from corpusdb.cli.output import say, say_notes, screen_of, write_rows
 from corpusdb.cli.repl import statements
 from corpusdb.cli.repl.answers import Answer
 from corpusdb.cli.repl.redirect import Redirection
@@ -126,7 +126,8 @@ class Shell(Session):
             kind = answer.kind_of(rows)
             is_table = (format or self.output.format or self.format or "table") == "table"
             on_screen = self.is_interactive and is_table and not self.output.file
-            self.show(answer.watch(rows, numbered=bool(kind) and on_screen), format, answer)
+            shown = answer.watch(rows, is_table=is_table, numbered=bool(kind) and on_screen)
+            self.show(shown, format, answer)
         if kind == "question":
             self.question, self.sentences = answer, None
         elif kind == "sentences":
@@ -146,8 +147,7 @@ class Shell(Session):
         if page:
             self.page(page.getvalue())
         stream.flush()
-        for note in rows.notes:
-            say(note)
+        say_notes(rows)
 
     def page(self, text: str) -> None:
         if self.pager and text.count("\n") > shutil.get_terminal_size().lines - 2:
