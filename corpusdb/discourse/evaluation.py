@@ -3,6 +3,7 @@
 from corpusdb.discourse import protocols, results, storage, tables
 from corpusdb.discourse.dataset import (
     EVERY_RELATION,
+    Dataset,
     Task,
     check_systems,
     read_dataset,
@@ -11,6 +12,7 @@ from corpusdb.discourse.dataset import (
 from corpusdb.discourse.encoder import DEFAULT_ENCODER
 from corpusdb.discourse.lexicons import LexiconName
 from corpusdb.discourse.projection import annotated_corpora
+from corpusdb.discourse.protocols import Method
 from corpusdb.errors import CorpusdbError
 from corpusdb.learn.strategies import MANUAL_SYSTEMS, PAPER_SYSTEMS, SYSTEMS
 from corpusdb.progress import progress
@@ -74,36 +76,21 @@ def evaluate(
         for each in annotated_corpora(store, corpus):
             data = read_dataset(store, each, task, with_mined)
             check_systems(asked or (["AutoOnly"] if mined else []), task, data)
-            systems = {"Majority", "ManOnly", *asked}
-            if not asked and not data.manual.all():
-                systems.update(PAPER_SYSTEMS)
-            elif (not asked and task.cap) or (not asked and not data.target.all()):
-                systems.add("ManAll")
             if by_default and data.manual.all():
                 notes.append(f"{each.name}: eight more systems run after `discourse mine`.")
-            varies = protocol == "nested" or (splits and not systems <= {*MANUAL_SYSTEMS})
-            count, runs, dealt = seeds or (5 if varies else 1), {}, folds
-            with progress(f"Evaluating {each.name}", count) as advance:
-                for number in range(seed, seed + count):
-                    draw = data.draw(number)
-                    ordered = [known for known in SYSTEMS if known in systems]
-                    lines = protocols.grids(draw.learner, ordered, selection)
-                    if splits:
-                        trials = protocols.on_splits(data, draw, lines, advance)
-                    else:
-                        sample, nested = draw.learner.sample, protocol == "nested"
-                        fold = protocols.folds_of(data, draw.learner, sample, folds, fold_by)
-                        dealt = min(dealt, int(fold.max()) + 1)
-                        trials = protocols.cross_validate(data, draw, lines, fold, nested, advance)
-                    runs[number] = list(trials)
-            trained_on = "train" if "train" in data.split[data.manual] else "dev"
-            method = {
-                "folds": dealt,
-                "fold_by": fold_by,
-                "seeds": list(runs),
-                "trained_on": trained_on,
+            systems = _systems(data, asked)
+            varies = protocol == "nested" or (splits and not {*systems} <= {*MANUAL_SYSTEMS})
+            draws = range(seed, seed + (seeds or (5 if varies else 1)))
+            with progress(f"Evaluating {each.name}", len(draws)) as advance:
+                method = Method(protocol, systems, selection, folds, fold_by, advance)
+                runs = {number: list(method.run(data, data.draw(number))) for number in draws}
+            described = {
+                "folds": None if splits else min(len(run[0].settings) for run in runs.values()),
+                "fold_by": None if splits else fold_by,
+                "seeds": list(draws),
+                "trained_on": "train" if "train" in data.split[data.manual] else "dev",
             }
-            done.append((each, data, runs, data.parameters | method))
+            done.append((each, data, runs, data.parameters | described))
         with store.writing():
             storage.forget_experiment(store, name)
             for each, data, runs, parameters in done:
@@ -112,6 +99,16 @@ def evaluate(
         rows = tables.scores(store, name)
     rows.notes += notes
     return rows
+
+
+def _systems(data: Dataset, asked: list[str]) -> list[str]:
+    """Those asked for, or all that the data allows, always beside the two baselines."""
+    systems = {"Majority", "ManOnly", *asked}
+    if not asked and not data.manual.all():
+        systems.update(PAPER_SYSTEMS)
+    elif not asked and (data.task.cap or not data.target.all()):
+        systems.add("ManAll")
+    return [system for system in SYSTEMS if system in systems]
 
 
 def _check(protocol: str, fold_by: str, folds: int, seeds: int | None, seed: int) -> None:

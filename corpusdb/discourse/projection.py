@@ -6,6 +6,7 @@ from corpusdb.discourse import lexicons
 from corpusdb.discourse.lexicons import LexiconName
 from corpusdb.discourse.matching import match
 from corpusdb.discourse.spans import add_spans
+from corpusdb.discourse.storage import refuse_stale_rules
 from corpusdb.discourse.words import read_words
 from corpusdb.errors import CorpusdbError
 from corpusdb.rows import Rows
@@ -28,6 +29,9 @@ def project(
             name = lexicons.choose_lexicon(store, each, lexicon)
             if name or not has_own_marking(store, each):
                 name = lexicons.need_lexicon(name, each)
+                before = store.rows(f"SELECT lexicon, rule FROM projections WHERE {where}")
+                if before != [(name, implicit)]:
+                    refuse_stale_rules(store, each.name)
                 mark_connectives(store, each, name)
                 with pairs(store, f"{where} AND source = 'annotated'"):
                     store.execute(

@@ -26,11 +26,31 @@ class Trial:
     probabilities: Floats
 
 
-def grids(learner: Learner, systems: Sequence[str], selection: bool) -> list[list[Setting]]:
-    """The settings of each line of the table: the paper's Table 4, then its Table 5."""
-    kinds = (False, True) if selection else (False,)
-    found = [learner.settings(system, kind) for kind in kinds for system in systems]
-    return [grid for grid in found if grid]
+@dataclass(frozen=True)
+class Method:
+    """`advance` is given shares of a draw's work, which add up to 1."""
+
+    protocol: str
+    systems: Sequence[str]
+    selection: bool
+    folds: int
+    fold_by: str
+    advance: Callable[[float], None]
+
+    def run(self, data: Dataset, draw: Draw) -> Iterator[Trial]:
+        """The lines of the paper's Table 4, then those of its Table 5."""
+        learner, kinds = draw.learner, (False, True) if self.selection else (False,)
+        grids = [learner.settings(system, kind) for kind in kinds for system in self.systems]
+        fold = None
+        if self.protocol != "splits":
+            fold = folds_of(data, learner, learner.sample, self.folds, self.fold_by)
+        for grid in filter(None, grids):
+            if fold is None:
+                yield from _on_splits(data, learner, grid)
+            else:
+                yield from _on_folds(data, learner, grid, fold, self.protocol == "nested")
+            yield from _on_mined(data, draw, grid)
+            self.advance(len(grid) / sum(map(len, grids)))
 
 
 def folds_of(
@@ -49,23 +69,12 @@ def folds_of(
     return deal_folds(groups, y, rows, min(folds, available), learner.rng)
 
 
-def cross_validate(
-    data: Dataset, draw: Draw, lines: list[list[Setting]], fold: Ints, inside: bool,
-    advance: Callable[[float], None],
-) -> Iterator[Trial]:  # fmt: skip
-    learner = draw.learner
+def _on_folds(
+    data: Dataset, learner: Learner, grid: list[Setting], fold: Ints, inside: bool
+) -> Iterator[Trial]:
     rows, gold = np.flatnonzero(data.manual)[learner.sample], learner.manual.y[learner.sample]
-    for grid in lines:
-        if inside:
-            outcomes = [nested(learner, grid, fold)]
-        else:
-            outcomes = list(every_setting(learner, grid, fold))
-        for each in outcomes:
-            yield Trial(
-                "folds", rows, gold, fold[learner.sample], each.settings, each.probabilities
-            )
-        yield from _on_mined(data, draw, grid)
-        advance(len(grid) / sum(map(len, lines)))
+    for each in [nested(learner, grid, fold)] if inside else every_setting(learner, grid, fold):
+        yield Trial("folds", rows, gold, fold[learner.sample], each.settings, each.probabilities)
 
 
 def tune(data: Dataset, learner: Learner, grid: list[Setting], train: Masks, dev: Masks) -> Setting:
@@ -80,30 +89,23 @@ def tune(data: Dataset, learner: Learner, grid: list[Setting], train: Masks, dev
     return choose(learner, grid, train[:, None] & ~held, train[:, None] & held)
 
 
-def on_splits(
-    data: Dataset, draw: Draw, lines: list[list[Setting]], advance: Callable[[float], None]
-) -> Iterator[Trial]:
-    learner, split = draw.learner, data.split[data.manual]
-    parts = {name: split == name for name in ("train", "dev", "test")}
+def _on_splits(data: Dataset, learner: Learner, grid: list[Setting]) -> Iterator[Trial]:
+    parts = {name: data.split[data.manual] == name for name in ("train", "dev", "test")}
     if not parts["train"].any():
         parts["train"], parts["dev"] = parts["dev"], parts["train"]
     if not all((parts[name] & learner.sample).any() for name in ("train", "test")):
         raise CorpusdbError(
             "--protocol splits needs examples in a test file, and in a train or dev file."
         )
-    documents = data.document[data.manual]
-    for grid in lines:
-        setting = tune(data, learner, grid, parts["train"], parts["dev"])
-        classifier = learner.fit(setting, parts["train"][:, None])
-        for name in ("dev", "test"):
-            if (rows := parts[name] & learner.sample).any():
-                p = classifier.probabilities(learner.manual.design.take(rows))[:, :, 0]
-                # Documents stand in for folds in the test against ManOnly.
-                fold = np.unique(documents[rows], return_inverse=True)[1]
-                places, settings = np.flatnonzero(data.manual)[rows], [setting] * (fold.max() + 1)
-                yield Trial(name, places, learner.manual.y[rows], fold, settings, p)
-        yield from _on_mined(data, draw, grid)
-        advance(len(grid) / sum(map(len, lines)))
+    setting = tune(data, learner, grid, parts["train"], parts["dev"])
+    classifier = learner.fit(setting, parts["train"][:, None])
+    for name in ("dev", "test"):
+        if (rows := parts[name] & learner.sample).any():
+            p = classifier.probabilities(learner.manual.design.take(rows))[:, :, 0]
+            # Documents stand in for folds in the test against ManOnly.
+            fold = np.unique(data.document[data.manual][rows], return_inverse=True)[1]
+            places, settings = np.flatnonzero(data.manual)[rows], [setting] * (fold.max() + 1)
+            yield Trial(name, places, learner.manual.y[rows], fold, settings, p)
 
 
 def _on_mined(data: Dataset, draw: Draw, grid: list[Setting]) -> Iterator[Trial]:

@@ -58,9 +58,31 @@ def forget_model(store: Store, name: str) -> None:
         store.execute(f"DELETE FROM {table} WHERE model = {literal(name)}")
 
 
+def refuse_stale_rules(store: Store, corpus: str) -> None:
+    """Stored rules about relations would no longer recount if `implicit` changed under them."""
+    name = literal(corpus)
+    studies = store.column(
+        f"""SELECT DISTINCT study FROM runs
+            WHERE list_contains(corpora, {name}) AND run IN (SELECT run FROM relation_occurrences)
+              AND (contains(scope || conclusion, 'implicit')
+                   OR run IN (SELECT run FROM rules WHERE contains(predictor, 'implicit')))
+              AND EXISTS (FROM relations WHERE corpus = {name} AND source = 'annotated'
+                          AND rel_type IS NULL)
+            ORDER BY 1"""
+    )
+    if studies:
+        raise CorpusdbError(
+            f"The rules of {', '.join(studies)} rest on which relations of {corpus} are implicit. "
+            f"Remove them first (`corpusdb drop --study {studies[0]}`), or load the corpus again "
+            "under another --name."
+        )
+
+
 def forget_lexicon(store: Store, name: str) -> None:
     """Remove a lexicon, and the marks that projecting it left."""
     where = f"WHERE lexicon = {literal(name)}"
+    for corpus in store.column(f"SELECT corpus FROM projections {where}"):
+        refuse_stale_rules(store, corpus)
     store.execute(
         "UPDATE relations SET implicit = NULL WHERE source = 'annotated' AND rel_type IS NULL "
         f"AND corpus IN (SELECT corpus FROM projections {where})"
