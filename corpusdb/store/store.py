@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any
@@ -53,6 +54,7 @@ class Store:
         """Whether to wait briefly for a file that another process has locked."""
         self._session: Connection | None = None
         self._connection: Connection | None = None
+        self._cursors: weakref.WeakSet[Connection] = weakref.WeakSet()
         self._writable = self._writing = False
         self._depth = 0
         self._last_read = self._opened = float("-inf")
@@ -122,6 +124,12 @@ class Store:
             if not self._depth and not self._is_pinned():
                 self._release()
 
+    def interrupt(self) -> None:
+        """Stop the running query. This is for another thread to call."""
+        for connection in filter(None, [self._connection, *self._cursors]):
+            with suppress(duckdb.Error):
+                connection.interrupt()
+
     def close(self) -> None:
         with self._guard, translated_errors():
             self._release()
@@ -159,6 +167,7 @@ class Store:
     def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
         """Rows as they come. Other queries can run meanwhile; it sees only what is committed."""
         with self.reading() as connection, connection.cursor() as cursor:
+            self._cursors.add(cursor)
             cursor.execute(f"USE {identifier(self.value('SELECT current_database()'))}")
             cursor.execute(sql)
             while batch := cursor.fetchmany(BATCH_ROWS):
@@ -188,6 +197,19 @@ class Store:
                 # After an error the transaction's rollback removes it.
                 with suppress(CorpusdbError):
                     self.execute(f"DROP TABLE temp.{name}")
+
+    @contextmanager
+    def appending(self) -> Iterator[None]:
+        """For transactions of large inserts. On one thread DuckDB fills its row groups in turn,
+        which takes a third less work than merging them afterwards."""
+        with self.reading():
+            threads = self.value("SELECT current_setting('threads')")
+            self.execute("SET threads = 1")
+            try:
+                yield
+            finally:
+                with suppress(CorpusdbError):
+                    self.execute(f"SET threads = {threads}")
 
     def insert(
         self, table: str, data: "pa.Table | Mapping[str, np.ndarray]", **same: object
