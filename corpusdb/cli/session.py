@@ -2,7 +2,10 @@
 
 import inspect
 import os
+import signal
+import socket
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
@@ -34,8 +37,9 @@ class Session:
         return Store(self.path, memory_limit=self.memory_limit, attach=True)
 
     def run(self, handler: Handler, format: str | None, options: dict[str, Any]) -> None:
-        if rows := handler(self.store, **options):
-            self.show(rows, format)
+        with interruptible(self.store):
+            if rows := handler(self.store, **options):
+                self.show(rows, format)
 
     def show(self, rows: Rows, format: str | None) -> None:
         try:
@@ -49,6 +53,41 @@ class Session:
     def close(self) -> None:
         if "store" in vars(self):
             self.store.close()
+
+
+@contextmanager
+def interruptible(store: "Store") -> Iterator[None]:
+    """Make Ctrl-C stop any query. DuckDB looks for signals only between its own tasks."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    noticed = threading.Event()
+    receiver, sender = socket.socketpair()
+    sender.setblocking(False)
+
+    def notice(*_: object) -> None:
+        noticed.set()
+        raise KeyboardInterrupt
+
+    def watch() -> None:
+        with receiver:
+            while received := receiver.recv(1):
+                # Once Python has noticed, what runs is the rollback, which must finish.
+                while received[0] == signal.SIGINT and not noticed.wait(0.05):
+                    store.interrupt()
+                noticed.clear()
+
+    threading.Thread(target=watch, daemon=True).start()
+    previous = signal.set_wakeup_fd(sender.fileno())
+    signal.signal(signal.SIGINT, notice)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.set_wakeup_fd(previous)
+        noticed.set()
+        sender.close()
 
 
 @contextmanager

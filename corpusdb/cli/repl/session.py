@@ -17,7 +17,14 @@ from corpusdb.cli.repl import statements
 from corpusdb.cli.repl.answers import Answer
 from corpusdb.cli.repl.redirect import Redirection
 from corpusdb.cli.repl.statements import Statement
-from corpusdb.cli.session import Handler, Session, leave_closed_pipe, reading, reporting
+from corpusdb.cli.session import (
+    Handler,
+    Session,
+    interruptible,
+    leave_closed_pipe,
+    reading,
+    reporting,
+)
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.rows import Rows
 
@@ -67,7 +74,8 @@ class Shell(Session):
         try:
             with reporting(failures.append):
                 try:
-                    self._dispatch(statement)
+                    with interruptible(self.store):
+                        self._dispatch(statement)
                 except click.exceptions.Exit as end:
                     failures += [end.exit_code] if end.exit_code else []
                 finally:
