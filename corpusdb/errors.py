@@ -1,5 +1,6 @@
 """What corpusdb raises and warns about."""
 
+import inspect
 import warnings
 from collections.abc import Iterable
 
@@ -33,7 +34,11 @@ warnings.filterwarnings("always", category=CorpusdbWarning, append=True)
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, CorpusdbWarning, stacklevel=2)
+    # Point at the user's own line.
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_globals.get("__name__", "").startswith(("corpusdb.", "contextlib")):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, CorpusdbWarning, stacklevel=level)
 
 
 def nearest(wanted: str, known: Iterable[str]) -> str:

@@ -11,7 +11,7 @@ from corpusdb.errors import RequestError
 from corpusdb.patterns import build as sql
 from corpusdb.patterns import features, syntax
 from corpusdb.patterns.contradictions import refuse_contradictions
-from corpusdb.patterns.joins import Graph, Joins, Names, Table
+from corpusdb.patterns.joins import STORED_COLUMNS, Graph, Joins, Names, Table
 from corpusdb.patterns.syntax import ANY, META, Clause, Feature, Measure, Regex, Term, Test, Values
 
 MAX_NODES = 20
@@ -45,7 +45,9 @@ class Match:
         self.nodes: ChainMap[str, Table] = outer.nodes.new_child() if outer else ChainMap()
         self.edges: ChainMap[str, BoundEdge] = outer.edges.new_child() if outer else ChainMap()
         self.joins: Joins = (
-            Joins(graph, outer.joins.names, outer.home) if outer else Joins(graph, Names())
+            Joins(graph, outer.joins.names, outer.home)
+            if outer
+            else Joins(graph, Names(*STORED_COLUMNS))
         )
         self._shared: dict[str, Table] = {}
         self._clause_count = 0
@@ -261,7 +263,7 @@ class Match:
         """The match's row of `sentences`."""
         root = self.root
         if "sentences" not in root._shared:
-            root._shared["sentences"] = root.joins.add("sentence", "sentences")
+            root._shared["sentences"] = root.joins.add("meta", "sentences")
         return root._shared["sentences"]
 
     def _test(self, test: Test, owner: str | BoundEdge = "") -> exp.Expr:
@@ -351,7 +353,7 @@ class Match:
         """The match's row of `corpora`."""
         root, home = self.root, self.home
         if "corpora" not in root._shared:
-            corpus = root._shared["corpora"] = root.joins.add("corpus", "corpora")
+            corpus = root._shared["corpora"] = root.joins.add("corpora", "corpora")
             root.joins.link(corpus, home, sql.op(corpus["corpus_id"], "=", home["corpus_id"]))
         return root._shared["corpora"]
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import not_
 
 from sqlglot import exp
 
@@ -65,6 +67,14 @@ class Table:
         return sql.source(sql.select(columns, [sql.source(self.source)]), self.alias)
 
 
+# Inside a subquery DuckDB would read a table of one of these names as that column.
+STORED_COLUMNS = """
+    anchor comments constituent_size cont_proj_size corpus corpus_id deep deprel deps descendants
+    document empty_id empty_nodes enhanced feats file form governor head header height id is_projective
+    is_tree lemma line metadata misc node position preorder proj_size rel sent_id sentence split
+    subrel subsem text textform top type upos verbatim words xpos
+""".split()  # noqa: SIM905
+
 # What a dependent's row already tells of its governor.
 _KNOWN_FROM_DEPENDENT = {
     "node": "governor",
@@ -106,7 +116,10 @@ class Joins:
         if not self.tables:
             return sql.all_of(where)
         sources = [table.to_source() for table in self.tables]
-        return exp.Exists(this=sql.select([sql.value(1)], sources, where))
+        local = {table.alias.name for table in self.tables}
+        is_inside = [any(c.table in local for c in part.find_all(exp.Column)) for part in where]
+        found = exp.Exists(this=sql.select([sql.value(1)], sources, compress(where, is_inside)))
+        return sql.all_of([*compress(where, map(not_, is_inside)), found])
 
     def _finish(self) -> list[exp.Expr]:
         in_edges = {table for edge in self._basic_edges for table in edge}
@@ -118,7 +131,7 @@ class Joins:
                 own += self.graph.restriction(table.alias)
             if table.source == "nodes" and table not in in_edges and not self.graph.enhanced:
                 own.append(sql.is_set(table["id"]))
-        return joins + self.conditions + self._guards(joins) + own
+        return joins + self.conditions + self._guards() + own
 
     def _link_sentences(self) -> None:
         """Tie together, by sentence, the tables that nothing else ties."""
@@ -149,29 +162,18 @@ class Joins:
                 use.set("table", dependent.alias)
         return joins
 
-    def _guards(self, joins: list[exp.Expr]) -> list[exp.Expr]:
-        """Say that the tables in each condition share a sentence, unless a join ties them directly.
+    def _guards(self) -> list[exp.Expr]:
+        """Say outright that three tables or more share a sentence.
 
-        That is implied, but given only `X.node < Z.node` the planner may pair every X of the
-        corpus with every Z.
+        The joins imply it, but the planner may start with two tables that no join ties, and
+        would then pair every word of the corpus with every other.
         """
-        local = {table.alias.name: table for table in self.tables}
-
-        def tables_of(condition: exp.Expr) -> list[Table]:
-            found = [local.get(c.table, self.outer) for c in condition.find_all(exp.Column)]
-            return [table for table in dict.fromkeys(found) if table and table.source != "corpora"]
-
-        tied = [set(tables_of(join)) for join in joins]
-        groups = _Groups()
-        guards = []
-        for condition in self.conditions:
-            tables = [] if condition.find(exp.Select) else tables_of(condition)
-            # From A.f = B.f and B.f = C.f the planner infers A.f = C.f.
-            if set(tables) not in tied or isinstance(condition, exp.EQ):
-                for other in tables[1:]:
-                    if groups.merge(tables[0], other):
-                        guards.append(sql.op(other["sentence"], "=", tables[0]["sentence"]))
-        return guards
+        tables = [
+            table for table in [*self.tables, self.outer] if table and table.source != "corpora"
+        ]
+        if len(tables) < 3:
+            return []
+        return [sql.op(table["sentence"], "=", tables[0]["sentence"]) for table in tables[1:]]
 
 
 class _Groups:

@@ -1,0 +1,123 @@
+import warnings
+
+import duckdb
+import pytest
+from samples import DEMO, conllu, write
+from scipy.stats import binomtest
+
+from corpusdb import CorpusdbError, CorpusdbWarning
+
+NOUNS = "pattern { X [upos=NOUN] }"
+ADJECTIVES = "pattern { N -[mod]-> A; A [upos=ADJ] }"
+
+
+def one(db, query):
+    return db.sql(query).iloc[0, 0]
+
+
+def test_each_corpus_gets_a_row_even_with_no_match(demo, tmp_path):
+    demo.load(write(tmp_path / "verbs.conllu", conllu("1 go go VERB _ _ 0 root")))
+    with pytest.warns(CorpusdbWarning, match="verbs has no upos=NOUN"):
+        plain, clustered = demo.count(NOUNS), demo.count(NOUNS, by="X.upos")
+    nouns = one(demo, "select count(*) from tokens where upos = 'NOUN'")
+    assert plain.to_numpy().tolist() == [["SUD_French-Demo", nouns], ["verbs", 0]]
+    assert clustered["count"].tolist() == [nouns, 0]
+    assert demo.count(NOUNS, corpus="SUD_*").corpus.tolist() == ["SUD_French-Demo"]
+    with pytest.raises(CorpusdbError, match="Nearest: verbs"):
+        demo.count(NOUNS, corpus="verb")
+
+
+@pytest.mark.parametrize(
+    ("options", "condition"),
+    [
+        ({"split": "test"}, "split = 'test'"),
+        ({"file": "*-train.conllu"}, "split = 'train'"),
+        ({"file": DEMO.name + "/fr_demo-sud-test.conllu.gz"}, "split = 'test'"),
+        ({"document": ["match", "v*"]}, "document = 'match' or document like 'v%'"),
+        ({"meta": "sent_id=village-0?"}, "s.sent_id like 'village-0_'"),
+        ({"meta": {"newdoc id": "match"}}, "metadata['newdoc id'] = 'match'"),
+    ],
+)
+def test_a_subcorpus_has_its_own_frequency(demo, options, condition):
+    words = f"from tokens join sentences s using (sentence) where {condition}"
+    nouns, total = demo.sql(f"select count_if(upos = 'NOUN'), count(*) {words}").iloc[0]
+    found = demo.count(NOUNS, per_thousand=True, **options)
+    assert found["count"][0] == nouns > 0
+    assert found.per_thousand[0] == pytest.approx(1000 * nouns / total)
+
+
+def test_shares_are_within_the_outer_key(demo):
+    found = demo.count(ADJECTIVES, by=["A.Number", "A#N"], shares=True)
+    for _, group in found.groupby("A.Number"):
+        for row in group.itertuples():
+            interval = binomtest(row.count, group["count"].sum()).proportion_ci(method="wilson")
+            assert row.share == pytest.approx(row.count / group["count"].sum())
+            assert (row.share_low, row.share_high) == pytest.approx(interval)
+
+
+def test_a_cross_table_holds_the_same_counts(demo):
+    keys = ["X.upos", "X.Gender"]
+    long = demo.count("pattern { X [Number] }", by=keys)
+    wide = demo.count("pattern { X [Number] }", by=keys, cross=True).set_index("X.upos")
+    assert all(wide.loc[upos, gender] == n for _, upos, gender, n in long.itertuples(index=False))
+    assert wide.total.sum() == long["count"].sum()
+
+
+def test_explained_sql_runs_in_a_plain_client(demo):
+    request = f"{ADJECTIVES} without {{ N [Number=Plur] }}"
+    expected, query = demo.count(request)["count"][0], demo.count(request, explain=True).sql[0]
+    demo.close()
+    with duckdb.connect(demo.store.path, read_only=True) as plain:
+        assert plain.execute(query).fetchall()[0][-1] == expected > 0
+
+
+@pytest.mark.parametrize(
+    ("request_text", "warning"),
+    [
+        ("pattern { X -[nsubj]-> Y }", "no edge labelled nsubj. The scheme is SUD. Nearest: subj"),
+        ("pattern { X -[1=mod|mood]-> Y }", "no edge labelled 1=mood. Nearest: mod"),
+        ("pattern { X [upos=Noun] }", "no upos=Noun. Nearest: NOUN"),
+        (
+            "pattern { X [upos=VERB] } without { X [Numbr=Sing] }",
+            "no feature Numbr. Nearest: Number",
+        ),
+        ('pattern { X [lemma="vilage"] }', "no lemma=vilage. Nearest: village"),
+        ("pattern { X [deprel=subj] }", "A relation is an edge clause"),
+        ("pattern { X -[E:subj]-> Y }", "need --enhanced"),
+        ("global { genr = news }", "no metadata key genr. Nearest: genre"),
+    ],
+)
+def test_what_the_corpus_lacks_is_named(demo, request_text, warning):
+    with pytest.warns(CorpusdbWarning, match=warning):
+        assert len(demo.count(request_text)) == 1
+
+
+def test_a_true_zero_gives_no_warning(demo):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        request = 'pattern { X -[1=subj, !deep]-> Y; Y [upos=PUNCT, lemma="village"] }'
+        assert demo.count(request)["count"][0] == 0
+
+
+def test_stats_warns_when_the_conclusions_feature_is_missing(demo):
+    scope, conclusion = "pattern { X -[subj]-> Y }", "X.Number = Y.Number"
+    missing = demo.count(f"{scope} with {{ Y [!Number] }}")["count"][0]
+    with pytest.warns(CorpusdbWarning, match=f"Y.Number, which is absent from {missing} of"):
+        demo.stats(scope=scope, conclusion=conclusion)
+
+
+def test_stats_gives_the_counts_of_grew(treebanks):
+    found = treebanks.stats(
+        scope="pattern { X -[1=subj]-> Y; X[upos=VERB|AUX] }",
+        conclusion="X << Y",
+        predictor="with { G -[mod@relcl]-> X } with { Y -[1=det]-> D }",
+        corpus="SUD_French-GSD",
+    ).iloc[0]
+    assert found[["n_s", "n_sq", "n_sp", "n_spq"]].tolist() == [2726, 103, 67, 18]
+    assert (found.precision, found.coverage) == (18 / 67, 18 / 103)
+
+
+def test_stats_on_an_empty_scope_has_no_share(demo):
+    found = demo.stats(scope="pattern { X -[det]-> Y; Y [upos=VERB] }", conclusion="X << Y")
+    assert found.n_s[0] == 0
+    assert found.share.isna().all()
