@@ -1,12 +1,10 @@
 title: Order of object and verb
 description: >
-  Does a nominal object come before its verb? Each noun or proper noun Y that is the direct
-  object of a verb X is counted, and Q is true when the object comes first; pronouns have their
-  own study, pronoun-object-order. An object marked by an adposition, as with Spanish "a",
-  counts in UD only, since SUD makes the adposition its head.
+  When does an object come before its verb? Each noun, proper noun or pronoun Y that is the direct
+  object of a verb X is counted, and Q is true when it comes first. Clitics and relative pronouns
+  are included; nominal-object-order leaves them out, as WALS does.
 topic: order
-wals: 83A
 scope:
-  ud: pattern { X -[1=obj]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN] }
-  sud: pattern { X -[1=comp, 2=obj]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN] }
+  ud: pattern { X -[1=obj]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN|PRON] }
+  sud: pattern { X -[1=comp, 2=obj]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN|PRON] }
 conclusion: Y << X

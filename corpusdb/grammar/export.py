@@ -55,10 +55,14 @@ class Matrix:
         return self.to_arrow().to_pandas()
 
     def save_npz(self, path: Path) -> None:
-        """`scipy.sparse.load_npz` reads X; `numpy.load` also gives `y`, `columns` and `sentence`."""
+        """`scipy.sparse.load_npz` reads X, and `numpy.load` the other fields."""
         sparse = {name: getattr(self.X, name) for name in ("data", "indices", "indptr", "shape")}
         y = self.y if self.y.dtype == bool else self.y.astype(str)
-        named = {"y": y, "columns": np.array(self.columns, str), "sentence": self.sentence}
+        named: dict[str, Any] = {
+            "y": y,
+            "columns": np.array(self.columns, str),
+            "sentence": self.sentence,
+        }
         with path.open("wb") as file:
             np.savez_compressed(file, format=b"csc", **sparse, **named)
 

@@ -11,17 +11,19 @@ from dataclasses import asdict, dataclass
 from dataclasses import replace as changed
 from typing import Any
 
+from corpusdb.discourse.scope import with_relations
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.grammar.catalog import find_study
 from corpusdb.grammar.conclusions import parse_conclusion
 from corpusdb.grammar.learning import Learned, learn
 from corpusdb.grammar.observe import Observations, observe, scheme_of
+from corpusdb.grammar.relations import is_about_relations, observe_relations
 from corpusdb.grammar.rules import rules_of_runs
 from corpusdb.grammar.settings import DEFAULT_RESAMPLES, Settings
 from corpusdb.grammar.study import Study, for_both
 from corpusdb.grammar.write import make_way, write_runs
 from corpusdb.patterns import syntax
-from corpusdb.patterns.parser import parse_request
+from corpusdb.patterns.parser import parse_scope
 from corpusdb.progress import progress
 from corpusdb.rows import Rows
 from corpusdb.search.selection import Selection, select
@@ -51,6 +53,7 @@ class Job:
 
 def extract(
     store: Store,
+    /,
     study: str | os.PathLike[str] | None = None,
     *,
     scope: str | None = None,
@@ -102,6 +105,8 @@ def extract(
         selection = select(
             store, corpus=corpus, split=split, file=file, document=document, meta=meta
         )
+        if is_about_relations(asked):
+            selection = with_relations(store, selection)
         is_pooled = pool or _is_about_corpora(asked)
         jobs = plan(store, asked, selection, settings, pool=is_pooled, held_out=held_out)
         runs, notes = run_jobs(store, jobs, replace=replace)
@@ -148,7 +153,7 @@ def plan(
 def run_jobs(
     store: Store, jobs: list[Job], *, replace: bool = False
 ) -> tuple[list[int], list[str]]:
-    """The runs stored, and notes. Each job is one transaction, so an interruption keeps those done."""
+    """The runs stored, and notes. Each job is a transaction, so Ctrl-C keeps those done."""
     runs, notes = [], []
     with store.reading(writable=True), progress("Learning rules", len(jobs)) as advance:
         for job, seen, results in _learned(store, jobs, advance):
@@ -191,38 +196,30 @@ def _learned(
 
 def _observe(store: Store, job: Job) -> tuple[Observations, Observations | None]:
     study, min_count = job.study, job.settings.min_count
-    seen = observe(store, study, job.selection, min_count)
+    read = observe_relations if is_about_relations(study) else observe
+    seen = read(store, study, job.selection, min_count)
     _warn(store, job, seen)
-    return seen, job.held_out and observe(store, study, job.held_out, min_count, like=seen)
+    return seen, read(store, study, job.held_out, min_count, seen) if job.held_out else None
 
 
 def _warn(store: Store, job: Job, seen: Observations) -> None:
-    scope, question = parse_request(seen.scope), parse_conclusion(seen.conclusion)
-    n_s, n_values = (
-        len(seen.answers),
-        len(set(seen.answers[:1])) + (seen.answers != seen.answers[:1]).any(),
-    )
+    scope, question = parse_scope(seen.scope), parse_conclusion(seen.conclusion)
+    n_s, where = len(seen.answers), f"{job.study.name} on {job.corpus}"
     # A catalog study names more labels than any one treebank uses.
-    if not job.study.topic or not n_s:
+    if (not job.study.topic or not n_s) and not is_about_relations(job.study):
         key = syntax.Whether(question) if isinstance(question, tuple) else question
-        matched = [c.id for c in job.selection.corpora] if n_s else []
+        matched = [corpus.id for corpus in job.selection.corpora] if n_s else []
         warn_of_unknown(store, job.selection, scope, [key], matched)
-    if isinstance(question, tuple) and not (
-        seen.compared and min(s.min(initial=0) for s in seen.compared) >= 0
-    ):
-        warn_of_gaps(store, job.selection, scope, question)
-    where = f"{job.study.name} on {job.corpus}"
     if not n_s:
         warn(f"{where}: no data. The scope has 0 occurrences.")
-    elif n_values == 1 and seen.answers.dtype == bool:
-        how, n_sq = ("always", n_s) if seen.answers[0] else ("never", 0)
-        warn(
-            f"{where}: Q is {how} true ({n_sq} of {n_s} occurrences), so there is no rule to learn."
-        )
-    elif n_values == 1:
-        warn(
-            f"{where}: Q is always {seen.answers[0]} ({n_s} occurrences), so there is no rule to learn."
-        )
+        return
+    has_no_gap = seen.compared and all(side.min() >= 0 for side in seen.compared)
+    if isinstance(question, tuple) and not has_no_gap:
+        warn_of_gaps(store, job.selection, scope, question)
+    if (seen.answers == (only := seen.answers[0])).all():
+        how = {True: "always true", False: "never true"}.get(only, f"always {only}")
+        n_sq = n_s if only else 0
+        warn(f"{where}: Q is {how} ({n_sq} of {n_s} occurrences), so there is no rule to learn.")
 
 
 def _described(job: Job) -> dict[str, Any]:

@@ -27,6 +27,7 @@ def _bins(number: str) -> str:
 
 
 _CLASSES = " ".join(f"WHEN {among('upos', tags)} THEN '{'|'.join(tags)}'" for tags in SIMILAR_TAGS)
+_IS_CLOSED = among("upos", CLOSED_CLASSES)
 _SHALLOW = "concat_ws(':', rel, subrel)"
 # What each kind of attribute reads from a word's row. A key may carry a variant after a space.
 _VALUES = {
@@ -38,7 +39,7 @@ _VALUES = {
     "class": f"CASE {_CLASSES} END",
     "lemma": "coalesce(upos, '') || ' ' || lemma",
     "tagged_lemma open": "lemma || '/' || upos",
-    "tagged_lemma closed": f"CASE WHEN {among('upos', CLOSED_CLASSES)} THEN lemma || '/' || upos END",
+    "tagged_lemma closed": f"CASE WHEN {_IS_CLOSED} THEN lemma || '/' || upos END",
     "rel": f"CASE WHEN head IS NOT NULL THEN {_SHALLOW} END",
     "base": "CASE WHEN head IS NOT NULL THEN rel END",
     "deep": "CASE WHEN head IS NOT NULL THEN deep END",
@@ -50,6 +51,25 @@ _VALUES = {
     # The side on which the governor stands, read from its dependent's row.
     "position": "CASE WHEN head > id THEN 'after' WHEN head > 0 THEN 'before' END",
 }
+_CLAUSES = """
+    SELECT
+        run, '' AS node, 'own' AS place, 'clause' AS kind, CAST(number AS VARCHAR) AS item,
+        list(occurrence) AS rows
+    FROM (SELECT run, occurrence, unnest(holds) AS number FROM study_scope)
+    GROUP BY run, number
+"""
+_METADATA = """
+    SELECT
+        run, '' AS node, 'meta' AS place, 'meta' AS kind, key || '=' || value AS item,
+        list(occurrence) AS rows
+    FROM (
+        SELECT
+            run, occurrence,
+            unnest(map_keys(metadata)) AS key, unnest(map_values(metadata)) AS value
+        FROM study_scope JOIN sentences USING (sentence)
+    )
+    GROUP BY run, key, value
+"""
 
 
 def features_query(
@@ -67,19 +87,7 @@ def features_query(
         for place in _TIES
         if kinds.get(place) and nodes
     ]
-    parts.append(
-        "SELECT run, '' AS node, 'own' AS place, 'clause' AS kind, CAST(number AS VARCHAR) AS item, "
-        "list(occurrence) AS rows "
-        "FROM (SELECT run, occurrence, unnest(holds) AS number FROM study_scope) GROUP BY run, number"
-    )
-    if has_metadata:
-        parts.append(
-            "SELECT run, '' AS node, 'meta' AS place, 'meta' AS kind, key || '=' || value AS item, "
-            "list(occurrence) AS rows FROM ("
-            "SELECT run, occurrence, unnest(map_keys(metadata)) AS key, "
-            "unnest(map_values(metadata)) AS value FROM study_scope JOIN sentences USING (sentence)"
-            ") GROUP BY run, key, value"
-        )
+    parts += [_CLAUSES, _METADATA] if has_metadata else [_CLAUSES]
     return f"""
         WITH members AS MATERIALIZED (
             SELECT m.*, n.governor FROM (

@@ -210,7 +210,7 @@ def _describe(
 def _arrange(masks: list[np.ndarray], lengths: list[int], learned: Learned) -> None:
     directions, significant = ([r[k] for r in learned.rules] for k in ("direction", "significant"))
     hierarchy = arrange(masks, directions, learned.y, significant, lengths=lengths)
-    relations = {}
+    relations: dict[tuple[int, int], str] = {}
     for link in hierarchy.links:
         relations[link.other, link.rule] = relations.get((link.other, link.rule), link.kind)
         relations[link.rule, link.other] = link.kind

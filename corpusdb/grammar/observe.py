@@ -20,6 +20,7 @@ from corpusdb.patterns import syntax
 from corpusdb.patterns.compiler import Match
 from corpusdb.patterns.keys import key_text
 from corpusdb.patterns.parser import parse_condition, parse_request
+from corpusdb.patterns.syntax import META
 from corpusdb.search.selection import Selection
 from corpusdb.store.matrix import read_entries
 from corpusdb.store.store import Store
@@ -46,8 +47,9 @@ class Occurrences:
         holds = "".join(f" || if(holds{i}, [{i}], [])" for i in range(len(self.holds)))
         with store.registered("observed", columns):
             yield (
-                f"SELECT occurrence::INTEGER AS occurrence, sentence, [{nodes}]::BIGINT[] AS nodes, "
-                f"q, []::INTEGER[]{holds} AS holds, {run} AS run FROM observed"
+                f"SELECT occurrence::INTEGER AS occurrence, sentence, q, "
+                f"[{nodes}]::BIGINT[] AS nodes, []::INTEGER[]{holds} AS holds, "
+                f"{run} AS run FROM observed"
             )
 
 
@@ -106,7 +108,12 @@ def observe(
     scope, conclusion = study.on(scheme)
     question = parse_conclusion(conclusion)
     if isinstance(question, syntax.Feature):
-        scope += f"\nwith {{ {conclusion} }}"
+        # An occurrence with no value answers neither yes nor no.
+        scope += (
+            f'\nwith {{ {conclusion} <> "" }}'
+            if question.owner == META
+            else f"\nwith {{ {conclusion} }}"
+        )
     request = parse_request(scope)
     inventory = store.rows(
         "SELECT DISTINCT kind, name FROM inventory WHERE kind IN ('feats', 'misc') AND "

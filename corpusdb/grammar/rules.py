@@ -6,7 +6,9 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from corpusdb.errors import CorpusdbError
+from corpusdb.grammar.relations import relation_examples
 from corpusdb.grammar.storage import require_study
+from corpusdb.patterns.parser import RelationScope, parse_scope
 from corpusdb.rows import Rows
 from corpusdb.search.find import show_matches
 from corpusdb.store.corpora import Names, as_list
@@ -68,12 +70,8 @@ def one_run(store: Store, study: str, corpus: Names = None, value: str | None = 
 
 def rules_of_runs(store: Store, runs: Sequence[int], *, all: bool = False) -> Rows:
     chosen = among("run", runs)
-    described = store.records(
-        f"SELECT * EXCLUDE (features_sql, definition) FROM runs WHERE {chosen} ORDER BY study, corpus, run"
-    )
-    records = store.records(
-        f"SELECT * EXCLUDE (grex_pattern) FROM rules WHERE {chosen} ORDER BY study, corpus, run, rank"
-    )
+    described = store.records(f"FROM runs WHERE {chosen} ORDER BY study, corpus, run")
+    records = store.records(f"FROM rules WHERE {chosen} ORDER BY study, corpus, run, rank")
     columns = (
         list(records[0]) if records else store.column("SELECT column_name FROM (DESCRIBE rules)")
     )
@@ -164,7 +162,8 @@ def _note(run: Record, records: list[Record], everything: bool) -> str:
 def _left_out(store: Store, chosen: str) -> list[str]:
     reasons: dict[str, dict[str, None]] = {}
     for reason, attribute in store.rows(
-        f"SELECT DISTINCT left_out, attribute FROM attributes WHERE {chosen} AND left_out IS NOT NULL ORDER BY ALL"
+        f"SELECT DISTINCT left_out, attribute FROM attributes "
+        f"WHERE {chosen} AND left_out IS NOT NULL ORDER BY ALL"
     ):
         # One value can restate S; a feature gives Q away with all its values.
         name = attribute if "scope" in reason else attribute.partition("=")[0]
@@ -201,6 +200,8 @@ def examples(
             last = store.value(f"SELECT count(*) FROM rules WHERE run = {run['run']}")
             raise CorpusdbError(f"{study} has {last} rules on {run['corpus']}, and no rule {rank}.")
     rule = found[0]
+    if isinstance(parse_scope(run["scope"]), RelationScope):
+        return relation_examples(store, rule, exceptions, limit)
 
     def shown(most: int | None) -> Iterator[list[Any]]:
         query = examples_query(run["run"], rule, exceptions, most)
@@ -236,7 +237,8 @@ def examples_query(run: int, rule: Record, only_exceptions: bool, limit: int | N
         FROM rule_matches AS r
         JOIN scope_matches AS m USING (run, occurrence)
         JOIN sentences AS s USING (sentence)
-        WHERE run = {run} AND r.rank = {rule["rank"]} AND {is_exception if only_exceptions else "true"}
+        WHERE run = {run} AND r.rank = {rule["rank"]}
+            AND {is_exception if only_exceptions else "true"}
         {"" if limit is None else most}
         ORDER BY kind, {order}
     """

@@ -1,0 +1,12 @@
+title: Order of nominal object and verb
+description: >
+  Does a nominal object come before its verb? Each noun or proper noun Y that is the direct
+  object of a verb X is counted, and Q is true when the object comes first; pronouns have their
+  own study, pronoun-object-order. An object marked by an adposition, as with Spanish "a",
+  counts in UD only, since SUD makes the adposition its head.
+topic: order
+wals: 83A
+scope:
+  ud: pattern { X -[1=obj]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN] }
+  sud: pattern { X -[1=comp, 2=obj]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN] }
+conclusion: Y << X
