@@ -1,5 +1,6 @@
 """The user's own SQL, which goes to DuckDB untouched."""
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -32,6 +33,8 @@ def sql(store: Store, query: str) -> Rows:
         connection = session.enter_context(store.reading(writable=writable))
         if not only_reads:
             session.callback(_note_what_stays, store, connection)
+        if store.user_transaction and "TRANSACTION" in kinds:
+            _refuse_empty_commit(connection, statements[0].query)
         has_own_transaction = "TRANSACTION" in kinds or store.user_transaction
         if writable and len(statements) > 1 and not has_own_transaction:
             session.enter_context(store.writing())
@@ -77,6 +80,18 @@ def _streamed(connection: Connection, columns: list[str], session: ExitStack) ->
     stream = rows()
     next(stream)
     return Rows(columns, stream, frame=frame)
+
+
+def _refuse_empty_commit(connection: Connection, statement: str) -> None:
+    """After an error DuckDB takes COMMIT for ROLLBACK, and says nothing."""
+    if re.match(r"(?:\s|--.*\n|/\*(?s:.*?)\*/)*+(?:commit|end)\b", statement, re.I):
+        try:
+            connection.execute("SELECT 1").fetchall()
+        except duckdb.TransactionException:
+            connection.rollback()
+            raise CorpusdbError(
+                "Nothing was committed: an earlier error ended the transaction."
+            ) from None
 
 
 def _note_what_stays(store: Store, connection: Connection) -> None:
