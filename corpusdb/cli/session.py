@@ -57,7 +57,7 @@ class Session:
 
 @contextmanager
 def interruptible(store: "Store") -> Iterator[None]:
-    """Make Ctrl-C stop any query. DuckDB looks for signals only between its own tasks."""
+    """Make Ctrl-C stop any query. Left alone, DuckDB first finishes the tasks it has begun."""
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
@@ -68,6 +68,7 @@ def interruptible(store: "Store") -> Iterator[None]:
 
     def notice(*_: object) -> None:
         noticed.set()
+        store.interrupt()
         raise KeyboardInterrupt
 
     def watch() -> None:
@@ -159,8 +160,12 @@ def reporting(failed: Callable[[int], object]) -> Iterator[None]:
         except click.ClickException as error:
             error.show()
             failed(error.exit_code)
-        except (CorpusdbError, OSError, UnicodeError) as error:
+        except (CorpusdbError, UnicodeError) as error:
             say(f"Error: {error}")
+            failed(1)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            say(f"Error: {place}{error.strerror or error}")
             failed(1)
         except MemoryError:
             say("Error: Out of memory.")

@@ -90,12 +90,14 @@ def test_errors_and_ctrl_c_return_to_the_prompt(terminal, file):
         (".use Nowhere", "No corpus is called Nowhere"),
     ]:
         assert message in shell.ask(line, "Error")
-    shell.press(f"{ENDLESS}\r")
-    shell.wait("= 3;")
-    time.sleep(0.7)
-    shell.press("\x03")
-    shell.wait("Interrupted.")
-    shell.prompt()
+    # The query falls to the main thread or to a worker, and each is stopped in its own way.
+    for attempt in range(1, 5):
+        shell.press(f"{ENDLESS}\r")
+        shell.wait(lambda text, attempt=attempt: text.count("= 3;") == attempt)
+        time.sleep(0.5)
+        shell.press("\x03")
+        shell.wait(lambda text, attempt=attempt: text.count("Interrupted.") == attempt)
+        shell.prompt()
     assert value(file, "select 1") == 1
     assert "still here" in shell.ask("from kept;")
     shell.press("\x04")
@@ -146,6 +148,13 @@ def test_a_transaction_keeps_the_file_until_it_ends(terminal, file):
     assert shell.status() == 0
     assert "rolled back" in shell.text
     assert value(file, "from mine") == 7
+
+
+def test_commit_after_an_error_says_that_nothing_was_kept(terminal):
+    shell = terminal()
+    shell.ask("begin; create table lost (a int);")
+    shell.ask("select nothing;", "Error")
+    assert shell.ask("commit;", "Nothing was committed").endswith("corpusdb>")
 
 
 def test_history_is_private_and_comes_back(terminal, tmp_path):

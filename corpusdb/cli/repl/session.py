@@ -31,6 +31,7 @@ from corpusdb.rows import Rows
 # As `kill -PIPE` gives. The rest of the script has not run, so this is no success.
 CLOSED_PIPE = 141
 _FROM_USE = click.core.ParameterSource.DEFAULT_MAP
+_CLAUSE = re.compile(r"(?!select\b)\w+\s*(?:-\[|->|\[|\{)", re.I)
 _ALIASES = {"exit": "quit", "q": "quit", "mode": "format"}
 
 
@@ -89,6 +90,8 @@ class Shell(Session):
             # A fault of ours must not cost the user their temporary tables or their transaction.
             say(f"Internal error: {type(error).__name__}: {error}")
             return 1
+        if failures and statement.kind == "sql" and _CLAUSE.match(statement.text):
+            say("That was read as SQL. A Grew request is written pattern { … }.")
         if self._footer and not failures:
             print(screen_of(sys.stderr).paint(self._footer, "2"), file=sys.stderr)
         self._footer = ""
@@ -119,7 +122,7 @@ class Shell(Session):
         if options.get("paths") and context.get_parameter_source("corpus") is _FROM_USE:
             options["corpus"] = ()
         rows = handler(self.store, **options)
-        if rows is None:
+        if rows is None or not (rows.columns or rows.notes):
             self._stop_clock(None)
             return
         # DuckDB answers a write with the number of rows written. That is no result to print.
