@@ -62,6 +62,7 @@ VOCABULARY = Vocabulary(
         ("from tokens where feats['Nu", ["Number'"]),
         ("from tokens where feats['Number'] = 'P", ["Plur'"]),
         ("from rules where corpus = 'UD", ["UD_Welsh-CCG'"]),
+        ("from rules where study = 'clitics'", []),
         ("select 1 -- from tok", []),
     ],
 )

@@ -75,6 +75,13 @@ def test_use_is_the_default_corpus_but_not_for_drop(script, tmp_path):
     assert (used, named, left) == (["One"], ["Two"], ["One", "SUD_French-Demo"])
 
 
+def test_use_does_not_add_to_an_export(script, tmp_path):
+    other = conllu("# sent_id = 1\n# text = oui\n1 oui _ INTJ _ _ 0 root")
+    write(tmp_path / "Other.conllu", other)
+    script(".load Other.conllu\n.use SUD*\n.export Other --output out.conllu")
+    assert (tmp_path / "out.conllu").read_text() == other
+
+
 @pytest.mark.parametrize(
     "key", ["e.label", "X#Y", "Y.Number", "{ X << Y }", "'(X.upos,Y.upos)'", "'e.length[gap=2]'"]
 )

@@ -11,7 +11,7 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.rows import Rows
 
 MOST_RULES = 20_000
-_RULE_KEYS = ("study", "corpus", "value", "rank")
+_RULE_KEYS = ("study", "source_corpus", "corpus", "value", "rank")
 
 
 @dataclass

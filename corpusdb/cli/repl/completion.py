@@ -39,7 +39,7 @@ _LISTED = {
     "subrel": ("edge", "2"),
     "deep": ("edge", "deep"),
 }
-_FILES = {"paths", "path", "file", "output", "out", "to", "lexicon", "join", "table_file"}
+_FILES = {"paths", "path", "file", "output", "lexicon", "join"}
 _VALUE = r'(?:=|<>|~)\s*(?:(?:"[^"]*"|[^\s|"]+)\s*\|\s*)*("[^"]*|[^\s|",;\]]*)$'
 
 
@@ -216,6 +216,7 @@ def _argument(
     named = {
         "corpus": corpora,
         "names": corpora,
+        "source": corpora,
         "study": studies,
         "studies": studies,
         "view": [(view, "") for view in vocabulary.views],
@@ -228,7 +229,7 @@ def _argument(
         return _offer(typed, vocabulary.catalog, anywhere=True)
     if name in named:
         return _offer(typed, [(shlex.quote(n), about) for n, about in named[name]], anywhere=True)
-    if name in _FILES or parameter.metavar in ("FILE", "PATH") or parameter.type.name == "path":
+    if name in _FILES or parameter.metavar in ("FILE", "PATH", "FOLDER"):
         return _paths(typed)
     return []
 
@@ -249,6 +250,8 @@ def _sql(text: str, after: str, vocabulary: Vocabulary) -> list[Suggestion]:
             return _string(text[: hidden.start()], hidden[0][1:-1], vocabulary) if is_string else []
     typed = _tail(r"\w*", text)
     head = text[: len(text) - len(typed)]
+    if not typed and head.endswith(tuple("'\")]*")):
+        return []
     known = {name.lower(): columns for name, columns in vocabulary.tables.items()}
     tables = [(_identifier(name), "table") for name in vocabulary.tables]
     if re.search(r"\b(?:from|join|into|update|table|view|describe|summarize)\s+$", head, re.I):

@@ -119,7 +119,9 @@ class Shell(Session):
 
     def run(self, handler: Handler, format: str | None, options: dict[str, Any]) -> None:
         context = click.get_current_context()
-        if options.get("paths") and context.get_parameter_source("corpus") is _FROM_USE:
+        # A command that names its own input is not narrowed, or widened, by `.use`.
+        inputs = ["paths", "query", "table", *["name"] * (context.command.name == "export")]
+        if any(map(options.get, inputs)) and context.get_parameter_source("corpus") is _FROM_USE:
             options["corpus"] = ()
         rows = handler(self.store, **options)
         if rows is None or not (rows.columns or rows.notes):
