@@ -27,6 +27,7 @@ from corpusdb.search.stats import stats
 from corpusdb.store.connection import is_missing
 from corpusdb.store.store import Store
 from corpusdb.store.user_sql import sql
+from corpusdb.typology.compare import compare
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -93,6 +94,7 @@ class Database(_Methods):
     rules = _command(rules)
     examples = _command(examples)
     matrix = _method(matrix)
+    compare = _command(compare)
 
     def find(self, request: str, *, tokenlists: bool = False, **options: Any) -> Any:
         """One row per match, with the options of `corpusdb find`.
@@ -131,5 +133,5 @@ def connect(
     path = path or os.environ.get("CORPUSDB") or "corpusdb.duckdb"
     store = Store(path, read_only=read_only, memory_limit=memory_limit)
     is_new = is_missing(store.path) and not read_only
-    with store.reading(writable=is_new, create=is_new):
+    with store.reading(writable=is_new, create=not read_only):
         return Database(store)

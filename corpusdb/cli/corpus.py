@@ -30,6 +30,7 @@ def load(store: "Store", **given: Any) -> Rows:
 
     A treebank folder is one corpus, and so are the train, dev and test files of one name. A
     release (a folder, .tgz or .zip) gives a corpus per treebank. The path - is standard input.
+    A .csv or .tsv file about languages becomes a table, for `compare --join` and SQL.
 
     Examples:
       corpusdb load UD_French-GSD

@@ -12,7 +12,7 @@ _TREEBANK_FILE = re.compile(r"([a-z]{2,3})_\w+[-.]m?s?ud[-.]")
 _DISRPT_FILE = re.compile(r"([a-z]{3})\.[a-z]+\.[a-z]")
 _TREEBANK = re.compile(r"[mp]?S?UD_([^-]+)-")
 # Languages that UD calls otherwise than ISO 639 does.
-_UD_NAMES = {"Naija": "pcm", "Greek": "el", "Ancient Greek": "grc", "Cantonese": "yue"}
+UD_NAMES = {"Naija": "pcm", "Greek": "el", "Ancient Greek": "grc", "Cantonese": "yue"}
 
 
 def detect_scheme(labels: Counter[str], name: str) -> str:
@@ -36,9 +36,11 @@ def detect_language(names: Sequence[str], filenames: Sequence[str]) -> str | Non
     for name in names:
         if treebank := _TREEBANK.match(name):
             language = treebank[1].replace("_", " ")
-            if language in _UD_NAMES:
-                return _UD_NAMES[language]
-            found.append(languages.get(name=language))
+            if language in UD_NAMES:
+                return UD_NAMES[language]
+            # ISO 639 adds dates and places in brackets, as in "Old French (842-ca. 1400)".
+            found += [x for x in languages if x.name.partition(" (")[0] == language]
+            break
         # Among thousands of small languages, any word is some language's name.
         named = [languages.get(name=word) for word in re.findall(r"[A-Za-z]{4,}", name)]
         found += [language for language in named if hasattr(language, "alpha_2")]

@@ -4,7 +4,6 @@ from corpusdb.discourse import storage as discourse
 from corpusdb.errors import CorpusdbError
 from corpusdb.grammar import storage as grammar
 from corpusdb.rows import Rows
-from corpusdb.search.saved import drop_request
 from corpusdb.store.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.store.store import Store
 from corpusdb.store.text import literal
@@ -22,6 +21,8 @@ def drop(
     drop_results: bool = False,
 ) -> Rows:
     """Remove corpora, studies with their rules, or saved requests."""
+    from corpusdb.search.saved import drop_request
+
     if not (corpus or study or view):
         raise CorpusdbError("Name a corpus, a --study or a --view to drop.")
     dropped = []

@@ -121,6 +121,8 @@ def _kind_of(store: Store, name: str, format: str | None) -> str:
 
 
 def _format_for(kind: str, format: str | None, path: Path | None) -> str:
+    if path and not format and kind != "corpus" and path.suffix:
+        raise CorpusdbError(f"{path.suffix} names no format that is known here. Add --format.")
     format = "grex" if (kind, format) == ("study", "json") else format or FORMATS[kind][0]
     if format not in FORMATS[kind]:
         *others, last = FORMATS[kind]

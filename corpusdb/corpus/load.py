@@ -21,6 +21,7 @@ from corpusdb.rows import Rows
 from corpusdb.store.corpora import Corpus, all_corpora
 from corpusdb.store.store import Store
 from corpusdb.store.text import script
+from corpusdb.typology.tables import is_table, load_tables
 
 if TYPE_CHECKING:
     from corpusdb.formats.conllu.reader import Reading
@@ -54,6 +55,9 @@ def load(
     drop_results: bool = False,
 ) -> Rows:
     """Load CoNLL-U files, treebank folders, releases or `conllu` token lists: a row per corpus."""
+    listed = paths if isinstance(paths, list | tuple) else [paths]
+    if any(map(is_table, listed)):
+        return load_tables(store, listed, name, replace)
     options = Options(replace, language, scheme, skip_bad, drop_results)
     with gather(paths, name) as found:
         return load_files(store, found, **asdict(options))
@@ -118,6 +122,7 @@ def _write_all(
     title = found[0].name if len(found) == 1 else f"{len(found)} corpora"
     total = sum(source.size for files in found for source in files.treebanks)
     with (
+        store.appending(),
         progress(f"Loading {title}", total) as advance,
         closing(read_corpora([f.treebanks for f in ordered], options.skip_bad)) as readings,
     ):

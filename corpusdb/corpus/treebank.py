@@ -18,7 +18,7 @@ from corpusdb.formats.source import Source
 from corpusdb.store.store import Store
 
 # Small files are inserted together, since each INSERT has a fixed cost.
-INSERT_NODES = 200_000
+INSERT_NODES = 60_000
 
 
 @dataclass

@@ -78,7 +78,7 @@ def strings(values: Sequence[str | None]) -> pa.Array:
 
 def table(columns: Mapping[str, Any]) -> pa.Table:
     """Arrow from Coded strings, NumPy arrays (masked or not), and lists of strings or dicts."""
-    return pa.Table.from_arrays([_arrow(column) for column in columns.values()], list(columns))
+    return pa.Table.from_arrays([to_arrow(column) for column in columns.values()], list(columns))
 
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -91,9 +91,11 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.asarray(np.arange(lengths.sum()) + np.repeat(starts - before, lengths))
 
 
-def _arrow(column: Any) -> pa.Array:
+def to_arrow(column: Any) -> pa.Array:
+    if isinstance(column, pa.Array):
+        return column
     if isinstance(column, Coded):
-        valid = column.array(lambda value: value is not None)
+        valid = np.array([value is not None for value in column.values])[column.codes]
         dictionary = strings([value or "" for value in column.values])
         return pa.DictionaryArray.from_arrays(numbers(column.codes, valid), dictionary, safe=False)
     if isinstance(column, np.ma.MaskedArray):

@@ -10,7 +10,7 @@ import duckdb
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.store import schema
-from corpusdb.store.text import identifier, literal
+from corpusdb.store.text import literal
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -20,6 +20,9 @@ MEMORY = ":memory:"
 # The oldest DuckDB that can open the file.
 STORAGE_VERSION = "v1.4.0"
 _OTHER_MODE = "different configuration|file handle conflict"
+_FULL_DISK = re.compile(
+    r'file "[^"]*": (No space left on device|File too large|Disk quota exceeded)'
+)
 _SETTINGS = """
 SET autoinstall_known_extensions = false;
 SET python_enable_replacements = false;
@@ -34,6 +37,9 @@ def translated_errors() -> Iterator[None]:
     except duckdb.InterruptException:
         raise KeyboardInterrupt from None
     except duckdb.Error as error:
+        if full := _FULL_DISK.search(str(error)):
+            message = f"There is no room left on the disk ({full[0]}). Nothing stored was lost."
+            raise CorpusdbError(message) from error
         raise CorpusdbError(str(error)) from error
     except RuntimeError as error:
         # This is how DuckDB reports Ctrl-C.
@@ -66,6 +72,21 @@ def create_file(path: str) -> None:
     finally:
         with suppress(OSError):
             os.remove(draft)
+
+
+def can_write(path: str) -> bool:
+    """DuckDB keeps its log beside the file, so the folder counts too."""
+    return os.access(path, os.W_OK) and os.access(os.path.dirname(path), os.W_OK)
+
+
+def refuse_foreign(path: str, session: Connection | None, wait: bool) -> None:
+    """Look before writing where there is a log, which a writer would fold into the file."""
+    if os.path.exists(f"{path}.wal"):
+        connection, _ = open_file(path, [True, False], session, wait)
+        try:
+            stored_version(connection, path)
+        finally:
+            close_file(connection, session)
 
 
 def open_file(
@@ -136,10 +157,6 @@ def close_file(connection: Connection, session: Connection | None) -> None:
 def _unopenable(path: str, failure: Exception) -> CorpusdbError:
     if "not a valid DuckDB" in str(failure):
         return not_ours(path)
-    if re.search("Permission denied|Read-only file system", str(failure)) and os.access(
-        path, os.R_OK
-    ):
-        return CorpusdbError(f"{path} is read-only. It can be queried; to change it, copy it.")
     return CorpusdbError(f"Cannot open {path}: {failure}")
 
 
@@ -168,13 +185,36 @@ def stored_version(connection: Connection, path: str) -> int:
     return 0
 
 
-def copy_to_memory(connection: Connection) -> Connection:
-    """For an older file that cannot be written to, and so is upgraded in memory."""
-    [(name,)] = connection.execute("SELECT current_database()").fetchall()
-    return connection.execute(
-        f"ATTACH '{MEMORY}' AS upgraded; COPY FROM DATABASE {identifier(name)} TO upgraded;"
-        "USE upgraded"
-    )
+def upgrade(connection: Connection, version: int) -> None:
+    with transaction(connection):
+        connection.execute(schema.upgrade_script(version))
+
+
+def upgraded_copy(path: str, folder: str) -> str:
+    """Stands in for an older file that cannot be written to."""
+    import shutil
+
+    copy = os.path.join(folder, "upgraded.duckdb")
+    for end in ("", ".wal"):
+        if os.path.exists(path + end):
+            shutil.copyfile(path + end, copy + end)
+    with _open(copy, False, None) as connection:
+        upgrade(connection, stored_version(connection, path))
+    return copy
+
+
+@contextmanager
+def transaction(connection: Connection) -> Iterator[None]:
+    connection.begin()
+    try:
+        yield
+        connection.commit()
+    except BaseException:
+        with suppress(duckdb.Error):
+            connection.abort()
+        with suppress(duckdb.Error):
+            connection.rollback()
+        raise
 
 
 def is_missing(path: str) -> bool:

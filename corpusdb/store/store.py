@@ -5,7 +5,7 @@ import threading
 import time
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -27,6 +27,9 @@ LOOP_READS, LOOP_SECONDS = 3, 2.0
 # After holding the file this long, a loop lets a waiting process in.
 TURN_SECONDS = 2.0
 BATCH_ROWS = 5000
+# On one thread DuckDB fills its row groups in turn, rather than merging them afterwards. Each
+# checkpoint compresses the last group again, so there should be few.
+_APPENDING = {"threads": 1, "checkpoint_threshold": "256MB"}
 
 
 class Store:
@@ -50,12 +53,16 @@ class Store:
         """The user's own SQL has begun a transaction."""
         self.user_temporaries = False
         """The user's own SQL has made temporary objects."""
+        self.user_settings: list[str] = []
+        """The user's own SET statements, which each new connection repeats."""
         self.waits = True
         """Whether to wait briefly for a file that another process has locked."""
         self._session: Connection | None = None
         self._connection: Connection | None = None
         self._cursors: weakref.WeakSet[Connection] = weakref.WeakSet()
         self._writable = self._writing = False
+        self._stand_in: str | None = None
+        self._kept = ExitStack()
         self._depth = 0
         self._last_read = self._opened = float("-inf")
         self._reads_in_loop = 0
@@ -64,7 +71,7 @@ class Store:
 
     @property
     def can_write(self) -> bool:
-        return not self.read_only and (self.path == MEMORY or os.access(self.path, os.W_OK))
+        return not self.read_only and (self.path == MEMORY or file.can_write(self.path))
 
     @contextmanager
     def reading(self, *, writable: bool = False, create: bool = False) -> Iterator[Connection]:
@@ -72,6 +79,8 @@ class Store:
         with self._guard, translated_errors():
             if writable and self.read_only:
                 raise CorpusdbError(f"{self.path} was opened read-only.")
+            if writable and not self.can_write and os.path.isfile(self.path):
+                raise CorpusdbError(f"{self.path} is read-only. To change it, work on a copy.")
             if writable and self._connection and not self._writable:
                 self._release()
             connection = self._connection or self._open(writable, create)
@@ -113,7 +122,7 @@ class Store:
             ):
                 self._writing = True
                 try:
-                    with _transaction(connection):
+                    with file.transaction(connection):
                         yield
                 finally:
                     self._writing = False
@@ -136,6 +145,8 @@ class Store:
             if self._session:
                 self._session.close()
             self._session, self.user_transaction, self.user_temporaries = None, False, False
+            self._stand_in, self.user_settings = None, []
+            self._kept.close()
 
     def execute(self, sql: str) -> None:
         self.rows(sql)
@@ -200,16 +211,15 @@ class Store:
 
     @contextmanager
     def appending(self) -> Iterator[None]:
-        """For transactions of large inserts. On one thread DuckDB fills its row groups in turn,
-        which takes a third less work than merging them afterwards."""
+        """Settings for a series of transactions that insert many rows."""
         with self.reading():
-            threads = self.value("SELECT current_setting('threads')")
-            self.execute("SET threads = 1")
+            before = {name: self.value(f"SELECT current_setting('{name}')") for name in _APPENDING}
+            self._set(_APPENDING)
             try:
                 yield
             finally:
                 with suppress(CorpusdbError):
-                    self.execute(f"SET threads = {threads}")
+                    self._set(before)
 
     def insert(
         self, table: str, data: "pa.Table | Mapping[str, np.ndarray]", **same: object
@@ -248,6 +258,9 @@ class Store:
         )
         return first
 
+    def _set(self, settings: Mapping[str, object]) -> None:
+        self.execute(";".join(f"SET {name} = {literal(v)}" for name, v in settings.items()))
+
     def _open(self, writable: bool, create: bool) -> Connection:
         if self.path == MEMORY:
             self._connection, self._writable = file.scratch(), True
@@ -262,7 +275,10 @@ class Store:
             if version == 0 and not create and self.path != MEMORY:
                 raise file.no_database(self.path)
             if version < schema.VERSION:
-                self._upgrade(version)
+                self._upgrade(version, create)
+            elif not self._attach:
+                for setting in self.user_settings:
+                    self._connection.execute(setting).fetchall()
         except BaseException:
             self._release()
             raise
@@ -275,31 +291,28 @@ class Store:
             file.create_file(self.path)
         if self._attach:
             self._session = self._session or file.scratch()
-        if writable or self._attach or self.read_only:
+        if writable or self._attach or not self.can_write:
             modes = [not writable]
         else:
             # A notebook's own connection can join a lingering one only if both are writable.
             modes = [False, True] if self._reads_in_loop >= LOOP_READS else [True, False]
-        if not modes[0] and os.path.exists(f"{self.path}.wal"):
-            # A writer would fold the log into the file, which may not be ours.
-            probe, _ = file.open_file(self.path, [True, False], self._session, self.waits)
-            try:
-                file.stored_version(probe, self.path)
-            finally:
-                file.close_file(probe, self._session)
-        self._connection, read_only = file.open_file(self.path, modes, self._session, self.waits)
+        if not modes[0]:
+            file.refuse_foreign(self.path, self._session, self.waits)
+        path = self._stand_in or self.path
+        self._connection, read_only = file.open_file(path, modes, self._session, self.waits)
         self._writable = not read_only
 
-    def _upgrade(self, version: int) -> None:
-        assert self._connection
-        if not self._writable and self.can_write:
-            self._release()
-            self._open(writable=True, create=False)
+    def _upgrade(self, version: int, create: bool) -> None:
+        if self._connection and self._writable:
+            file.upgrade(self._connection, version)
             return
-        if not self._writable:
-            file.copy_to_memory(self._connection)
-        with _transaction(self._connection):
-            self._connection.execute(schema.upgrade_script(version))
+        self._release()
+        if not self.can_write:
+            from tempfile import TemporaryDirectory
+
+            folder = self._kept.enter_context(TemporaryDirectory(prefix="corpusdb-"))
+            self._stand_in = file.upgraded_copy(self.path, folder)
+        self._open(self.can_write, create)
 
     def _leave(self, linger: bool) -> None:
         if self._is_pinned():
@@ -356,17 +369,3 @@ class Store:
         for path in (self.path, f"{self.path}.wal"):
             with suppress(FileNotFoundError):
                 os.remove(path)
-
-
-@contextmanager
-def _transaction(connection: Connection) -> Iterator[None]:
-    connection.begin()
-    try:
-        yield
-        connection.commit()
-    except BaseException:
-        with suppress(duckdb.Error):
-            connection.abort()
-        with suppress(duckdb.Error):
-            connection.rollback()
-        raise

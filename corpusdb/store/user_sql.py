@@ -17,6 +17,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _READS = {"SELECT", "EXPLAIN", "SET", "VARIABLE_SET", "EXPORT"}
+_SETS_VARIABLE = re.compile(r"(?:--.*\n|\s)*+(RE)?SET\s+VARIABLE\b", re.IGNORECASE)
+_TEMPORARIES = """
+SELECT 1 FROM information_schema.tables WHERE table_catalog = 'temp'
+UNION ALL SELECT 1 FROM duckdb_variables()
+UNION ALL SELECT 1 FROM duckdb_databases()
+WHERE NOT internal AND database_name <> current_database()
+"""
+# Listing the functions is slow, so it is done only after a statement that may have made one.
+_MACROS = "UNION ALL SELECT 1 FROM duckdb_functions() WHERE database_name = 'temp'"
 
 
 def sql(store: Store, query: str) -> Rows:
@@ -26,13 +35,15 @@ def sql(store: Store, query: str) -> Rows:
     if not statements:
         return Rows([], [])
     kinds = {statement.type.name for statement in statements}
-    only_reads = kinds <= _READS
+    # A variable lives in its connection, which must then be able to write as well.
+    sets_variable = any(_SETS_VARIABLE.match(statement.query) for statement in statements)
+    only_reads = kinds <= _READS and not sets_variable
     # A read-only file can still take temporary tables, and DuckDB refuses the rest.
     writable = not only_reads and store.can_write
     with ExitStack() as session:
         connection = session.enter_context(store.reading(writable=writable))
         if not only_reads:
-            session.callback(_note_what_stays, store, connection)
+            session.callback(_note_what_stays, store, connection, query)
         if store.user_transaction and "TRANSACTION" in kinds:
             _refuse_empty_commit(connection, statements[0].query)
         has_own_transaction = "TRANSACTION" in kinds or store.user_transaction
@@ -41,6 +52,11 @@ def sql(store: Store, query: str) -> Rows:
         for statement in statements[:-1]:
             connection.execute(statement).fetchall()
         connection.execute(statements[-1])
+        store.user_settings += [
+            statement.query
+            for statement in statements
+            if statement.type.name == "SET" and not _SETS_VARIABLE.match(statement.query)
+        ]
         columns = [column[0] for column in connection.description or ()]
         if only_reads and not statements[-1].type.name.endswith("SET"):
             return _streamed(connection, columns, session.pop_all())
@@ -51,12 +67,16 @@ def sql(store: Store, query: str) -> Rows:
 
 
 def only_query(text: str) -> str:
-    """The text, if it is a single query."""
+    """The text without its semicolon, if it is a single query."""
     with translated_errors():
         statements = duckdb.extract_statements(text)
     if [statement.type.name for statement in statements] != ["SELECT"]:
         raise CorpusdbError("Give one SELECT query.")
-    return text
+    data = bytearray(text.encode())
+    for offset, _ in duckdb.tokenize(text):
+        if data[offset] == ord(";"):
+            data[offset] = ord(" ")
+    return data.decode() + "\n"
 
 
 def write_parquet(store: Store, query: str, path: Path) -> None:
@@ -94,7 +114,7 @@ def _refuse_empty_commit(connection: Connection, statement: str) -> None:
             ) from None
 
 
-def _note_what_stays(store: Store, connection: Connection) -> None:
+def _note_what_stays(store: Store, connection: Connection, query: str) -> None:
     """Keep the file open under the user's transaction or temporary tables."""
     with suppress(duckdb.Error):
         connection.abort()
@@ -104,6 +124,6 @@ def _note_what_stays(store: Store, connection: Connection) -> None:
         store.user_transaction = True
         return
     store.user_transaction = ids[0] == ids[1]
-    store.user_temporaries = bool(
-        connection.execute("FROM information_schema.tables WHERE table_catalog = 'temp'").fetchall()
-    )
+    has_macros = store.user_temporaries or re.search("macro|function", query, re.IGNORECASE)
+    found = connection.execute(_TEMPORARIES + (_MACROS if has_macros else "")).fetchall()
+    store.user_temporaries = bool(found)

@@ -20,7 +20,7 @@ COLUMNS: tuple[str, ...] = (
     "DEPS",
     "MISC",
 )
-CHUNK_BYTES = 6 << 20
+CHUNK_BYTES = 4 << 20
 MAX_LINE_BYTES = 1 << 20
 MAX_SENTENCE_BYTES = 32 << 20
 
@@ -53,8 +53,7 @@ def read_chunks(source: Source, seen: Callable[[bytes], object]) -> Iterator[Chu
         data, returns = _plain_line_ends(whole), data[len(whole) :]
         end = _last_sentence_end(data) if block else len(data)
         data, rest = data[:end], data[end:]
-        for part, declared in _parts(source, _without_marks(data), line):
-            columns = declared or columns
+        for part, columns in _parts(source, _without_marks(data), line, columns):  # noqa: B020
             if part and not part.isspace():
                 yield Chunk(source, part, line, columns, position - reported)
                 reported = position
@@ -83,19 +82,19 @@ def _without_marks(data: bytes) -> bytes:
 
 
 def _parts(
-    source: Source, data: bytes, line: int
-) -> Iterator[tuple[bytes, tuple[str, ...] | None]]:
+    source: Source, data: bytes, line: int, columns: tuple[str, ...]
+) -> Iterator[tuple[bytes, tuple[str, ...]]]:
     """The data, cut where a sentence declares other columns, as in files joined end to end."""
-    start, columns, counted, last = 0, None, 0, None
+    start = counted = 0
     for header in _HEADER.finditer(data) if b"global.columns" in data else ():
-        if header[1] == last or data[header.start() - 1 : header.start()] not in (b"", b"\n"):
+        if data[header.start() - 1 : header.start()] not in (b"", b"\n"):
             continue
         line += data.count(b"\n", counted, header.start())
-        cut = counted + _last_sentence_end(data[counted : header.start()])
-        if cut > counted:
-            yield data[start:cut], columns
-            start = cut
-        columns, counted, last = _columns(source, header[1], line), header.start(), header[1]
+        declared = _columns(source, header[1], line)
+        if declared != columns and (end := _last_sentence_end(data[counted : header.start()])):
+            yield data[start : counted + end], columns
+            start = counted + end
+        columns, counted = declared, header.start()
     yield data[start:], columns
 
 

@@ -53,7 +53,7 @@ def composed(text: str) -> Field:
 
 
 def are_plain(texts: list[str]) -> bool:
-    """Whether `form`, `lemma` and `tag` would change none of these. Far quicker than asking them."""
+    """Whether `form`, `lemma` and `tag` would change none of these. Quicker than asking each."""
     return all(texts) and list(map(str.strip, texts)) == texts and is_composed("\n".join(texts))
 
 

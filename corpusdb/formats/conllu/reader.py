@@ -10,14 +10,16 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from corpusdb.errors import FormatError, warn
+from corpusdb.formats.columns import to_arrow
 from corpusdb.formats.conllu.chunks import Chunk, read_chunks
 from corpusdb.formats.conllu.graph import Graph
 from corpusdb.formats.conllu.lines import BadLines, Lines
 from corpusdb.formats.conllu.sentences import describe_sentences
 from corpusdb.formats.source import Source
 
-WORKERS = 2
-CHUNKS_AHEAD = 6
+CHUNKS_AHEAD = 12
+# Columns that nothing changes any more are converted here, off the thread that writes.
+_FINISHED = {"form", "lemma", "feats", "deps", "misc", "text", "metadata", "comments", "verbatim"}
 
 
 @dataclass
@@ -41,32 +43,28 @@ class Reading(NamedTuple):
 def read_corpora(
     corpora: Sequence[Sequence[Source]], skip_bad: bool = False
 ) -> Generator[Reading, None, None]:
-    """Read each to its end before the next. Threads work ahead, across files and corpora."""
+    """Read each to its end before the next. A thread works ahead, across files and corpora."""
     digests = [hashlib.sha256() for _ in corpora]
 
-    def chunks() -> Iterator[Chunk | None]:
+    def read() -> Iterator[Batch | None]:
         for sources, digest in zip(corpora, digests, strict=True):
             for source in sources:
-                yield from read_chunks(source, digest.update)
+                for chunk in read_chunks(source, digest.update):
+                    yield _read_chunk(chunk, skip_bad)
             yield None
-
-    def parse(read: Future[Chunk | None]) -> Batch | None:
-        chunk = read.result()
-        return _read_chunk(chunk, skip_bad) if chunk else None
 
     def next_batch() -> Batch | None:
         while len(waiting) < CHUNKS_AHEAD:
-            waiting.append(parsers.submit(parse, reader.submit(next, stream, None)))
+            waiting.append(reader.submit(next, stream, None))
         return waiting.popleft().result()
 
-    stream, waiting = chunks(), deque[Future[Batch | None]]()
-    reader, parsers = ThreadPoolExecutor(1), ThreadPoolExecutor(WORKERS)
+    # Reading outruns DuckDB's writing, so more threads would only compete with it.
+    stream, reader, waiting = read(), ThreadPoolExecutor(1), deque[Future[Batch | None]]()
     try:
         for digest in digests:
             yield Reading(_completed(iter(next_batch, None)), digest)
     finally:
         reader.shutdown(cancel_futures=True)
-        parsers.shutdown(cancel_futures=True)
 
 
 def _completed(corpus: Iterator[Batch]) -> Iterator[Batch]:
@@ -104,6 +102,8 @@ def _read_chunk(chunk: Chunk, skip_bad: bool) -> Batch:
             "multiword_tokens": graph.multiword_tokens(),
             "sentences": describe_sentences(graph),
         }
+        for table in batch.tables.values():
+            table |= {name: to_arrow(table[name]) for name in table.keys() & _FINISHED}
         batch.warnings = lines.warnings
         break
     batch.rejected.sort(key=lambda sentence: sentence["line"])
