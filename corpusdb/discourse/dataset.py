@@ -20,6 +20,7 @@ from corpusdb.discourse.projection import (
     mark_connectives,
     pairs,
 )
+from corpusdb.discourse.storage import UnsuitedCorpus
 from corpusdb.errors import CorpusdbError, nearest, warn
 from corpusdb.learn.multinomial import Ints
 from corpusdb.learn.strategies import MANUAL_SYSTEMS, SYSTEMS, Examples, Learner, Masks, balanced
@@ -144,7 +145,7 @@ def read_dataset(store: Store, corpus: Corpus, task: Task, with_mined: bool) -> 
                 ORDER BY relation"""
         )
     if not len(table):
-        raise CorpusdbError(
+        raise UnsuitedCorpus(
             f"No relation of {corpus.name} is one of {', '.join(CORE_LABELS)}. "
             "Use its own labels with --labels label."
         )
@@ -180,7 +181,7 @@ def _check_masking(store: Store, corpus: Corpus, annotated: str) -> None:
         f"SELECT count_if(masked), count(*) FROM relations WHERE {annotated}"
     )
     if total and masked == total:
-        raise CorpusdbError(
+        raise UnsuitedCorpus(
             f"Underscores hide the text of {corpus.name}. Restore it with DISRPT's "
             "process_underscores.py, then load it again."
         )
@@ -220,7 +221,7 @@ def check_systems(systems: Sequence[str], task: Task, data: Dataset | None = Non
             "paper or rich features. An encoder would read their connectives in the context."
         )
     if needy and data and data.manual.all():
-        raise CorpusdbError(
+        raise UnsuitedCorpus(
             f"{needy[0]} needs examples mined from other documents in the same language. "
             "Load a parsed corpus and run `corpusdb discourse mine`."
         )

@@ -1,5 +1,7 @@
 """The `discourse evaluate` command."""
 
+from typing import Any
+
 from corpusdb.discourse import protocols, results, storage, tables
 from corpusdb.discourse.dataset import (
     EVERY_RELATION,
@@ -12,9 +14,9 @@ from corpusdb.discourse.dataset import (
 from corpusdb.discourse.encoder import DEFAULT_ENCODER
 from corpusdb.discourse.lexicons import LexiconName
 from corpusdb.discourse.projection import annotated_corpora
-from corpusdb.discourse.protocols import Method
-from corpusdb.errors import CorpusdbError
-from corpusdb.learn.strategies import MANUAL_SYSTEMS, PAPER_SYSTEMS, SYSTEMS
+from corpusdb.discourse.protocols import Method, Trial
+from corpusdb.errors import CorpusdbError, warn
+from corpusdb.learn.strategies import PAPER_SYSTEMS, SYSTEMS
 from corpusdb.progress import progress
 from corpusdb.rows import Rows
 from corpusdb.store.corpora import Names
@@ -73,24 +75,19 @@ def evaluate(
     notes, done = [], []
     with store.reading(writable=True):
         name = storage.new_name(store, "experiment", name, replace, "evaluation")
-        for each in annotated_corpora(store, corpus):
-            data = read_dataset(store, each, task, with_mined)
-            check_systems(asked or (["AutoOnly"] if mined else []), task, data)
+        for each in (corpora := annotated_corpora(store, corpus)):
+            try:
+                data = read_dataset(store, each, task, with_mined)
+                check_systems(asked or (["AutoOnly"] if mined else []), task, data)
+                method = Method(protocol, _systems(data, asked), selection, folds, fold_by)
+                done.append((each, data, *_run(each.name, data, method, seed, seeds)))
+            except storage.UnsuitedCorpus as error:
+                if each is corpora[-1] and not done:
+                    raise
+                warn(f"{each.name} is not evaluated. {error}")
+                continue
             if by_default and data.manual.all():
                 notes.append(f"{each.name}: eight more systems run after `discourse mine`.")
-            systems = _systems(data, asked)
-            varies = protocol == "nested" or (splits and not {*systems} <= {*MANUAL_SYSTEMS})
-            draws = range(seed, seed + (seeds or (5 if varies else 1)))
-            with progress(f"Evaluating {each.name}", len(draws)) as advance:
-                method = Method(protocol, systems, selection, folds, fold_by, advance)
-                runs = {number: list(method.run(data, data.draw(number))) for number in draws}
-            described = {
-                "folds": None if splits else min(len(run[0].settings) for run in runs.values()),
-                "fold_by": None if splits else fold_by,
-                "seeds": list(draws),
-                "trained_on": "train" if "train" in data.split[data.manual] else "dev",
-            }
-            done.append((each, data, runs, data.parameters | described))
         with store.writing():
             storage.forget_experiment(store, name)
             for each, data, runs, parameters in done:
@@ -99,6 +96,23 @@ def evaluate(
         rows = tables.scores(store, name)
     rows.notes += notes
     return rows
+
+
+def _run(
+    corpus: str, data: Dataset, method: Method, first_seed: int, seeds: int | None
+) -> tuple[dict[int, list[Trial]], dict[str, Any]]:
+    """Each seed's trials, and a record of how they were run."""
+    splits = method.protocol == "splits"
+    varies = method.protocol == "nested" or (splits and not data.manual.all())
+    draws = range(first_seed, first_seed + (seeds or (5 if varies else 1)))
+    with progress(f"Evaluating {corpus}", len(draws)) as advance:
+        runs = {seed: list(method.run(data, data.draw(seed), advance)) for seed in draws}
+    return runs, data.parameters | {
+        "folds": None if splits else min(len(run[0].settings) for run in runs.values()),
+        "fold_by": None if splits else method.fold_by,
+        "seeds": list(draws),
+        "trained_on": "train" if "train" in data.split[data.manual] else "dev",
+    }
 
 
 def _systems(data: Dataset, asked: list[str]) -> list[str]:

@@ -113,7 +113,7 @@ def choose_lexicon(store: Store, corpus: Corpus, asked: LexiconName) -> str | No
 
 def need_lexicon(name: str | None, corpus: Corpus) -> str:
     if name is None:
-        raise CorpusdbError(
+        raise storage.UnsuitedCorpus(
             f"{corpus.name} needs a connective lexicon in its language; the one bundled is "
             "French. Give one with --lexicon FILE."
         )

@@ -12,11 +12,14 @@ from corpusdb.discourse.projection import mark_connectives
 from corpusdb.discourse.spans import add_relations, add_spans
 from corpusdb.discourse.words import read_words
 from corpusdb.errors import CorpusdbError, warn
+from corpusdb.learn.multinomial import Floats, Ints
 from corpusdb.progress import progress
 from corpusdb.rows import Rows
 from corpusdb.store.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.store.store import Store
 from corpusdb.store.text import among, literal
+
+_BATCH = 8000
 
 
 def predict(
@@ -38,14 +41,9 @@ def predict(
         done, notes = [], []
         for each in _corpora(store, trained, corpus):
             table = _pairs(store, trained, each, as_list(split), adjacent)
-            relations, options = table["relation"].to_numpy(), trained.parameters
-            with progress(f"Labelling {each.name}"):
-                features = read_features(
-                    store, relations, options["features"], options["lexicon"], options["encoder"]
-                )
-                p = classifier_for(store, trained, features).probabilities(features.design)
+            p = _probabilities(store, trained, each, table["relation"].to_numpy())
             columns = {column: table[column] for column in ("relation", "gold")}
-            done.append((each, columns | results.prediction_columns(trained.labels, p[:, :, 0])))
+            done.append((each, columns | results.prediction_columns(trained.labels, p)))
         with store.writing():
             storage.forget_experiment(store, name)
             for each, columns in done:
@@ -68,6 +66,16 @@ def predict(
         )
     notes.append(f"Saved as {name} in `predictions`.")
     return Rows([*shown, "probability"], rows, notes, percent=["probability"])
+
+
+def _probabilities(store: Store, model: Model, corpus: Corpus, relations: Ints) -> Floats:
+    options, parts = [model.parameters[key] for key in ("features", "lexicon", "encoder")], []
+    with progress(f"Labelling {corpus.name}", len(relations)) as advance:
+        for start in range(0, len(relations), _BATCH):
+            features = read_features(store, relations[start : start + _BATCH], *options)
+            parts.append(classifier_for(store, model, features).probabilities(features.design))
+            advance(len(parts[-1]))
+    return np.concatenate(parts)[:, :, 0]
 
 
 def _only_model(store: Store) -> str:

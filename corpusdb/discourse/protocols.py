@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpusdb.discourse.dataset import Dataset, Draw
-from corpusdb.errors import CorpusdbError
-from corpusdb.learn.folds import choose, deal_folds, every_setting, nested
+from corpusdb.discourse.storage import UnsuitedCorpus
+from corpusdb.learn.folds import Outcome, choose, deal_folds, every_setting, nested
 from corpusdb.learn.multinomial import Floats, Ints
 from corpusdb.learn.strategies import Learner, Masks, Setting
 
@@ -28,17 +28,14 @@ class Trial:
 
 @dataclass(frozen=True)
 class Method:
-    """`advance` is given shares of a draw's work, which add up to 1."""
-
     protocol: str
     systems: Sequence[str]
     selection: bool
     folds: int
     fold_by: str
-    advance: Callable[[float], None]
 
-    def run(self, data: Dataset, draw: Draw) -> Iterator[Trial]:
-        """The lines of the paper's Table 4, then those of its Table 5."""
+    def run(self, data: Dataset, draw: Draw, advance: Callable[[float], None]) -> Iterator[Trial]:
+        """The lines of the paper's Table 4, then of Table 5. What `advance` gets adds up to 1."""
         learner, kinds = draw.learner, (False, True) if self.selection else (False,)
         grids = [learner.settings(system, kind) for kind in kinds for system in self.systems]
         fold = None
@@ -50,7 +47,7 @@ class Method:
             else:
                 yield from _on_folds(data, learner, grid, fold, self.protocol == "nested")
             yield from _on_mined(data, draw, grid)
-            self.advance(len(grid) / sum(map(len, grids)))
+            advance(len(grid) / sum(map(len, grids)))
 
 
 def folds_of(
@@ -61,7 +58,7 @@ def folds_of(
     groups = np.unique(names, return_inverse=True)[1]
     available = len(set(groups[rows]))
     if available < FEWEST_FOLDS:
-        raise CorpusdbError(
+        raise UnsuitedCorpus(
             f"Cross-validation needs examples in {FEWEST_FOLDS} {by}s or more, and there are "
             f"{rows.sum()} in {available}. Try `--implicit off` or `--fold-by relation`."
         )
@@ -73,7 +70,16 @@ def _on_folds(
     data: Dataset, learner: Learner, grid: list[Setting], fold: Ints, inside: bool
 ) -> Iterator[Trial]:
     rows, gold = np.flatnonzero(data.manual)[learner.sample], learner.manual.y[learner.sample]
-    for each in [nested(learner, grid, fold)] if inside else every_setting(learner, grid, fold):
+    if grid[0].system == "Majority":
+        # Fold by fold, the commonest training label tends to be the rarest test label.
+        always = learner.fit(grid[0], learner.sample[:, None])
+        p = always.probabilities(learner.manual.design.take(learner.sample))[:, :, 0]
+        outcomes = [Outcome(grid * (fold.max() + 1), p)]
+    elif inside:
+        outcomes = [nested(learner, grid, fold)]
+    else:
+        outcomes = list(every_setting(learner, grid, fold))
+    for each in outcomes:
         yield Trial("folds", rows, gold, fold[learner.sample], each.settings, each.probabilities)
 
 
@@ -94,7 +100,7 @@ def _on_splits(data: Dataset, learner: Learner, grid: list[Setting]) -> Iterator
     if not parts["train"].any():
         parts["train"], parts["dev"] = parts["dev"], parts["train"]
     if not all((parts[name] & learner.sample).any() for name in ("train", "test")):
-        raise CorpusdbError(
+        raise UnsuitedCorpus(
             "--protocol splits needs examples in a test file, and in a train or dev file."
         )
     setting = tune(data, learner, grid, parts["train"], parts["dev"])

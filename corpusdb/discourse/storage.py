@@ -13,6 +13,10 @@ _RESULTS = ("experiments", "predictions", "scores")
 _DATA = ("spans", "relations", "projections", "span_vectors")
 
 
+class UnsuitedCorpus(CorpusdbError):
+    """A corpus lacks what a command needs. Among several, it is passed over with a warning."""
+
+
 def load_relations(store: Store, corpus: str, sources: Sequence[Source]) -> list[str]:
     """Load a corpus's .rels, .rs3 and .rs4 files, and give notes to show."""
     from corpusdb.discourse.loading import load_discourse

@@ -48,6 +48,8 @@ def train(
     features = features or ("rich" if system in MANUAL_SYSTEMS else "paper")
     implicit = implicit or (None if labels == "core" and system != "AutoOnly" else EVERY_RELATION)
     task = Task(features, labels, implicit, lexicon, encoder, mined, cap, iterations, c=c)
+    if selection and system in MANUAL_SYSTEMS:
+        raise CorpusdbError(f"--selection chooses mined examples, and {system} uses none.")
     if seed < 0:
         raise CorpusdbError("--seed must be at least 0.")
     with store.reading(writable=True):

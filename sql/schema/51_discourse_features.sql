@@ -228,3 +228,4 @@ FROM (
     UNION ALL BY NAME
     SELECT *, 'rich' AS feature_set FROM connective_features('relations')
 ) f JOIN relations r USING (relation);
+COMMENT ON VIEW relation_features IS 'One row per relation and feature that its classifiers read.';

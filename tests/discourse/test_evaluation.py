@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from corpusdb import CorpusdbError
+from corpusdb import CorpusdbError, CorpusdbWarning
+from corpusdb.discourse import results
 from corpusdb.learn.strategies import PAPER_SYSTEMS
 
 
@@ -13,6 +14,7 @@ def accuracy(table, strategy, tested_on="folds"):
 def test_all_systems_run_and_their_scores_can_be_recounted_in_sql(sample):
     table = sample.discourse.evaluate(seeds=2).query("tested_on == 'folds'")
     assert table.strategy.tolist() == ["Majority", *PAPER_SYSTEMS]
+    assert accuracy(table, "Majority") == pytest.approx(15 / 56)
     recounted = sample.store.rows(
         """SELECT strategy, avg((predicted = core_label)::INT)
            FROM predictions JOIN relations USING (corpus, relation)
@@ -83,6 +85,28 @@ def test_other_languages_run_through_the_same_commands(sample, shared, corpus):
     assert "AutoOnly" not in folds.strategy.tolist(), "French examples were used"
     splits = sample.discourse.evaluate(corpus=corpus, protocol="splits", features="rich")
     assert accuracy(splits, "ManOnly", "test") > accuracy(splits, "Majority", "test")
+
+
+def test_a_corpus_that_cannot_be_evaluated_does_not_stop_the_others(sample, shared):
+    sample.load(shared / "discourse/disrpt2025/fas.rst.prstc")
+    with pytest.warns(CorpusdbWarning, match="fas.rst.prstc is not evaluated"):
+        table = sample.discourse.evaluate(system="ManOnly", seeds=1)
+    assert set(table.corpus) == {"demo_discourse"}
+
+
+def test_an_interrupted_evaluation_keeps_the_one_it_would_replace(sample, monkeypatch):
+    sample.discourse.evaluate(system="ManOnly", seeds=1, name="e")
+    tables = [f"FROM {table} ORDER BY ALL" for table in ("experiments", "predictions", "scores")]
+    before, add_trials = [sample.store.rows(table) for table in tables], results.add_trials
+
+    def interrupted(*arguments):
+        add_trials(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(results, "add_trials", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        sample.discourse.evaluate(system="ManOnly", seeds=2, name="e", replace=True)
+    assert [sample.store.rows(table) for table in tables] == before
 
 
 def test_the_command_line(run, sample):

@@ -13,7 +13,8 @@ def probabilities(db, experiment, strategy):
     return {(relation, label): p for relation, label, p in rows}
 
 
-def test_sql_alone_can_apply_a_stored_model(sample):
+def test_sql_alone_can_apply_a_stored_model(sample, monkeypatch):
+    monkeypatch.setattr("corpusdb.discourse.prediction._BATCH", 50)
     sample.discourse.train("m")
     sample.discourse.predict("m", corpus="demo_discourse", name="p")
     by_sql = sample.store.rows(
