@@ -25,6 +25,7 @@ from corpusdb.search.find import find
 from corpusdb.search.saved import save
 from corpusdb.search.stats import stats
 from corpusdb.store.connection import is_missing
+from corpusdb.store.interrupts import interruptible
 from corpusdb.store.store import Store
 from corpusdb.store.user_sql import sql
 from corpusdb.typology.compare import compare
@@ -44,7 +45,8 @@ class _Methods:
 def _method(function: Callable[Concatenate[Store, P], T]) -> Callable[Concatenate[_Methods, P], T]:
     @wraps(function)
     def method(self: _Methods, /, *args: P.args, **options: P.kwargs) -> T:
-        return function(self.store, *args, **options)
+        with interruptible(self.store):
+            return function(self.store, *args, **options)
 
     return method
 
@@ -54,7 +56,8 @@ def _command(
 ) -> "Callable[Concatenate[_Methods, P], pd.DataFrame]":
     @wraps(function)
     def method(self: _Methods, /, *args: P.args, **options: P.kwargs) -> "pd.DataFrame":
-        return function(self.store, *args, **options).to_pandas()
+        with interruptible(self.store):
+            return function(self.store, *args, **options).to_pandas()
 
     return method
 

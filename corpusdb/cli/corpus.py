@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from corpusdb.cli import options
-from corpusdb.cli.output import write_rows
 from corpusdb.cli.session import command
 from corpusdb.rows import Rows
 
@@ -124,7 +123,7 @@ def export(store: "Store", written_as: str | None, **given: Any) -> None:
     """
     from corpusdb.corpus.export import run_export
 
-    rows, shown_as = run_export(store, **given, format=written_as, write_rows=write_rows)
+    rows, shown_as = run_export(store, **given, format=written_as)
     click.get_current_context().obj.show(rows, shown_as)
 
 

@@ -2,10 +2,7 @@
 
 import inspect
 import os
-import signal
-import socket
 import sys
-import threading
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
@@ -17,6 +14,7 @@ import click
 from corpusdb.cli.output import FORMATS, say, say_notes, write_rows
 from corpusdb.errors import CorpusdbError, CorpusdbWarning
 from corpusdb.rows import Rows
+from corpusdb.store.interrupts import interruptible
 
 if TYPE_CHECKING:
     from corpusdb.store.store import Store
@@ -53,42 +51,6 @@ class Session:
     def close(self) -> None:
         if "store" in vars(self):
             self.store.close()
-
-
-@contextmanager
-def interruptible(store: "Store") -> Iterator[None]:
-    """Make Ctrl-C stop any query. Left alone, DuckDB first finishes the tasks it has begun."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    noticed = threading.Event()
-    receiver, sender = socket.socketpair()
-    sender.setblocking(False)
-
-    def notice(*_: object) -> None:
-        noticed.set()
-        store.interrupt()
-        raise KeyboardInterrupt
-
-    def watch() -> None:
-        with receiver:
-            while received := receiver.recv(1):
-                # Once Python has noticed, what runs is the rollback, which must finish.
-                while received[0] == signal.SIGINT and not noticed.wait(0.05):
-                    store.interrupt()
-                noticed.clear()
-
-    threading.Thread(target=watch, daemon=True).start()
-    previous = signal.set_wakeup_fd(sender.fileno())
-    signal.signal(signal.SIGINT, notice)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        signal.set_wakeup_fd(previous)
-        noticed.set()
-        sender.close()
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from itertools import accumulate
 from numbers import Number
 from typing import Any
 
+from corpusdb.formats.delimited import inert
 from corpusdb.rows import Marked, Rows
 
 BOLD, DIM, MATCH = "1", "2", "1;36"
@@ -20,15 +21,9 @@ PAGE_WIDTH = 160
 # Text wraps no narrower than this.
 NARROW = 24
 LONGEST_RULE = 40
-_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # The last good place to break a word: after punctuation, or before a marked word.
 _SEAM = re.compile(r".*(?:[.=,/|_-](?![ ,\]])|(?=\[\Z))")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-
-
-def inert(text: str) -> str:
-    """Text that a terminal shows rather than obeys. Each character stays one character."""
-    return _CONTROL.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,11 @@
 """The `export` command: what is asked for, and in which format."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import IO
 
 from corpusdb.corpus import writers
 from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.formats.delimited import lines_of
 from corpusdb.formats.output import new_file, open_text
 from corpusdb.formats.source import Source
 from corpusdb.rows import Rows
@@ -28,8 +27,6 @@ _SUFFIXES = {
     ".md": "markdown",
     ".tex": "latex",
 }
-
-RowWriter = Callable[[Rows, str, IO[str]], None]
 
 
 def export(
@@ -62,7 +59,6 @@ def run_export(
     format: str | None,
     output: str | os.PathLike[str] | None,
     replace: bool,
-    write_rows: RowWriter | None = None,
 ) -> tuple[Rows, str | None]:
     """Rows to show, and the format to show them in if they are the export itself."""
     if sum(given is not None for given in (name, study, table, query)) > 1:
@@ -100,7 +96,7 @@ def run_export(
             if path is None:
                 return sql(store, query), format
             with new_file(path, replace) as draft:
-                _write_query(store, query, format, draft, write_rows)
+                _write_query(store, query, format, draft)
     return Rows(["format", "output"], [[format, str(path)]]), None
 
 
@@ -160,15 +156,9 @@ def _query(store: Store, table: str, query: str | None, corpus: Names) -> str:
     raise CorpusdbError(f"{table} has no corpus column, so --corpus does not apply to it.")
 
 
-def _write_query(
-    store: Store, query: str, format: str, path: Path, write_rows: RowWriter | None
-) -> None:
+def _write_query(store: Store, query: str, format: str, path: Path) -> None:
     if format == "parquet":
         write_parquet(store, query, path)
-    elif write_rows:
-        with open_text(path) as stream:
-            write_rows(sql(store, query), format, stream)
     else:
-        raise CorpusdbError(
-            "From Python a table exports as parquet; for text use db.sql(...).to_csv."
-        )
+        with open_text(path) as stream:
+            stream.writelines(lines_of(sql(store, query), format))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from corpusdb.errors import CorpusdbError
+from corpusdb.formats.delimited import lines_of
 from corpusdb.grammar.catalog import find_study
 from corpusdb.grammar.observe import observe
 from corpusdb.grammar.rules import Record, find_runs, one_run, rules_of_runs
@@ -127,8 +128,10 @@ def export_study(
             rows = rules_of_runs(store, [run["run"] for run in runs])
             records = rows.records()
             tables = [(run, [r for r in records if r["run"] == run["run"]]) for run in runs]
+            if format == "csv" and output is None:
+                return rows
             if format == "csv":
-                text = rows.to_csv()
+                text = "".join(lines_of(rows, format))
             else:
                 text = "\n".join(
                     (_markdown if format == "markdown" else _latex)(*t) for t in tables

@@ -59,7 +59,7 @@ class Design:
 
     def column_sums(self, values: Array) -> Array:
         """Each column's sum of a value given for each group."""
-        return np.sum([values[span].dot(cells) for span, cells in self._chunks], axis=0)  # type: ignore[no-any-return]
+        return np.sum([values[span].dot(cells) for span, cells in self._chunks], axis=0)
 
     def hessian(self, probabilities: Array, exact: bool = False, size: int | None = None) -> Array:
         """Damped, so that it is positive definite even along linearly dependent columns.

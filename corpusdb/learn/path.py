@@ -99,7 +99,7 @@ def penalty_grid(start: float = 0.1, end: float = 0.001, num: int = STEPS) -> Ar
 
 def one_thread() -> AbstractContextManager[Any]:
     """Keep BLAS to one thread: it is quicker on these small products, and sums in one order."""
-    return _thread_pools().limit(limits=1, user_api="blas")  # type: ignore[no-any-return]
+    return _thread_pools().limit(limits=1, user_api="blas")
 
 
 @cache

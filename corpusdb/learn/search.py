@@ -33,7 +33,7 @@ class _Block:
 
     def times(self, residuals: Array) -> Array:
         if self.unpacked is not None:
-            return self.unpacked.dot(residuals.take(self.rows, axis=0))  # type: ignore[no-any-return]
+            return self.unpacked.dot(residuals.take(self.rows, axis=0))
         total = np.zeros((len(self.extensions), residuals.shape[1]))
         length = 8 * max(_CHUNK // len(self.extensions) // 8, 64)
         for first in range(0, len(self.rows), length):

@@ -70,9 +70,9 @@ class Table:
 # Inside a subquery DuckDB would read a table of one of these names as that column.
 STORED_COLUMNS = """
     anchor comments constituent_size cont_proj_size corpus corpus_id deep deprel deps descendants
-    document empty_id empty_nodes enhanced feats file form governor head header height id is_projective
-    is_tree lemma line metadata misc node position preorder proj_size rel sent_id sentence split
-    subrel subsem text textform top type upos verbatim words xpos
+    document empty_id empty_nodes enhanced feats file form governor head header height id
+    is_projective is_tree lemma line metadata misc node position preorder proj_size rel sent_id
+    sentence split subrel subsem text textform top type upos verbatim words xpos
 """.split()  # noqa: SIM905
 
 # What a dependent's row already tells of its governor.

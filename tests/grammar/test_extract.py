@@ -278,12 +278,13 @@ def test_a_matrix_is_the_same_in_every_form(demo, tmp_path):
     assert frame.equals(matrix.to_pandas())
 
 
-def test_exported_tables_keep_patterns_as_text(demo):
+def test_exported_tables_keep_patterns_as_text(demo, tmp_path):
     name = "=cmd|<b>_&%"
     demo.extract("subject-inversion", name="plain")
     demo.sql(f"update rules set pattern = '{name}' where rank = 1")
-    texts = {f: demo.export("plain", format=f).iloc[0, 0] for f in ("csv", "markdown", "latex")}
-    assert f",'{name}," in texts["csv"]
+    texts = {f: demo.export("plain", format=f).iloc[0, 0] for f in ("markdown", "latex")}
+    demo.export("plain", output=tmp_path / "rules.csv")
+    assert f",'{name}," in (tmp_path / "rules.csv").read_text("utf-8")
     assert r"| 1 | =cmd\|\<b\>\_\&% |" in texts["markdown"]
     assert r"1 & =cmd\textbar{}\textless{}b\textgreater{}\_\&\% &" in texts["latex"]
 

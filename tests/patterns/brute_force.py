@@ -9,6 +9,7 @@ from itertools import product
 
 TAGS = ["NOUN", "VERB", "DET"]
 LABELS = ["subj", "subj@expl", "comp:obj", "comp:obj@lvc", "conj", "punct"]
+PUNCT = ("punct",)
 FORMS = ["a", "an", "été", 'x"y', "Été"]
 
 
@@ -30,7 +31,7 @@ class Sentence:
             found += {d for g, d, _ in self.edges if g == node and d not in found}
         return found
 
-    def subtree(self, top, skip=("punct",), skip_here=()):
+    def subtree(self, top, skip=PUNCT, skip_here=()):
         kept = [d for d, label in self.basic(top) if label not in (*skip, *skip_here)]
         return [top, *(node for d in kept for node in self.subtree(d, skip))]
 
@@ -41,7 +42,7 @@ class Sentence:
         words = [n for n, f in enumerate(self.features) if not f.get("empty")]
         if top not in words:
             return 1
-        inside = self.subtree(top, skip=(), skip_here=("punct",))
+        inside = self.subtree(top, skip=(), skip_here=PUNCT)
         first = last = words.index(top)
         while first and words[first - 1] in inside:
             first -= 1
@@ -139,7 +140,7 @@ def _constraint(draw, nodes, edges):
         (f"delta({x},{y}) <> -{n}", lambda s, m: m[y] - m[x] != -n),
         (f"proj_size({x}) > height({y})", lambda s, m: len(s.subtree(m[x])) > s.height(m[y])),
         (f"cont_proj_size({x}) = {n}", lambda s, m: s.cont_proj_size(m[x]) == n),
-        (f"constituent_size({x}) = {n}", lambda s, m: len(s.subtree(m[x], skip_here=["conj"])) == n),
+        (f"constituent_size({x}) = {n}", lambda s, m: len(s.subtree(m[x], PUNCT, ["conj"])) == n),
         (f"{x} {ends[0]} *", lambda s, m: any(g == m[x] and ends[1](k) for g, _, k in s.edges)),
         (f"* {ends[0]} {x}", lambda s, m: any(d == m[x] and ends[1](k) for _, d, k in s.edges)),
         ("meta.genre <> news", lambda s, m: s.genre == "tale"),

@@ -5,11 +5,12 @@ import re
 
 import click
 
-from corpusdb.cli.output import FORMATS, inert, say
+from corpusdb.cli.output import FORMATS, say
 from corpusdb.cli.repl import follow
 from corpusdb.cli.repl.script import run_script
 from corpusdb.cli.repl.session import Quit, Shell
 from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.formats.delimited import inert
 from corpusdb.rows import Rows
 
 _INTRODUCTION = """\

@@ -25,12 +25,13 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.output import create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from corpusdb.cli.output import inert, say
+from corpusdb.cli.output import say
 from corpusdb.cli.repl.completion import complete
 from corpusdb.cli.repl.highlight import STYLE, Highlighter
 from corpusdb.cli.repl.session import Shell
 from corpusdb.cli.repl.statements import begins_filter, split
 from corpusdb.cli.repl.vocabulary import Cache
+from corpusdb.formats.delimited import inert
 
 MOST_SUGGESTIONS = 300
 

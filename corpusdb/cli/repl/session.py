@@ -27,6 +27,7 @@ from corpusdb.cli.session import (
 )
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.rows import Rows
+from corpusdb.store.interrupts import interruptible
 
 # As `kill -PIPE` gives. The rest of the script has not run, so this is no success.
 CLOSED_PIPE = 141

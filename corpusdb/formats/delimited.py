@@ -1,0 +1,92 @@
+"""Rows as CSV for spreadsheets, or as TSV and JSON with exact values."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from typing import Any
+
+from corpusdb.rows import Rows
+
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_ESCAPES = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_UNSEEN = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+# Spreadsheets in much of Europe split at semicolons.
+_CSV_QUOTED = re.compile('[",;\t\r\n]')
+# A quotation mark inside a field needs no escape, so most sentences reach `cut` unchanged.
+_TSV_QUOTED = re.compile('^"|[\t\r\n]')
+
+
+def lines_of(rows: Rows, format: str) -> Iterator[str]:
+    if format == "json":
+        return _json(rows)
+    return _separated(rows, *((_csv_cell, ",") if format == "csv" else (_tsv_cell, "\t")))
+
+
+def inert(text: str) -> str:
+    """Text that a terminal shows rather than obeys. Each character stays one character."""
+    return _CONTROL.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
+
+
+def _plain(value: Any) -> Any:
+    """A value that JSON can hold."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, Decimal):
+        return float(value) if Decimal(repr(float(value))) == value else str(value)
+    return _plain(value.tolist()) if hasattr(value, "tolist") else str(value)
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, dict | list | tuple | bool):
+        return json.dumps(_plain(value), ensure_ascii=False)
+    return "" if value is None else str(value)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _csv_cell(value: Any) -> str:
+    text = as_text(value)
+    if isinstance(value, str) and _FORMULA.match(text):
+        text = f"'{text}"
+    if not text.isprintable():
+        text = _ESCAPES.sub(lambda found: inert(found[0]), text)
+    return _quoted(text) if _CSV_QUOTED.search(text) else text
+
+
+def _tsv_cell(value: Any) -> str:
+    text = as_text(value)
+    return _quoted(text) if _TSV_QUOTED.search(text) else text
+
+
+def _separated(rows: Rows, cell: Callable[[Any], str], separator: str) -> Iterator[str]:
+    yield separator.join(map(cell, rows.columns)) + "\n"
+    for row in rows.rows:
+        # Readers skip a blank line.
+        yield (separator.join(map(cell, row)) or '""') + "\n"
+
+
+def _json(rows: Rows) -> Iterator[str]:
+    keys: list[str] = []
+    for column in rows.columns:
+        while column in keys:
+            column += "_1"
+        keys.append(column)
+    opening, encode = "[", json.JSONEncoder(ensure_ascii=False).encode
+    for row in rows.rows:
+        line = encode(dict(zip(keys, map(_plain, row), strict=True)))
+        yield opening + _UNSEEN.sub(lambda c: f"\\u{ord(c[0]):04x}", line)
+        opening = ",\n "
+    yield "[]\n" if opening == "[" else "]\n"
