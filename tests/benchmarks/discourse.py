@@ -61,6 +61,7 @@ def main(options, scratch):
     if options.scores:
         run(*evaluate, *rule_b)
         run(*evaluate, *rule_b, "--shuffle-labels")
+        run(*evaluate, *rule_b, "--protocol", "paper")
         run(*evaluate, "--protocol", "splits")
     for features in ["rich"] * options.scores + ["encoder"] * options.encoder:
         run(*evaluate, "--features", features, "--protocol", "splits")
