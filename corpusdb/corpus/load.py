@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -124,7 +123,7 @@ def _write_all(
     with (
         store.appending(),
         progress(f"Loading {title}", total) as advance,
-        closing(read_corpora([f.treebanks for f in ordered], options.skip_bad)) as readings,
+        read_corpora([files.treebanks for files in ordered], options.skip_bad) as readings,
     ):
         for transaction in filter(None, [*([files] for files in singly), together]):
             with store.writing():
@@ -145,10 +144,7 @@ def _write(
     from corpusdb.corpus.treebank import Treebank
 
     treebank = Treebank(store, files.name, options.scheme, files.filenames())
-    for batch in reading.batches:
-        treebank.add(batch)
-        advance(batch.size)
-    treebank.finish()
+    treebank.write(reading.batches, advance)
     origin = Path(files.origin.partition(", ")[0])
     names = [files.name, files.folder or "", origin.name, origin.parent.name]
     record = asdict(treebank.counts) | {

@@ -153,15 +153,19 @@ COMMENT ON VIEW rule_occurrences IS 'One row per rule and occurrence where its P
 CREATE TABLE rule_counts (
     study VARCHAR NOT NULL,
     source_corpus VARCHAR NOT NULL,      -- where the rule was learned
+    value VARCHAR,
     rank INTEGER NOT NULL,
     corpus VARCHAR NOT NULL,             -- where it was recounted
-    n_s BIGINT NOT NULL,
-    n_sq BIGINT NOT NULL,
-    n_sp BIGINT NOT NULL,
-    n_spq BIGINT NOT NULL,
-    precision DOUBLE,                    -- in the direction of the rule
+    same_scheme BOOLEAN NOT NULL,        -- whether the two are both UD or both SUD
+    n_s BIGINT,                          -- NULL if the study is not defined for this scheme
+    n_sq BIGINT,
+    n_sp BIGINT,                         -- NULL if the rule names labels of the other scheme
+    n_spq BIGINT,
+    precision DOUBLE,                    -- this and the next two are in the direction of the rule
     coverage DOUBLE,
-    verdict VARCHAR NOT NULL,
+    phi DOUBLE,
+    p_value DOUBLE,
+    verdict VARCHAR NOT NULL,            -- shared, reversed, own, unclear, no variation, too rare, other scheme or no data
     run INTEGER NOT NULL
 );
 COMMENT ON TABLE rule_counts IS 'Rules recounted on other corpora by `compare`.';

@@ -1,0 +1,1 @@
+"""Comparing corpora: measures, recounted rules, distances and tables of languages."""
