@@ -4,7 +4,7 @@ WITH chosen AS (
     SELECT
         sentence, comments, verbatim, header,
         header IS DISTINCT FROM lag(header) OVER (ORDER BY sentence)
-            AND NOT regexp_matches(coalesce(comments, ''), '(?m)^# *global[.]columns *=')
+            AND NOT regexp_matches(coalesce(comments, ''), '(?m)^#[\t\pZ]*global[.]columns')
             AS needs_header
     FROM sentences
     WHERE sentence BETWEEN $first AND $last AND sentence IN (SELECT unnest($sentences))

@@ -1,9 +1,9 @@
 """Writing a corpus's sentences and nodes."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -11,14 +11,23 @@ import pyarrow as pa
 from corpusdb.corpus.detect import detect_scheme
 from corpusdb.errors import warn
 from corpusdb.formats import columns
+from corpusdb.formats.ahead import ahead
 from corpusdb.formats.columns import Coded
 from corpusdb.formats.conllu.fields import LABEL_PARTS, label_parts
 from corpusdb.formats.conllu.reader import Batch
 from corpusdb.formats.source import Source
 from corpusdb.store.store import Store
 
-# Small files are inserted together, since each INSERT has a fixed cost.
-INSERT_NODES = 60_000
+# Each INSERT has a fixed cost, so small files and small tables wait for more rows.
+INSERT_ROWS = 50_000
+# The scheme is judged from at least this many words, if there are as many.
+SAMPLE_NODES = 20_000
+_KEYS = {
+    "sentences": ("corpus", "corpus_id"),
+    "nodes": ("corpus_id",),
+    "enhanced_edges": ("corpus_id",),
+    "multiword_tokens": ("corpus",),
+}
 
 
 @dataclass
@@ -38,28 +47,32 @@ class Treebank:
         self.store, self.name, self.scheme, self.filenames = store, name, scheme, filenames
         self.id = store.reserve("corpus")
         self.counts = Counts()
-        self._waiting: list[Batch] = []
         self._filled: set[Source] = set()
         self._rejected = self._unparsed = 0
 
-    def add(self, batch: Batch) -> None:
-        place = {"corpus": self.name, "file": self.filenames[batch.source]}
-        self.store.insert_records("rejected_sentences", [place | bad for bad in batch.rejected])
-        self._rejected += len(batch.rejected)
-        if batch.tables:
-            self._filled.add(batch.source)
-            self._waiting.append(batch)
-        if sum(_length(waiting, "nodes") for waiting in self._waiting) >= INSERT_NODES:
-            self._insert()
-
-    def finish(self) -> None:
-        self._insert()
+    def write(self, batches: Iterator[Batch], advance: Callable[[int], object]) -> None:
+        first = {counter: self.store.reserve(counter, 0) for counter in ("sentence", "node")}
+        following, waiting = dict(first), defaultdict[str, list[pa.Table]](list)
+        with ahead(self._prepared(batches, following), 3) as prepared:
+            for batch, tables in prepared:
+                place = {"corpus": self.name, "file": self.filenames[batch.source]}
+                self.store.insert_records("rejected_sentences", [place | r for r in batch.rejected])
+                for name, table in tables.items():
+                    waiting[name].append(table)
+                    if sum(map(len, waiting[name])) >= INSERT_ROWS:
+                        self._insert(name, waiting.pop(name))
+                advance(batch.size)
+        for name, parts in waiting.items():
+            self._insert(name, parts)
+        for counter in first:
+            self.store.reserve(counter, following[counter] - first[counter])
 
     def remarks(self) -> list[str]:
         """Warn of what was not loaded, and say what has no tree."""
         for source in self.filenames:
             if source not in self._filled:
                 warn(f"{source.name} holds no sentence.")
+        self._warn_of_repeats()
         if self._rejected:
             were = "sentence was" if self._rejected == 1 else "sentences were"
             warn(f"{self.name}: {self._rejected:,} bad {were} skipped; see `rejected_sentences`.")
@@ -67,27 +80,47 @@ class Treebank:
         note = f"{self.name}: {self._unparsed:,} {have} no tree, or only part of one."
         return [note] if self._unparsed else []
 
-    def _insert(self) -> None:
-        group, self._waiting = self._waiting, []
-        self.scheme = self.scheme or detect_scheme(_labels(group), self.name)
-        if not group:
+    def _warn_of_repeats(self) -> None:
+        mine = f"FROM sentences WHERE corpus_id = {self.id}"
+        repeats = self.store.value(f"SELECT count(*) - count(DISTINCT sent_id) {mine}")
+        if not repeats:
             return
-        sentence = self.store.reserve("sentence", sum(_length(b, "sentences") for b in group))
-        node = self.store.reserve("node", sum(_length(b, "nodes") for b in group))
-        for batch in group:
-            self._complete(batch, self.scheme, sentence, node)
-            self._count(batch)
-            sentence += _length(batch, "sentences")
-            node += _length(batch, "nodes")
-        same: dict[str, dict[str, Any]] = {
-            "sentences": {"corpus": self.name, "corpus_id": self.id},
-            "nodes": {"corpus_id": self.id},
-            "enhanced_edges": {"corpus_id": self.id},
-            "multiword_tokens": {"corpus": self.name},
-        }
-        for table, constants in same.items():
-            if parts := [columns.table(b.tables[table]) for b in group if _length(b, table)]:
-                self.store.insert(table, pa.concat_tables(parts), **constants)
+        [(sent_id, first_file, first_line, file, line)] = self.store.rows(f"""
+            SELECT sent_id, lag(file) OVER same AS first_file, lag(line) OVER same, file, line
+            {mine} WINDOW same AS (PARTITION BY sent_id ORDER BY sentence)
+            QUALIFY first_file IS NOT NULL ORDER BY sentence LIMIT 1
+        """)
+        paths = {filename: source.name for source, filename in self.filenames.items()}
+        first = f"line {first_line}" + (f" of {first_file}" if first_file != file else "")
+        more = f" ({repeats:,} repeats in all)" if repeats > 1 else ""
+        warn(
+            f"{paths[file]}, line {line}: sent_id {sent_id} was already used on {first}{more}; "
+            "the sentences are kept apart"
+        )
+
+    def _insert(self, table: str, parts: list[pa.Table]) -> None:
+        same = {"corpus": self.name, "corpus_id": self.id}
+        self.store.insert(table, pa.concat_tables(parts), **{k: same[k] for k in _KEYS[table]})
+
+    def _prepared(
+        self, batches: Iterator[Batch], following: dict[str, int]
+    ) -> Iterator[tuple[Batch, dict[str, pa.Table]]]:
+        """Each batch with its rows as they are stored. This runs beside DuckDB, without it."""
+        sample: list[Batch] = []
+        for batch in batches:
+            sample.append(batch)
+            if sum(_length(b, "nodes") + len(b.rejected) for b in sample) >= SAMPLE_NODES:
+                break
+        self.scheme = self.scheme or detect_scheme(_labels(sample), self.name)
+        for batch in chain(sample, batches):
+            self._rejected += len(batch.rejected)
+            if batch.tables:
+                self._complete(batch, self.scheme, following["sentence"], following["node"])
+                self._count(batch)
+                following["sentence"] += _length(batch, "sentences")
+                following["node"] += _length(batch, "nodes")
+            filled = [name for name in batch.tables if _length(batch, name)]
+            yield batch, {name: columns.table(batch.tables[name]) for name in filled}
 
     def _complete(self, batch: Batch, scheme: str, first_sentence: int, first_node: int) -> None:
         """Number the batch within the database, and add what depends on the scheme or the file."""
@@ -104,6 +137,7 @@ class Treebank:
         sentences["split"] = Coded.constant(batch.source.split, count)
 
     def _count(self, batch: Batch) -> None:
+        self._filled.add(batch.source)
         sentences = batch.tables["sentences"]
         self.counts.sentences += _length(batch, "sentences")
         self.counts.words += int(sentences["words"].sum())
@@ -113,12 +147,12 @@ class Treebank:
 
 
 def _length(batch: Batch, table: str) -> int:
-    return len(batch.tables[table]["sentence"])
+    return len(batch.tables[table]["sentence"]) if batch.tables else 0
 
 
 def _labels(group: list[Batch]) -> Counter[str]:
     labels: Counter[str] = Counter()
-    for batch in group:
+    for batch in filter(lambda batch: batch.tables, group):
         column = batch.tables["nodes"]["deprel"]
         for label, count in zip(column.values, np.bincount(column.codes).tolist(), strict=False):
             labels[label or ""] += count

@@ -14,7 +14,8 @@ from corpusdb.store.text import literal, script
 from corpusdb.store.user_sql import write_parquet
 
 BATCH_SENTENCES = 20_000
-PARQUET_TABLES = ("corpora", "nodes", "sentences", "enhanced_edges", "multiword_tokens")
+_BY_NAME = ("multiword_tokens", "inventory")
+PARQUET_TABLES = ("corpora", "nodes", "sentences", "enhanced_edges", *_BY_NAME)
 
 
 def conllu_blocks(store: Store, corpora: Sequence[Corpus]) -> Iterator[str]:
@@ -55,7 +56,7 @@ def parquet_folder(store: Store, corpora: Sequence[Corpus], folder: Path, replac
                 (part := draft / table / f"corpus_id={corpus.id}").mkdir(parents=True)
                 query = (
                     f"SELECT * FROM {table} WHERE corpus = {literal(corpus.name)}"
-                    if table == "multiword_tokens"
+                    if table in _BY_NAME
                     else f"SELECT * EXCLUDE corpus_id FROM {table} WHERE corpus_id = {corpus.id}"
                 )
                 write_parquet(store, query, part / "data.parquet")

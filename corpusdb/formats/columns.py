@@ -21,8 +21,8 @@ class Coded:
 
     @classmethod
     def of_slices(cls, data: bytes, starts: np.ndarray, ends: np.ndarray) -> "Coded":
-        encoded = slices(data, starts, ends).dictionary_encode()
-        codes = np.frombuffer(encoded.indices.buffers()[1], np.int32, len(starts))
+        encoded = _between_nulls(data, starts, ends).dictionary_encode()
+        codes = np.frombuffer(encoded.indices.buffers()[1], np.int32, 2 * len(starts))[1::2].copy()
         return cls(encoded.dictionary.to_pylist(), codes)
 
     @classmethod
@@ -48,11 +48,18 @@ class Coded:
         return [self.values[code] for code in self.codes.tolist()]
 
 
-def slices(data: bytes, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
+def slices(data: bytes, starts: np.ndarray, ends: np.ndarray) -> list[str]:
     """The strings between rising offsets of UTF-8 data."""
+    return _between_nulls(data, starts, ends).to_pylist()[1::2]
+
+
+def _between_nulls(data: bytes, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
+    """The slices in place, with a null for each stretch before one."""
     offsets = np.empty(2 * len(starts) + 1, np.int32)
     offsets[0], offsets[1::2], offsets[2::2] = 0, starts, ends
-    return _strings(offsets, data).take(numbers(np.arange(1, len(offsets), 2)))
+    every_second = b"\xaa" * (len(offsets) // 8 + 1)
+    buffers = [pa.py_buffer(every_second), pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
 
 
 def is_utf8(data: bytes) -> bool:
@@ -78,7 +85,7 @@ def strings(values: Sequence[str | None]) -> pa.Array:
 
 def table(columns: Mapping[str, Any]) -> pa.Table:
     """Arrow from Coded strings, NumPy arrays (masked or not), and lists of strings or dicts."""
-    return pa.Table.from_arrays([to_arrow(column) for column in columns.values()], list(columns))
+    return pa.Table.from_arrays([_arrow(column) for column in columns.values()], list(columns))
 
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -91,9 +98,7 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.asarray(np.arange(lengths.sum()) + np.repeat(starts - before, lengths))
 
 
-def to_arrow(column: Any) -> pa.Array:
-    if isinstance(column, pa.Array):
-        return column
+def _arrow(column: Any) -> pa.Array:
     if isinstance(column, Coded):
         valid = np.array([value is not None for value in column.values])[column.codes]
         dictionary = strings([value or "" for value in column.values])

@@ -32,7 +32,7 @@ def to_tokenlists(blocks: Iterable[str]) -> list[Any]:
     sentences, names = conllu.SentenceList(), _FIELDS
     for block in blocks:
         for line in block.split("\n"):
-            if line.lstrip("# ").startswith("global.columns"):
+            if line.startswith("#") and line[1:].lstrip().startswith("global.columns"):
                 names = line.partition("=")[2].lower().split()
         try:
             sentences.append(conllu.parse_token_and_metadata(block, fields=names))

@@ -27,9 +27,8 @@ LOOP_READS, LOOP_SECONDS = 3, 2.0
 # After holding the file this long, a loop lets a waiting process in.
 TURN_SECONDS = 2.0
 BATCH_ROWS = 5000
-# On one thread DuckDB fills its row groups in turn, rather than merging them afterwards. Each
-# checkpoint compresses the last group again, so there should be few.
-_APPENDING = {"threads": 1, "checkpoint_threshold": "256MB"}
+# Each checkpoint compresses the last row group again, so a long load should make few.
+APPENDING_LOG = "256MB"
 
 
 class Store:
@@ -211,15 +210,15 @@ class Store:
 
     @contextmanager
     def appending(self) -> Iterator[None]:
-        """Settings for a series of transactions that insert many rows."""
+        """Around a series of transactions that insert many rows."""
         with self.reading():
-            before = {name: self.value(f"SELECT current_setting('{name}')") for name in _APPENDING}
-            self._set(_APPENDING)
+            before = self.value("SELECT current_setting('checkpoint_threshold')")
+            self.execute(f"SET checkpoint_threshold = {literal(APPENDING_LOG)}")
             try:
                 yield
             finally:
                 with suppress(CorpusdbError):
-                    self._set(before)
+                    self.execute(f"SET checkpoint_threshold = {literal(before)}")
 
     def insert(
         self, table: str, data: "pa.Table | Mapping[str, np.ndarray]", **same: object
@@ -227,7 +226,10 @@ class Store:
         """Append columns by name, with `same` giving columns that hold one value throughout."""
         constants = "".join(f", {literal(v)} AS {identifier(k)}" for k, v in same.items())
         with self.registered("incoming", data):
-            self.execute(f"INSERT INTO {table} BY NAME SELECT *{constants} FROM incoming")
+            # The empty branch makes DuckDB fill its row groups in turn. Otherwise it writes them
+            # half full and merges them later, which takes a third more work.
+            in_turn = f"UNION ALL BY NAME SELECT {constants[1:]} FROM range(0)" if same else ""
+            self.execute(f"INSERT INTO {table} BY NAME SELECT *{constants} FROM incoming {in_turn}")
 
     def insert_records(self, table: str, records: Sequence[Mapping[str, object]]) -> None:
         """Append up to some thousands of rows that have the same keys."""
@@ -252,14 +254,13 @@ class Store:
         """The first of `count` numbers never given out before. Call it while writing."""
         name = literal(counter)
         first = int(self.value(f"SELECT next FROM counters WHERE name = {name}") or 1)
+        if not count:
+            return first
         self.execute(
             f"DELETE FROM counters WHERE name = {name};"
             f"INSERT INTO counters VALUES ({name}, {first + count})"
         )
         return first
-
-    def _set(self, settings: Mapping[str, object]) -> None:
-        self.execute(";".join(f"SET {name} = {literal(v)}" for name, v in settings.items()))
 
     def _open(self, writable: bool, create: bool) -> Connection:
         if self.path == MEMORY:

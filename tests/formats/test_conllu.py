@@ -147,6 +147,13 @@ def test_plus_columns_may_be_fewer_and_in_any_order(read):
     assert exported(db) == PLUS
 
 
+def test_a_header_may_be_typed_with_no_break_spaces(read):
+    assert read(PLUS.replace(" ", "\u00a0")).store.column("SELECT misc['NE'] FROM tokens") == [
+        "B",
+        "*",
+    ]
+
+
 def test_plus_files_need_no_id(read):
     db = read("# global.columns = FORM UPOS\nOwls\tNOUN\nhunt\tVERB\n\nYes\tINTJ\n\n")
     assert db.store.column("SELECT id FROM tokens ORDER BY node") == [1, 2, 1]

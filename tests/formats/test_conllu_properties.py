@@ -108,8 +108,8 @@ def test_what_is_kept_of_a_damaged_file_exports_as_a_good_one(load, data):
 @given(damaged())
 def test_a_damaged_file_is_read_or_refused_with_a_line(data):
     try:
-        for reading in read_corpora([[Source.of_bytes("file.conllu", data)]]):
-            batches = list(reading.batches)
+        with read_corpora([[Source.of_bytes("file.conllu", data)]]) as readings:
+            batches = list(next(readings).batches)
     except corpusdb.FormatError as error:
         assert 1 <= error.line <= len(data.splitlines())
     else:

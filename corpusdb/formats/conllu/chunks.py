@@ -26,7 +26,7 @@ MAX_SENTENCE_BYTES = 32 << 20
 
 # The end of the last token line that a blank line follows.
 _LAST_SENTENCE_END = re.compile(rb"(?s:.*)(?:^|\n)[^#\s\xef][^\n]*+\n(?=[ \t]*+\n)")
-_HEADER = re.compile(rb"# *global\.columns *= *(.*)")
+_HEADER = re.compile(rb"#[ \t\xc2\xa0]*global\.columns[ \t\xc2\xa0]*=(.*)")
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ class Lines:
         return self.data[self.starts[line] : self.ends[line]].decode()
 
     def texts(self, lines: np.ndarray) -> list[str]:
-        return slices(self.data, self.starts[lines], self.ends[lines]).to_pylist()
+        return slices(self.data, self.starts[lines], self.ends[lines])
 
     def of_sentence(self, sentence: int | np.integer) -> np.ndarray:
         """Its lines, without the blank ones."""
