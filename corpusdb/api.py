@@ -19,6 +19,8 @@ from corpusdb.grammar.catalog import catalog
 from corpusdb.grammar.export import matrix
 from corpusdb.grammar.extract import extract
 from corpusdb.grammar.rules import examples, rules
+from corpusdb.report.page import report
+from corpusdb.report.plot import plot, tree
 from corpusdb.rows import Rows
 from corpusdb.search.count import count
 from corpusdb.search.find import find
@@ -98,6 +100,9 @@ class Database(_Methods):
     examples = _command(examples)
     matrix = _method(matrix)
     compare = _command(compare)
+    report = _command(report)
+    plot = _method(plot)
+    tree = _method(tree)
 
     def find(self, request: str, *, tokenlists: bool = False, **options: Any) -> Any:
         """One row per match, with the options of `corpusdb find`.
