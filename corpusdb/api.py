@@ -109,10 +109,11 @@ class Database(_Methods):
 
         With `tokenlists`, each matching sentence once, as a token list of the `conllu` library.
         """
-        if not tokenlists:
-            return find(self.store, request, **options).to_pandas()
-        rows = find(self.store, request, **{**options, "conllu": True})
-        return to_tokenlists([block for (block,) in rows.rows])
+        with interruptible(self.store):
+            if not tokenlists:
+                return find(self.store, request, **options).to_pandas()
+            rows = find(self.store, request, **{**options, "conllu": True})
+            return to_tokenlists([block for (block,) in rows.rows])
 
     @property
     def discourse(self) -> Discourse:

@@ -17,7 +17,7 @@ MAX_DEPTH = 8
 # GitHub adds the tag or the branch to the name of the folder in its archives.
 _TREEBANK = re.compile(r"([mp]?S?UD_[^-]+-.+?)(?:-(?:r([0-9]+\.[0-9]+)|master|main|dev))?")
 _RELEASE = re.compile(r"-treebanks-v([0-9]+\.[0-9]+)")
-_LICENCE = re.compile(r"^Licen[cs]e:[ \t]*(\S.*?)\s*$", re.MULTILINE | re.IGNORECASE)
+_LICENCE = re.compile(r"^Licen[cs]e:[ \t]*(\S.*)", re.MULTILINE | re.IGNORECASE)
 _NEVER_READ = ("not-to-release", "__MACOSX")
 
 
@@ -101,7 +101,7 @@ class Folder:
             origin,
             sources,
             release=tag or (releases[-1] if releases else None),
-            licence=licences[-1] if licences else None,
+            licence=licences[-1].strip() if licences else None,
             folder=name,
         )
 

@@ -134,7 +134,10 @@ MUST_HOLD = {
         word("feats_text", 1): ["f|pl|nom"],
         "SELECT 1 FROM edges WHERE enhanced": [],
     },
-    "plus_extra_column": {word("misc['PARSEME:MWE']", 2): ["1:VPC.full"]},
+    "plus_extra_column": {
+        word("misc['PARSEME:MWE']", 2): ["1:VPC.full"],
+        words('PARSEME:MWE="1:VPC.full"'): 1,
+    },
     "sud_labels": {
         edges("1=subj"): 2,
         edges("subj"): 1,

@@ -207,10 +207,13 @@ def test_skip_bad_keeps_each_rejected_sentence_with_its_reason(read):
     ]
 
 
-def test_skip_bad_skips_a_sentence_of_stray_bytes(read):
+@pytest.mark.parametrize(("stray", "kept"), [(b"\0", "\0"), (b"\xc3", "\\xc3")])
+def test_skip_bad_skips_a_sentence_of_stray_bytes(read, stray, kept):
+    bad = conllu("1 ?").encode().replace(b"?", stray)
     with pytest.warns(CorpusdbWarning, match="1 bad sentence was"):
-        db = read(OWLS.encode() + conllu("1 \0").encode() + BEES.encode(), skip_bad=True)
+        db = read(OWLS.encode() + bad + BEES.encode(), skip_bad=True)
     assert exported(db) == CLEAN
+    assert db.store.value("SELECT conllu FROM rejected_sentences").startswith(f"1\t{kept}\t")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -93,8 +94,8 @@ def feats(text: str) -> Field:
         return field
     items = list(dict.fromkeys(field.value.split("|")))
     names = [item.partition("=")[0] for item in items if "=" in item]
-    for name in names:
-        if names.count(name) > 1:
+    for name, count in Counter(names).items():
+        if count > 1:
             return Field(None, fault=f"{name} is given twice with different values")
     warning = "FEATS holds an item that is not Name=Value" if len(names) < len(items) else None
     return Field("|".join(items), field.warning or warning)

@@ -1,11 +1,14 @@
 """The lines of a chunk: which sentence each belongs to, and the fields of the token lines."""
 
+import re
 from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from corpusdb.formats.columns import Coded, is_utf8, slices
 from corpusdb.formats.conllu.chunks import COLUMNS, MAX_LINE_BYTES, Chunk
+
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 class BadLines(Exception):
@@ -20,8 +23,6 @@ class Lines:
 
     def __init__(self, chunk: Chunk) -> None:
         self.chunk, self.data = chunk, chunk.data
-        if not is_utf8(self.data):
-            chunk.source.decode(self.data, chunk.first_line)
         self.bytes = np.frombuffer(self.data, np.uint8)
         self._controls = np.flatnonzero(self.bytes <= ord("\n"))
         self.ends = self._positions_of("\n")
@@ -48,7 +49,7 @@ class Lines:
         self.warnings: dict[str, list[int]] = {}
 
     def text(self, line: int | np.integer) -> str:
-        return self.data[self.starts[line] : self.ends[line]].decode()
+        return self.data[self.starts[line] : self.ends[line]].decode(errors="backslashreplace")
 
     def texts(self, lines: np.ndarray) -> list[str]:
         return slices(self.data, self.starts[lines], self.ends[lines])
@@ -73,6 +74,10 @@ class Lines:
 
     def fields(self) -> dict[str, Coded]:
         """Each column of the token lines, by its CoNLL-U name."""
+        if not is_utf8(self.data):
+            texts = enumerate(self.data.decode(errors="surrogateescape").split("\n"))
+            cause = "the file is not UTF-8; save it as UTF-8"
+            raise BadLines({line: cause for line, text in texts if _NOT_UTF8.search(text)})
         if len(long := np.flatnonzero(self.ends - self.starts > MAX_LINE_BYTES)):
             cause = f"the line is longer than the limit of {MAX_LINE_BYTES:,} bytes"
             raise BadLines(dict.fromkeys(long.tolist(), cause))

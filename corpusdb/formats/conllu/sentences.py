@@ -38,7 +38,7 @@ def describe_sentences(graph: Graph) -> dict[str, Any]:
     comments, metadata = _read_comments(lines, comment_lines, sentence_of_comment)
     texts = [entries.get("text") for entries in metadata]
     untitled = np.flatnonzero([not text for text in texts])
-    for sentence, rebuilt in zip(untitled, _rebuilt_texts(graph, untitled), strict=True):
+    for sentence, rebuilt in zip(untitled.tolist(), _rebuilt_texts(graph, untitled), strict=True):
         texts[sentence] = rebuilt
     verbatim: list[str | None] = [None] * lines.count
     for sentence in np.flatnonzero(lines.is_irregular).tolist():
@@ -76,14 +76,15 @@ def _read_comments(
     metadata = [_metadata(texts[start:end]) for start, end in pairwise(bounds)]
 
     # Comments that stand apart with an identifier of their own are a sentence without words.
-    for index in np.flatnonzero(
-        lines.is_blank[np.minimum(places + 1, len(lines.ends) - 1)]
-    ).tolist():
-        start, end = bounds[sentences[index] : sentences[index] + 2]
+    before_blank = np.flatnonzero(np.append(lines.is_blank, True)[places + 1])
+    for sentence, index in dict(
+        zip(sentences[before_blank], before_blank.tolist(), strict=True)
+    ).items():
+        start, end = bounds[sentence : sentence + 2]
         apart, own = _metadata(texts[start : index + 1]), _metadata(texts[index + 1 : end])
         if "sent_id" in apart and "sent_id" in own:
             lines.warn([places[start]], "a sentence with comments and no word was left out")
-            metadata[sentences[index]] = {k: apart[k] for k in _DOCUMENT_KEYS if k in apart} | own
+            metadata[sentence] = {k: apart[k] for k in _DOCUMENT_KEYS if k in apart} | own
     return comments, metadata
 
 
