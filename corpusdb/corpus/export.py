@@ -63,7 +63,7 @@ def run_export(
     """Rows to show, and the format to show them in if they are the export itself."""
     if sum(given is not None for given in (name, study, table, query)) > 1:
         raise CorpusdbError("Export one thing: a NAME, a --study, a --table or a --query.")
-    path = None if output in (None, "-") else Path(os.path.expanduser(output or "."))
+    path = None if output in (None, "-", "/dev/stdout") else Path(os.path.expanduser(output or "."))
     if path and path.resolve() in (Path(store.path + end).resolve() for end in ("", ".wal")):
         raise CorpusdbError(f"{path} is the database itself.")
     format = format.lower() if format else _SUFFIXES.get(Source.of_path(path or "").suffix)

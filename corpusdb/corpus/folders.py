@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from corpusdb.errors import CorpusdbError, warn
-from corpusdb.formats.source import SPLIT, Source
+from corpusdb.formats.source import SPLIT, Source, storable
 
 TREEBANK_SUFFIXES = (".conllu", ".conll", ".conllx", ".cupt", ".conllup")
 DISCOURSE_SUFFIXES = (".rels", ".rs3", ".rs4")
@@ -44,7 +44,8 @@ class CorpusFiles:
     def filenames(self) -> dict[Source, str]:
         """What `sentences.file` calls each file: its name, behind folders if it needs them."""
         paths = {
-            s: (*Path(os.path.abspath(s.name)).parts[1:-1], s.filename) for s in self.treebanks
+            s: (*Path(storable(os.path.abspath(s.name))).parts[1:-1], s.filename)
+            for s in self.treebanks
         }
         depth = dict.fromkeys(paths, 1)
         while True:

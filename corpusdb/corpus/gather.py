@@ -21,7 +21,7 @@ from corpusdb.corpus.folders import (
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats import tokenlists
 from corpusdb.formats.archive import archive_stem, is_archive, unpack
-from corpusdb.formats.source import SPLIT, Source, checksum
+from corpusdb.formats.source import SPLIT, Source, checksum, storable
 
 __all__ = ["CorpusFiles", "Input", "gather", "gather_archive"]
 
@@ -152,6 +152,7 @@ def _joined(name: str, found: Sequence[CorpusFiles]) -> CorpusFiles:
 
 def _checked(found: list[CorpusFiles], name: str | None) -> list[CorpusFiles]:
     found = found if name is None else [_joined(name, found)]
+    found = [replace(f, name=storable(f.name), origin=storable(f.origin)) for f in found]
     names = Counter(files.name for files in found)
     for files in found:
         if not files.name.strip():

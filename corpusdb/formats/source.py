@@ -42,7 +42,7 @@ class Source:
     @property
     def filename(self) -> str:
         """The name without its folders or `.gz`, and with nothing that UTF-8 cannot hold."""
-        path = PurePath(self.name.encode(errors="replace").decode())
+        path = PurePath(storable(self.name))
         return path.stem if path.suffix.lower() in _UNPACKERS else path.name
 
     @property
@@ -106,6 +106,11 @@ class Source:
         except UnicodeDecodeError as error:
             line = first_line + error.object.count(b"\n", 0, error.start)
             raise FormatError(self.name, line, "the file is not UTF-8; save it as UTF-8") from None
+
+
+def storable(path: str) -> str:
+    """A file's name need not be UTF-8, but all text in the database is."""
+    return path.encode(errors="backslashreplace").decode().replace("\\udc", "%")
 
 
 def checksum(sources: Iterable[Source], digest: "hashlib._Hash | None" = None) -> str:

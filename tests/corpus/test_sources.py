@@ -234,6 +234,12 @@ def test_options_override_detection(db):
     ]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere names are always Unicode")
+def test_names_that_are_not_utf_8(db, tmp_path):
+    db.load(write(tmp_path / "\udce9t\udce9" / "caf\udce9.conllu", ONE).parent)
+    assert db.store.rows("SELECT corpus, file FROM sentences") == [("%e9t%e9", "caf%e9.conllu")]
+
+
 def test_standard_input(db, run):
     run("load", "-", "--name", "piped", stdin=ONE)
     assert "stdin.conllu, line 1" in run("load", "-", stdin="words\n", status=1).stderr
