@@ -20,7 +20,6 @@ from corpusdb.cli.repl.statements import Statement
 from corpusdb.cli.session import (
     Handler,
     Session,
-    interruptible,
     leave_closed_pipe,
     reading,
     reporting,
