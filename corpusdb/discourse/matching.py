@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from corpusdb.formats.columns import ranges
 from corpusdb.formats.lexicon import GAP
 
 Ints = NDArray[np.int64]
@@ -83,6 +84,18 @@ def match(forms: Iterable[str], vocabulary: Sequence[str], words: Ints, group: I
             free = at + size
     start = np.array(kept, dtype=np.int64)
     return Matches(start, start + length[start], longest[start], trie.forms)
+
+
+def match_anywhere(
+    forms: Iterable[str], vocabulary: Sequence[str], words: Ints, group: Ints
+) -> Matches:
+    """Also inside a word, so that `l'après-midi` gives the same as `l' après - midi`."""
+    parts = [re.findall(r"[^'’-]*['’]|[^'’-]+|-", word) or [word] for word in vocabulary]
+    sizes = np.array([len(some) for some in parts], dtype=np.int64)
+    codes = ranges((sizes.cumsum() - sizes)[words], sizes[words])
+    word_of = np.repeat(np.arange(len(words)), sizes[words])
+    found = match(forms, [part for some in parts for part in some], codes, group[word_of])
+    return Matches(word_of[found.start], word_of[found.end - 1] + 1, found.form, found.forms)
 
 
 def _is_hyphen(spelled: Sequence[tuple[str, ...]], words: Ints) -> NDArray[np.bool_]:

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 
 from corpusdb.discourse import lexicons
 from corpusdb.discourse.lexicons import LexiconName
-from corpusdb.discourse.matching import match
+from corpusdb.discourse.matching import match_anywhere
 from corpusdb.discourse.spans import add_spans
 from corpusdb.discourse.storage import refuse_stale_rules
 from corpusdb.discourse.words import read_words
@@ -85,7 +85,7 @@ def mark_connectives(store: Store, corpus: Corpus, lexicon: str) -> None:
         return
     words = read_words(store, corpus.name)
     forms = [each.form for each in lexicons.entries_of(store, lexicon)]
-    found = match(forms, words.form.values, words.form.codes, words.sentence)
+    found = match_anywhere(forms, words.form.values, words.form.codes, words.sentence)
     spans = [range(*ends) for ends in zip(found.start.tolist(), found.end.tolist(), strict=True)]
     labels = [found.forms[form] for form in found.form]
     add_spans(store, words, "connective", spans, label=labels, lexicon=lexicon)

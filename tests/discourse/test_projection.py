@@ -31,7 +31,7 @@ def test_a_form_does_not_cross_sentences():
 
 
 @pytest.mark.parametrize(
-    ("rule", "implicit"), [("both-units", [18, 41, 183, 38]), ("second-unit", [37, 67, 299, 60])]
+    ("rule", "implicit"), [("both-units", [18, 41, 183, 37]), ("second-unit", [37, 67, 299, 60])]
 )
 def test_annodis_has_the_papers_totals(annodis, rule, implicit):
     table = annodis.discourse.project(implicit=rule).set_index("label")
