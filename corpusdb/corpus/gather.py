@@ -18,6 +18,7 @@ from corpusdb.corpus.folders import (
     is_treebank_name,
     is_useful,
 )
+from corpusdb.discourse.storage import with_words
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats import tokenlists
 from corpusdb.formats.archive import archive_stem, is_archive, unpack
@@ -163,6 +164,7 @@ def _checked(found: list[CorpusFiles], name: str | None) -> list[CorpusFiles]:
                 f"{twins[0]} and {twins[1]} would make two corpora called {files.name}. "
                 "Load them one at a time, or as one corpus, with --name."
             )
+        files.sources = with_words(files.sources)
         if not files.treebanks:
             raise CorpusdbError(
                 f"{files.sources[0].name} holds no words of its own. Load it together with its "

@@ -47,7 +47,7 @@ class Store(Sessions):
 
     def arrow(self, sql: str) -> "pa.Table":
         with self.reading() as connection:
-            return connection.execute(sql).to_arrow_table()
+            return connection.sql(sql).to_arrow_table()
 
     def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
         """Rows as they come. Other queries can run meanwhile; it sees only what is committed."""
