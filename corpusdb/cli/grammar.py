@@ -57,6 +57,10 @@ _value = click.option("--value", help="For a conclusion with several values, thi
 @click.option("--max-depth", default=12, help="Of the decision tree.")
 @click.option("--seed", default=0, help="For samples and the tree.")
 @options.flag("--replace", "Delete rules that answer another question under this name.")
+@options.spark
+@click.option(
+    "--sample", type=int, metavar="N", help="With --spark, learn from at most N (200,000) matches."
+)
 @_all
 def extract(store: "Store", **given: Any) -> Rows:
     """Learn and store the rules of a study: a catalog name, or a YAML file of ours or Grex's.

@@ -35,6 +35,10 @@ subcorpus: Callable[[Any], Any] = together(
 where: Callable[[Any], Any] = together(
     corpus, subcorpus, flag("--enhanced", "Use Grew's graph, with enhanced edges and empty nodes.")
 )
+spark: Callable[[Any], Any] = together(
+    several("--spark", "FOLDER", "Have Spark read this Parquet export, not the database."),
+    click.option("--master", metavar="URL", help="The Spark master. Default: local[2]."),
+)
 explain: Callable[[Any], Any] = flag("--explain", "Print the SQL instead of running it.")
 drop_results: Callable[[Any], Any] = flag(
     "--drop-results", "Also delete the rules and predictions that rest on the corpus."

@@ -28,6 +28,7 @@ _columns = click.option(
 @options.flag("--shares", "Add each value's share of the last key, with a 95% interval.")
 @options.flag("--cross", "Lay two keys out as a cross-table.")
 @options.where
+@options.spark
 @options.explain
 def count(store: "Store", **given: Any) -> Rows:
     """Count the matches of a Grew request.
@@ -71,6 +72,7 @@ def find(store: "Store", **given: Any) -> Rows:
 @click.option("--conclusion", required=True, metavar="Q", help="Clauses or blocks over S's nodes.")
 @click.option("--predictor", metavar="P", help="Clauses or blocks over S's nodes.")
 @options.where
+@options.spark
 @options.explain
 def stats(store: "Store", **given: Any) -> Rows:
     """Count a rule: within S, how often P brings Q.

@@ -7,6 +7,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from dataclasses import replace as changed
 from typing import Any
@@ -26,7 +27,7 @@ from corpusdb.patterns import syntax
 from corpusdb.patterns.parser import parse_scope
 from corpusdb.progress import progress
 from corpusdb.rows import Rows
-from corpusdb.search.selection import Selection, select
+from corpusdb.search.selection import Folders, Selection, reading_from, select
 from corpusdb.search.stats import warn_of_gaps
 from corpusdb.search.vocabulary import warn_of_unknown
 from corpusdb.store.corpora import Names, as_list, select_corpora
@@ -76,6 +77,9 @@ def extract(
     all: bool = False,
     stability: int | bool = 0,
     balance: bool = False,
+    spark: Folders = None,
+    master: str | None = None,
+    sample: int | None = None,
     **learning: Any,
 ) -> Rows:
     """Learn a study's rules on each corpus, store them, and give them.
@@ -92,7 +96,12 @@ def extract(
         if conclusion:
             raise CorpusdbError("--contrast takes the place of a conclusion. Give only one.")
         conclusion = f"meta.{contrast.removeprefix('meta.')}"
-    with store.reading(writable=True):
+    if sample is not None and not spark:
+        raise CorpusdbError("--sample goes with --spark FOLDER.")
+    with (
+        reading_from(store, spark, master) if spark or master else nullcontext(store) as source,
+        store.reading(writable=True, create=bool(spark)),
+    ):
         asked = _define(store, study, scope, conclusion, name, contrast)
         asked = changed(
             asked,
@@ -103,13 +112,18 @@ def extract(
             length=asked.length or length,
         )
         selection = select(
-            store, corpus=corpus, split=split, file=file, document=document, meta=meta
+            source, corpus=corpus, split=split, file=file, document=document, meta=meta
         )
         if is_about_relations(asked):
-            selection = with_relations(store, selection)
+            selection = with_relations(source, selection)
         is_pooled = pool or _is_about_corpora(asked)
-        jobs = plan(store, asked, selection, settings, pool=is_pooled, held_out=held_out)
-        runs, notes = run_jobs(store, jobs, replace=replace)
+        jobs = plan(source, asked, selection, settings, pool=is_pooled, held_out=held_out)
+        if spark:
+            from corpusdb.spark import extraction
+
+            runs, notes = extraction.run_jobs(store, source, jobs, sample, replace)
+        else:
+            runs, notes = run_jobs(store, jobs, replace=replace)
         rows = rules_of_runs(store, runs, all=all)
     rows.notes = notes + rows.notes
     return rows
@@ -159,7 +173,7 @@ def run_jobs(
         for job, seen, results in _learned(store, jobs, advance):
             with store.writing():
                 notes += make_way(store, job.study, replace)
-                runs += write_runs(store, job.study, _described(job), seen, results)
+                runs += write_runs(store, job.study, describe_job(job), seen, results)
     return runs, notes
 
 
@@ -198,11 +212,11 @@ def _observe(store: Store, job: Job) -> tuple[Observations, Observations | None]
     study, min_count = job.study, job.settings.min_count
     read = observe_relations if is_about_relations(study) else observe
     seen = read(store, study, job.selection, min_count)
-    _warn(store, job, seen)
+    warn_of_job(store, job, seen)
     return seen, read(store, study, job.held_out, min_count, seen) if job.held_out else None
 
 
-def _warn(store: Store, job: Job, seen: Observations) -> None:
+def warn_of_job(store: Store, job: Job, seen: Observations) -> None:
     scope, question = parse_scope(seen.scope), parse_conclusion(seen.conclusion)
     n_s, where = len(seen.answers), f"{job.study.name} on {job.corpus}"
     # A catalog study names more labels than any one treebank uses.
@@ -222,7 +236,7 @@ def _warn(store: Store, job: Job, seen: Observations) -> None:
         warn(f"{where}: Q is {how} ({n_sq} of {n_s} occurrences), so there is no rule to learn.")
 
 
-def _described(job: Job) -> dict[str, Any]:
+def describe_job(job: Job) -> dict[str, Any]:
     read = job.selection.corpora + (job.held_out.corpora if job.held_out else ())
     return {
         "corpus": job.corpus,

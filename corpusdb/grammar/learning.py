@@ -32,6 +32,9 @@ class Learned:
     rules: list[Record] = field(default_factory=list)
     matches: list[np.ndarray] = field(default_factory=list)
     """For each rule, its occurrences."""
+    conditions: list[Conditions] = field(default_factory=list)
+    searched: list[int] = field(default_factory=list)
+    """For each rule, how many patterns it was chosen from."""
     links: list[Record] = field(default_factory=list)
     steps: list[Record] = field(default_factory=list)
     coefficients: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))
@@ -181,6 +184,8 @@ def _describe(
 ) -> None:
     """Counts are those of the whole scope, even if a sample was learned from."""
     run, y = learned.run, learned.y
+    learned.conditions = [conditions for conditions, _ in found]
+    learned.searched = [record["n_candidates"] for _, record in found]
     masks = [tree.rule_holds(seen.incidence, tuple(conditions)) for conditions, _ in found]
     for rank, ((conditions, record), mask) in enumerate(zip(found, masks, strict=True), 1):
         counts = {"n_s": run["n_s"], "n_sq": run["n_sq"], "n_sp": int(mask.sum())}
@@ -204,10 +209,10 @@ def _describe(
             record |= {f"held_out_{name}": checked[name] for name in ("precision", "coverage")}
         learned.rules.append(record)
         learned.matches.append(np.flatnonzero(mask).astype(np.int32))
-    _arrange(masks, [len(conditions) for conditions, _ in found], learned)
+    arrange_rules(masks, [len(conditions) for conditions, _ in found], learned)
 
 
-def _arrange(masks: list[np.ndarray], lengths: list[int], learned: Learned) -> None:
+def arrange_rules(masks: list[np.ndarray], lengths: list[int], learned: Learned) -> None:
     directions, significant = ([r[k] for r in learned.rules] for k in ("direction", "significant"))
     hierarchy = arrange(masks, directions, learned.y, significant, lengths=lengths)
     relations: dict[tuple[int, int], str] = {}

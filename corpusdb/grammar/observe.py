@@ -1,6 +1,6 @@
 """A study's occurrences in some corpora, as a matrix of attributes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -102,8 +102,9 @@ def observe(
     selection: Selection,
     min_count: int,
     like: Observations | None = None,
+    read: Callable[[exp.Select], dict[str, np.ndarray]] | None = None,
 ) -> Observations:
-    """With `like`, the matrix has the same columns as that one."""
+    """With `like`, the matrix has that one's columns. `read` may choose among the occurrences."""
     scheme = scheme_of(selection)
     scope, conclusion = study.on(scheme)
     question = parse_conclusion(conclusion)
@@ -120,7 +121,8 @@ def observe(
         + among("corpus", [corpus.name for corpus in selection.corpora])
     )
     space = Space(study, request, question, scheme, set(inventory))
-    found = store.arrays(sql.to_sql(_scope_query(selection.match(request), question, space)))
+    matches = _scope_query(selection.match(request), question, space)
+    found = read(matches) if read else store.arrays(sql.to_sql(matches))
     occurrences = Occurrences(
         found["sentence"], _numbered(found, "node"), _numbered(found, "holds")
     )

@@ -1,5 +1,6 @@
 """The `rules` and `examples` commands."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -199,6 +200,13 @@ def examples(
         if not found:
             last = store.value(f"SELECT count(*) FROM rules WHERE run = {run['run']}")
             raise CorpusdbError(f"{study} has {last} rules on {run['corpus']}, and no rule {rank}.")
+        parameters, stored = json.loads(run["parameters"]), f"run = {run['run']} LIMIT 1"
+        if parameters.get("spark") and not store.rows(f"FROM scope_matches WHERE {stored}"):
+            raise CorpusdbError(
+                f"No examples are stored: {study} was learned on Spark, from a corpus that this "
+                f"database did not hold. Load a part of {run['corpus']} and give `corpusdb find` "
+                "the study's scope followed by the rule's predictor."
+            )
     rule = found[0]
     if isinstance(parse_scope(run["scope"]), RelationScope):
         return relation_examples(store, rule, exceptions, limit)
@@ -223,6 +231,7 @@ def examples(
         notes=[
             f"Rule {rank}: {rule['pattern']} → {rule['direction']}. {rule['n_sp']:,} occurrences, "
             f"{against:,} of them exceptions."
+            + " Those shown are from the sample it was learned on." * bool(parameters.get("sample"))
         ],
     )
 

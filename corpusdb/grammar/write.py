@@ -23,6 +23,7 @@ def write_runs(
     described: dict[str, Any],
     seen: Observations,
     results: list[Learned],
+    with_occurrences: bool = True,
 ) -> list[int]:
     """Replace the study's runs on `described["corpus"]`. Call it while writing."""
     place = {"study": study.name, "corpus": described["corpus"]}
@@ -53,7 +54,9 @@ def write_runs(
         store.insert_records("rule_links", [link | owner for link in learned.links])
         store.insert_records("path_steps", [step | owner for step in learned.steps])
         store.insert_records("attributes", [attribute | owner for attribute in _attributes(seen)])
-        _write_arrays(store, run, seen, learned)
+        if with_occurrences:
+            _write_occurrences(store, run, seen, learned)
+        _write_coefficients(store, run, learned)
     refresh_views(store, study.name)
     return list(range(first, first + len(results)))
 
@@ -99,7 +102,7 @@ def _attributes(seen: Observations) -> list[dict[str, Any]]:
     ]
 
 
-def _write_arrays(store: Store, run: int, seen: Observations, learned: Learned) -> None:
+def _write_occurrences(store: Store, run: int, seen: Observations, learned: Learned) -> None:
     with seen.occurrences.as_query(store, learned.y, run) as rows:
         store.execute(f"INSERT INTO scope_matches BY NAME {rows}")
     if learned.matches:
@@ -109,6 +112,9 @@ def _write_arrays(store: Store, run: int, seen: Observations, learned: Learned) 
             "occurrence": np.concatenate(learned.matches),
         }
         store.insert("rule_matches", matches, run=run)
+
+
+def _write_coefficients(store: Store, run: int, learned: Learned) -> None:
     if learned.coefficients.any():
         steps, rules = learned.coefficients.nonzero()
         weights = {

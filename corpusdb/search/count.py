@@ -13,7 +13,7 @@ from corpusdb.patterns import syntax
 from corpusdb.patterns.keys import UNDEFINED, key_value
 from corpusdb.patterns.parser import parse_key, parse_request
 from corpusdb.rows import Rows
-from corpusdb.search.selection import Selection, Where, select
+from corpusdb.search.selection import Folders, Selection, Where, reading_from, select
 from corpusdb.search.vocabulary import warn_of_unknown
 from corpusdb.store.corpora import Names, as_list
 from corpusdb.store.store import Store
@@ -30,6 +30,8 @@ def count(
     shares: bool = False,
     cross: bool = False,
     explain: bool = False,
+    spark: Folders = None,
+    master: str | None = None,
     **where: Unpack[Where],
 ) -> Rows:
     """Count the matches of a Grew request in each corpus, split by any clustering keys."""
@@ -39,11 +41,11 @@ def count(
     if shares and not names:
         raise CorpusdbError("Shares need a --by key to share the matches out.")
     parsed, keys = parse_request(request), [parse_key(name) for name in names]
-    with store.reading():
+    with reading_from(store, spark, master) as store:
         selection = select(store, **where)
         query = count_query(selection, parsed, dict(zip(names, keys, strict=True)))
         if explain:
-            return explained(query)
+            return explained(query, bool(spark))
         found: dict[int, list[tuple[Any, ...]]] = {corpus.id: [] for corpus in selection.corpora}
         for cluster in store.rows(sql.to_sql(query)):
             found[cluster[0]].append(cluster[1:])
@@ -81,7 +83,11 @@ def count_query(
     return query
 
 
-def explained(query: exp.Expr) -> Rows:
+def explained(query: exp.Expr, for_spark: bool = False) -> Rows:
+    if for_spark:
+        from corpusdb.spark.translate import translate
+
+        return Rows(["sql"], [[translate(sql.to_sql(query), pretty=True)]])
     return Rows(["sql"], [[sql.to_sql(query, pretty=True)]])
 
 

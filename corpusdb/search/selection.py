@@ -1,6 +1,8 @@
 """What a request runs on: some corpora, a part of each, and the basic or the enhanced graph."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TypedDict, Unpack
 
@@ -12,6 +14,8 @@ from corpusdb.patterns.parser import parse_request
 from corpusdb.patterns.syntax import Request, quote
 from corpusdb.store.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.store.store import Store
+
+Folders = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
 
 
 class Where(TypedDict, total=False):
@@ -61,6 +65,21 @@ class Selection:
 
     def only(self, *corpora: Corpus) -> "Selection":
         return replace(self, corpora=corpora, is_everything=False)
+
+
+@contextmanager
+def reading_from(store: Store, spark: Folders, master: str | None) -> Iterator[Store]:
+    """Where the corpora are: in the database, or in the Parquet exports that `spark` names."""
+    if spark:
+        from corpusdb.spark.store import open_exports
+
+        with open_exports(spark, master) as exports:
+            yield exports
+    elif master:
+        raise CorpusdbError("--master goes with --spark FOLDER.")
+    else:
+        with store.reading():
+            yield store
 
 
 def select(store: Store, **where: Unpack[Where]) -> Selection:

@@ -13,7 +13,7 @@ from corpusdb.patterns import syntax
 from corpusdb.patterns.parser import RelationScope, parse_condition, parse_scope
 from corpusdb.rows import Rows
 from corpusdb.search.count import explained
-from corpusdb.search.selection import Selection, Where, select
+from corpusdb.search.selection import Folders, Selection, Where, reading_from, select
 from corpusdb.search.vocabulary import warn_of_unknown
 from corpusdb.store.store import Store
 
@@ -37,17 +37,19 @@ def stats(
     conclusion: str,
     predictor: str | None = None,
     explain: bool = False,
+    spark: Folders = None,
+    master: str | None = None,
     **where: Unpack[Where],
 ) -> Rows:
     """Count a scope S, its conclusion Q and a predictor P in each corpus, with no training."""
     request, q = parse_scope(scope), parse_condition(conclusion)
     p = parse_condition(predictor) if predictor else ()
-    with store.reading():
+    with reading_from(store, spark, master) as store:
         selection = select(store, **where)
         if isinstance(request, RelationScope):
             selection = with_relations(store, selection)
         if explain:
-            return explained(counts_query(selection, request, q, [p]))
+            return explained(counts_query(selection, request, q, [p]), bool(spark))
         counts = count_rules(store, selection, request, q, [p])
         matched = {corpus for corpus, found in counts.items() if found[0]}
         if isinstance(request, RelationScope):

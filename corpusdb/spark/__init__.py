@@ -1,0 +1,1 @@
+"""The compiled queries, run by Spark on corpora exported as Parquet."""

@@ -1,0 +1,88 @@
+"""The Spark session: the user's own if one is active, else a new one."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from corpusdb.errors import CorpusdbError
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+DEFAULT_MASTER = "local[2]"
+
+_STARTING = {
+    "spark.app.name": "corpusdb",
+    "spark.log.level": "OFF",
+    "spark.ui.showConsoleProgress": "false",
+}
+_LOCAL = {
+    "spark.ui.enabled": "false",
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    # Java's regexes recurse at each repeat of a group, and a value can be a whole sentence.
+    "spark.driver.defaultJavaOptions": "-Xss16m",
+    "spark.sql.shuffle.partitions": "8",
+}
+# What the meaning of a translated query rests on, whatever the session's owner has set.
+_READING = {
+    "spark.sql.ansi.enabled": "true",
+    "spark.sql.ansi.enforceReservedKeywords": "false",
+    "spark.sql.caseSensitive": "false",
+    "spark.sql.groupByOrdinal": "true",
+    "spark.sql.orderByOrdinal": "true",
+    "spark.sql.parser.escapedStringLiterals": "false",
+    # Otherwise ${name} is replaced even inside a literal.
+    "spark.sql.variable.substitute": "false",
+}
+
+
+@contextmanager
+def using(master: str | None) -> Iterator["SparkSession"]:
+    """A session, left running and with its settings as they were."""
+    session = start(master)
+    before = {name: session.conf.get(name) for name in _READING}
+    session.addTag(tag := f"corpusdb-{uuid.uuid4().hex}")
+    try:
+        for name, value in _READING.items():
+            session.conf.set(name, value)
+        yield session
+    except KeyboardInterrupt:
+        session.interruptTag(tag)
+        raise
+    finally:
+        session.removeTag(tag)
+        for name, old in before.items():
+            session.conf.set(name, str(old))
+
+
+def start(master: str | None = None) -> "SparkSession":
+    try:
+        from pyspark.sql import SparkSession
+    except ImportError:
+        raise CorpusdbError("--spark needs PySpark: pip install 'corpusdb[spark]'.") from None
+    if session := SparkSession.getActiveSession():
+        running = session.conf.get("spark.master", None)
+        if master not in (None, running):
+            raise CorpusdbError(
+                f"A Spark session is already running on {running}. Stop it to use {master}."
+            )
+        return session
+    if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
+        raise CorpusdbError("Spark needs Java 17 or later, on the PATH or in JAVA_HOME.")
+    master = master or DEFAULT_MASTER
+    settings = _STARTING | (_LOCAL if master.startswith("local") else {})
+    return SparkSession.builder.master(master).config(map=dict(settings)).getOrCreate()
+
+
+def failure(error: BaseException) -> CorpusdbError | None:
+    """Spark's error without its Java stack, or None if the error is not Spark's."""
+    if not type(error).__module__.startswith(("pyspark", "py4j")):
+        return None
+    lines = str(error).splitlines() or [type(error).__name__]
+    # Py4J's first line names only the method that it called.
+    cause = next((line[2:] for line in lines[1:2] if line.startswith(": ")), lines[0])
+    return CorpusdbError(f"Spark failed: {cause[:600]}")
