@@ -231,7 +231,8 @@ def examples(
         notes=[
             f"Rule {rank}: {rule['pattern']} → {rule['direction']}. {rule['n_sp']:,} occurrences, "
             f"{against:,} of them exceptions."
-            + " Those shown are from the sample it was learned on." * bool(parameters.get("sample"))
+            + " Those shown are from the sample."
+            * bool(parameters.get("sample"))
         ],
     )
 

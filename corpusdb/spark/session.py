@@ -3,8 +3,10 @@
 import os
 import shutil
 import uuid
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corpusdb.errors import CorpusdbError
@@ -14,17 +16,19 @@ if TYPE_CHECKING:
 
 DEFAULT_MASTER = "local[2]"
 
+# Java's regexes recurse at each repeat of a group, and a value can be a whole sentence.
+_STACK = "-Xss16m"
+_QUIET = Path(__file__).with_name("log4j2.properties").as_uri()
 _STARTING = {
+    "spark.driver.defaultJavaOptions": f"{_STACK} -Dlog4j2.configurationFile={_QUIET}",
+    "spark.executor.defaultJavaOptions": _STACK,
     "spark.app.name": "corpusdb",
-    "spark.log.level": "OFF",
     "spark.ui.showConsoleProgress": "false",
 }
 _LOCAL = {
     "spark.ui.enabled": "false",
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
-    # Java's regexes recurse at each repeat of a group, and a value can be a whole sentence.
-    "spark.driver.defaultJavaOptions": "-Xss16m",
     "spark.sql.shuffle.partitions": "8",
 }
 # What the meaning of a translated query rests on, whatever the session's owner has set.
@@ -49,7 +53,10 @@ def using(master: str | None) -> Iterator["SparkSession"]:
     try:
         for name, value in _READING.items():
             session.conf.set(name, value)
-        yield session
+        with warnings.catch_warnings():
+            # Only Arrow tables pass between us.
+            warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+            yield session
     except KeyboardInterrupt:
         session.interruptTag(tag)
         raise
@@ -82,7 +89,7 @@ def failure(error: BaseException) -> CorpusdbError | None:
     """Spark's error without its Java stack, or None if the error is not Spark's."""
     if not type(error).__module__.startswith(("pyspark", "py4j")):
         return None
-    lines = str(error).splitlines() or [type(error).__name__]
+    lines = str(error).strip().splitlines() or [type(error).__name__]
     # Py4J's first line names only the method that it called.
     cause = next((line[2:] for line in lines[1:2] if line.startswith(": ")), lines[0])
     return CorpusdbError(f"Spark failed: {cause[:600]}")

@@ -49,7 +49,10 @@ def translate(query: str, views: Mapping[str, str] | None = None, *, pretty: boo
         _group_afterwards(select)
     for cast in tree.find_all(exp.Cast):
         cast.this.meta["is_double"] = is_double(cast.this)
-    own = {cte.alias for cte in tree.find_all(exp.CTE)}
+    own = set()
+    for cte in tree.find_all(exp.CTE):
+        cte.set("materialized", None)
+        own.add(cte.alias)
     for table in tree.find_all(exp.Table):
         if views and table.name in views.keys() - own:
             table.set("alias", table.args.get("alias") or exp.TableAlias(this=table.this))
