@@ -85,6 +85,7 @@ def styled(more: Any = None) -> Iterator[None]:
     with matplotlib.rc_context(_STYLE | (more or {})), warnings.catch_warnings():
         # SVG keeps text as text, and `_choose_fonts` speaks for the other formats.
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        warnings.filterwarnings("ignore", "Attempting to set identical")
         yield
 
 

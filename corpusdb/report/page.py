@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace as changed
 from datetime import date
 from pathlib import Path
 
@@ -30,7 +31,7 @@ FEW_CORPORA = 3
 FEW_RUNS = 3
 _MARK = b'<meta name="generator" content="corpusdb '
 _TOPICS = ("order", "agreement", "case", "omission")
-_FIRST = ("subject-order", "object-order", "adposition-order", "adjective-order")
+_FIRST = ("subject-order", "nominal-object-order", "adposition-order", "adjective-order")
 
 
 def report(
@@ -55,7 +56,7 @@ def report(
     is_sketch = not study and not experiment
     with (
         new_file(target, replace or _is_report(target)) as draft,
-        store.reading(writable=store.can_write),
+        store.reading(),
     ):
         if os.path.realpath(target) == os.path.realpath(store.path):
             raise CorpusdbError(f"{target} is the database. Name another file.")
@@ -138,7 +139,7 @@ def _named(
         own = [run for run in stored if run["study"] == name and names.intersection(run["pooled"])]
         study = find_study(store, name, stored_first=True)
         # A study that was renamed keeps its first name in its definition.
-        studies.append(Study(**vars(study) | {"name": name}) if name in known else study)
+        studies.append(changed(study, name=name) if name in known else study)
         runs += own
         covered = {corpus for run in own for corpus in run["pooled"]}
         if were_named or (not own and len(corpora) <= FEW_CORPORA):
@@ -149,7 +150,7 @@ def _named(
     if len({study.name for study in studies}) < len(studies):
         raise CorpusdbError("Two of these studies have the same name.")
     more, learned_count = current_runs(store, wanted)
-    return studies, runs + more, learned_count
+    return studies, sorted(runs + more, key=lambda run: run["corpus"]), learned_count
 
 
 def _with_rules(store: Store, runs: Sequence[Record]) -> list[Record]:

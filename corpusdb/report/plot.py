@@ -62,7 +62,8 @@ def plot(
         found = discourse.evaluation(store, names[0] if names else None)
     if kind == "scores":
         return discourse.scores_plot(found)
-    systems = [score["strategy"] for score in sorted(found["best"], key=lambda s: -s["accuracy"])]
+    ranked = sorted(found["best"], key=lambda s: (s["tested_on"] == "mined", -s["accuracy"]))
+    systems = [score["strategy"] for score in ranked]
     for matrix in found["matrices"]:
         if matrix["strategy"].lower() == (system or systems[0]).lower():
             return discourse.confusion_plot(found["labels"], matrix)

@@ -27,15 +27,15 @@ def path_plot(store: Store, run: Record, rules: Sequence[Record]) -> Plot | None
     xs = -np.log10(np.maximum(penalties, 1e-12))
     named = _foremost(rules)
     with drawing(*_SIZE, _BOX) as axes:
-        for rule_set, style in (
-            ([r for r in rules if r not in named], {"linewidths": 0.6, "colors": "#c9cfd4"}),
-            (named, {"linewidths": 1.5, "colors": [COLOURS[r["direction"]] for r in named]}),
+        for rule_set, width, colours in (
+            ([r for r in rules if r not in named], 0.6, ["#c9cfd4"]),
+            (named, 1.5, [COLOURS[r["direction"]] for r in named]),
         ):
             lines = []
             for row in (weights[rule["rank"] - 1] for rule in rule_set):
                 first = max(int((row != 0).argmax()) - 1, 0)
                 lines.append(np.column_stack([xs[first:], row[first:]]))
-            axes.add_collection(LineCollection(lines, **style))
+            axes.add_collection(LineCollection(lines, linewidths=width, colors=colours))
         axes.axhline(0, color=GREY, linewidth=0.6)
         axes.autoscale()
         axes.margins(x=0.01)
@@ -73,7 +73,7 @@ def precision_plot(run: Record, rules: Sequence[Record], link: str | None = None
                     label=f"rules for {direction}" if is_named else None,
                 )
                 if link:
-                    points.set_urls([f"{link}{rule['rank']}" for rule in some] or [None])
+                    points.set_urls([f"{link}{rule['rank']}" for rule in some] or [""])
         taken: list[tuple[float, float]] = []
         for rule in named:
             x, y = rule["coverage"], rule["precision"]

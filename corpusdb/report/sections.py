@@ -1,6 +1,7 @@
 """What the templates show of a run, and of a comparison."""
 
 import json
+import re
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,6 +14,7 @@ from corpusdb.grammar.study import Study
 from corpusdb.patterns.parser import parse_scope
 from corpusdb.report import comparison_plots as plots
 from corpusdb.report.examples import WHOLE_SCOPE, examples_of
+from corpusdb.report.figures import clipped
 from corpusdb.report.rule_plots import path_plot, precision_plot
 from corpusdb.search.selection import Selection
 from corpusdb.store.corpora import select_corpora
@@ -22,6 +24,7 @@ from corpusdb.typology.measures import Record, measure_name, shares
 from corpusdb.typology.reasons import why_empty
 
 MOST_HEAT_ROWS = 40
+_PARTNER = "nominal-object-order"
 _LINKS = {"refines": "refines", "exception": "is an exception to", "near-duplicate": "is nearly"}
 
 
@@ -43,6 +46,7 @@ def run_section(store: Store, run: Record, each: int, is_brief: bool) -> Record:
         "id": f"run{run['run']}",
         "heading": (run["title"] or run["study"])
         + f": {run['value']}" * (run["value"] is not None),
+        "gloss": gloss(study),
         "topic": study.topic or "studies",
         "language": corpora[0].language or "",
         "settings": json.loads(run["parameters"]),
@@ -54,11 +58,12 @@ def run_section(store: Store, run: Record, each: int, is_brief: bool) -> Record:
     outline = outline_of(rules)
     depths = {rule["rank"]: depth for rule, depth in outline}
     rest = [r for r in rules if r["rank"] not in depths and (r["significant"] or not is_brief)]
-    listed = [rule for rule, _ in outline] + rest
+    n_significant = sum(bool(rule["significant"]) for rule in rules)
+    listed = [rule for rule, _ in outline] + rest if n_significant or not is_brief else []
     examples = examples_of(store, run, listed, each) if each else {}
     links = _links(store, run)
     charts = {}
-    if rules:
+    if listed:
         charts = {
             "precision": precision_plot(run, rules, f"#{section['id']}-"),
             "path": path_plot(store, run, rules),
@@ -66,7 +71,7 @@ def run_section(store: Store, run: Record, each: int, is_brief: bool) -> Record:
         }
     return section | {
         "n_rules": len(rules),
-        "n_significant": sum(bool(rule["significant"]) for rule in rules),
+        "n_significant": n_significant,
         "rules": [
             rule
             | {"depth": depths.get(rule["rank"]), "links": links.get(rule["rank"], [])}
@@ -100,12 +105,18 @@ def _requests(run: Record, rule: Record) -> Record:
     }
 
 
+def gloss(study: Study) -> str | None:
+    """Q in words, if the description says "Q is true when …", as the catalog's do."""
+    found = re.search(r"Q is true when (.+?)(?:[.;](?!\S)|, [a-z]|$)", study.description or "")
+    return found[1] if found else None
+
+
 def axis_titles(studies: Sequence[Study]) -> dict[str, str]:
-    """A title alone would not say which order 100% is, so a short conclusion follows it."""
+    """A title alone would not say which order 100% is, so the conclusion follows it."""
     titles = {}
     for study in studies:
-        q = " ".join(min(study.conclusion.values(), key=len).split())
-        titles[study.name] = (study.title or study.name) + f": {q}" * (len(q) < 30)
+        q = gloss(study) or min(study.conclusion.values(), key=len)
+        titles[study.name] = f"{clipped(study.title or study.name, 60)}\n({clipped(q, 60)})"
     return titles
 
 
@@ -115,13 +126,13 @@ def comparison_section(store: Store, studies: Sequence[Study], selection: Select
     found = compare_measures(store, studies, selection)
     records, names = found.records, list(dict.fromkeys(map(measure_name, found.records)))
     # One measure is plotted against the order that typologists sort languages by.
-    partner = catalog_study("subject-order" if names == ["object-order"] else "object-order")
+    partner = catalog_study("subject-order" if names == [_PARTNER] else _PARTNER)
     extra = compare_measures(store, [partner], selection).records if len(names) == 1 else []
     titles = axis_titles([partner, *studies])
     axes = plots.first_measures(extra + records, titles, len(names) + bool(extra))
     first, *others = axes
     pooled = plots.by_language(extra + records)
-    charts = [plots.scatter_plot(pooled, {n: axes[n] for n in (first, y)}) for y in others[:2]]
+    charts = [plots.scatter_plot(pooled, {n: axes[n] for n in (first, y)}) for y in others[:3]]
     if len(names) > 2 and len(selection.corpora) > 2:
         with suppress(CorpusdbError):
             charts.append(plots.cluster_plot(Profiles.of_measures(records, found.keys, MIN_COUNT)))

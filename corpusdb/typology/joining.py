@@ -19,6 +19,7 @@ _OURS = {
     *("n_s", "n_sq", "n_sp", "n_spq", "share", "share_low", "share_high", "mean_share", "run"),
     *("direction", "precision", "coverage", "phi", "p_value", "verdict", "cluster", "measures"),
     *("source_corpus", "source_precision", "same_scheme", "in_outline", "joins_at", "tree"),
+    *("label", "is_source", "branch"),
 }
 
 
@@ -36,7 +37,8 @@ def read_facts(
         for record in records:
             feature = next((key for key in _FEATURES if key in record and "value" in record), None)
             items = [(str(record[feature]), record["value"])] if feature else record.items()
-            for column, value in items:
+            for column, cell in items:
+                value = str(cell) if isinstance(cell, list | dict) else cell
                 if column != "language" and value is not None and record["language"]:
                     cells.setdefault(column, {}).setdefault(record["language"], {})[value] = None
         wanted = [column for column in cells if column.lower() in map(str.lower, features)]

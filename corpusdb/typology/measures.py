@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -42,9 +43,11 @@ def find_studies(store: Store, given: Studies) -> list[Study]:
     """Studies of the catalog, of files or of the database. None means the whole catalog."""
     stored = store.column("SELECT DISTINCT study FROM runs ORDER BY study")
     names = study_names(given, [*catalog_names(), *stored]) or catalog_names()
-    # `extract` may have stored another question under a catalog name; the catalog's comes first.
     studies: dict[str, Study] = {}
-    for study in (find_study(store, name) for name in names):
+    for name in names:
+        study = find_study(store, name)
+        # A stored study that was renamed keeps its first name in its definition.
+        study = replace(study, name=name) if name in stored else study
         if studies.setdefault(study.name, study) != study:
             raise CorpusdbError(f"Two different studies are called {study.name}. Rename a file.")
     return list(studies.values())

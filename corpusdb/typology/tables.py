@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
+from unicodedata import normalize
 
 from corpusdb.corpus.detect import UD_NAMES
 from corpusdb.errors import CorpusdbError, FormatError, warn
@@ -36,8 +37,11 @@ _MACROLANGUAGES = {
     "als": "sq",
 }
 _COMMENT = "Loaded by corpusdb from a file with the checksum "
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
+# A leading zero marks an identifier, such as 007.
+_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][+-][0-9]{1,2})?")
+_GROUPED = re.compile(r"-?(0|[1-9][0-9]{0,2}(\.[0-9]{3})?)")
+_DIGIT_GAP = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
+_MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?", "-")
 
 
 def is_table(path: object) -> bool:
@@ -72,10 +76,8 @@ def table_name(source: Source) -> str:
 def read_table(source: Source, languages: Collection[str]) -> list[Record]:
     """The rows, with `language` first. The column that names most of `languages` gives it."""
     rows = _read_rows(source)
-    columns = [column for column in dict.fromkeys(c for _, row in rows for c in row) if column]
-    for line, row in rows:
-        if row.get(""):
-            raise FormatError(source.name, line, f"the column that holds {row['']} has no name")
+    # R and pandas write a first column with no name.
+    columns = list(dict.fromkeys(name for _, row in rows for name in row if name or row[name]))
 
     def codes(key: str) -> list[str | None]:
         cells = [row.get(key, "") for _, row in rows]
@@ -88,10 +90,10 @@ def read_table(source: Source, languages: Collection[str]) -> list[Record]:
         cells = [row.get(column) or None for _, row in rows]
         if column == "language" and cells == typed["language"]:
             continue
-        name = "language_name" if column == "language" else column
+        name = {"language": "language_name", "": "unnamed"}.get(column, column)
         while name in typed or (name != column and name in columns):
             name += "_"
-        typed[name] = _typed(source, column, cells)
+        typed[name] = _typed(source, column, cells, [line for line, _ in rows])
     if unknown := [row[0] for row, code in zip(rows, typed["language"], strict=True) if not code]:
         warn(
             f"{source.name}, line {unknown[0]}: no language is recognised, in {len(unknown)} "
@@ -134,15 +136,25 @@ def _read_rows(source: Source) -> list[tuple[int, dict[str, str]]]:
     raise FormatError(source.name, 1, "the header needs a column named language, code or iso")
 
 
-def _typed(source: Source, column: str, cells: list[Any]) -> list[Any]:
-    filled = list(filter(None, cells))
-    for pattern, kind in ((_INTEGER, int), (_DECIMAL, float)):
-        if all(pattern.fullmatch(cell) and len(cell) < 19 for cell in filled):
-            return [None if cell is None else kind(cell) for cell in cells]
-    if all(_DECIMAL.fullmatch(cell.replace(",", ".")) for cell in filled) and "," in "".join(
-        filled
-    ):
-        warn(f"{source.name}: {column} is kept as text, since a comma in a number is ambiguous.")
+def _typed(source: Source, column: str, cells: list[Any], lines: Sequence[int]) -> list[Any]:
+    """Numbers if every cell is one or is missing, and otherwise the text as it stands."""
+    plain = [_DIGIT_GAP.sub("", normalize("NFKC", cell or "")).replace("−", "-") for cell in cells]
+    filled = {i: text for i, text in enumerate(plain) if text.lower() not in _MISSING}
+    wrong = [i for i, text in filled.items() if not _NUMBER.fullmatch(text)]
+    cause = "is not a number"
+    if not wrong and all(_GROUPED.fullmatch(text) for text in filled.values()):
+        # Spreadsheets that separate cells with semicolons write a thousand as 1.000.
+        if ";" in source.read_text().splitlines()[lines[0] - 1]:
+            wrong, cause = [i for i, text in filled.items() if "." in text], "is ambiguous"
+    if filled and not wrong:
+        kind = int if all(text.lstrip("+-").isdigit() for text in filled.values()) else float
+        return [kind(filled[i]) if i in filled else None for i in range(len(cells))]
+    numeric = [text for text in filled.values() if re.fullmatch(r"-?(?!0\d)[\d.,]+", text)]
+    if wrong and 2 * len(numeric) > len(filled):
+        warn(
+            f"{source.name}, line {lines[wrong[0]]}: {cells[wrong[0]]} {cause}, so {column} is "
+            "kept as text. Write numbers as 1234.5."
+        )
     return cells
 
 

@@ -13,7 +13,7 @@ _Z = 2.326  # the normal quantile of a one-sided test at LEVEL
 VERDICTS = {
     "shared": "P goes with the same side of Q there (p < 0.01)",
     "reversed": "P goes with the other side of Q there (p < 0.01)",
-    "own": "no clear effect there, in enough cases to rule out one as strong as at the source",
+    "own": "no clear effect there, in enough cases to rule out one half as strong as at the source",
     "unclear": "no clear effect there, but the cases are too few to rule it out",
     "no variation": "Q never varies there, or P always holds",
     "too rare": f"P has fewer than {FEWEST_CASES} cases there",
@@ -39,8 +39,8 @@ def judge(rule: Mapping[str, Any], found: Mapping[str, Any]) -> dict[str, Any]:
         verdict = "shared" if statistics["phi"] > 0 else "reversed"
     else:
         (there, variance), (here, own_variance) = _log_odds(found), _log_odds(rule)
-        weaker_by = here - there if rule["direction"] == "Q" else there - here
-        verdict = "own" if weaker_by > _Z * math.sqrt(variance + own_variance) else "unclear"
+        weaker_by = (here / 2 - there) * (1 if rule["direction"] == "Q" else -1)
+        verdict = "own" if weaker_by > _Z * math.sqrt(variance + own_variance / 4) else "unclear"
     return {name: statistics[name] for name in _KEPT} | {"verdict": verdict}
 
 

@@ -55,12 +55,15 @@ function showLevel(select) {
 function toggle(body, isOpen = body.rows[1].hidden) {
   body.rows[1].hidden = !isOpen;
   body.querySelector(".open").setAttribute("aria-expanded", isOpen);
-  // Bring the match of a long sentence into view.
-  for (const frame of isOpen ? body.querySelectorAll(".scroll:has(.match)") : []) {
-    const [outer, match] = [frame, frame.querySelector(".match")].map((e) => e.getBoundingClientRect());
-    if (match.right > outer.right || match.left < outer.left) {
-      frame.scrollLeft += match.left - outer.left - outer.width / 2;
-    }
+  if (isOpen) centreMatches(body);
+}
+
+// A long sentence scrolls, and its match should be the part in view.
+function centreMatches(element) {
+  for (const frame of element.querySelectorAll("figure > .scroll:has(.match)")) {
+    const middle = (e) => e.getBoundingClientRect().left + e.getBoundingClientRect().width / 2;
+    const matches = [...frame.querySelectorAll(".match")].map(middle);
+    frame.scrollLeft += (Math.min(...matches) + Math.max(...matches)) / 2 - middle(frame);
   }
 }
 
@@ -91,6 +94,7 @@ document.addEventListener("click", ({ target }) => {
   else if (target.closest(".sortable thead th")) sortBy(target.closest("th"));
   else if (target.closest(".rule")) toggle(target.closest("tbody"));
 });
+document.addEventListener("toggle", ({ target }) => centreMatches(target), true);
 document.addEventListener("keydown", ({ key, target }) => {
   if (key === "Enter" && target.matches(".sortable thead th")) sortBy(target);
 });
@@ -110,8 +114,9 @@ for (const point of document.querySelectorAll(".charts a")) {
 }
 for (const table of document.querySelectorAll(".rules")) {
   filter(table.closest("section"));
-  // Where a rule favours Q, its examples show the construction that was asked about.
-  const first = table.querySelector('.yes[data-level="2"]') ?? table.tBodies[0];
+  // The most significant rule of the outline starts open.
+  const p = (body) => Number(body.rows[0].lastElementChild.dataset.value);
+  const [first] = [...table.querySelectorAll('[data-level="2"]')].sort((a, b) => p(a) - p(b));
   if (first.querySelector("figure")) toggle(first, true);
 }
 reveal(location.hash.slice(1));
