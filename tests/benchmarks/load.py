@@ -15,11 +15,10 @@ import tempfile
 import time
 from pathlib import Path
 
-# Both stop without freeing their trees, which would take udapi as long again.
-UDAPI = "import os, sys, udapi; trees = udapi.Document(sys.argv[1]); os._exit(0)"
-TREESEARCH = (
-    "import os, sys, treesearch; trees = list(treesearch.load(sys.argv[1]).trees()); os._exit(0)"
-)
+UDAPI = "import os, sys, udapi; trees = udapi.Document(sys.argv[1])"
+TREESEARCH = "import os, sys, treesearch; trees = list(treesearch.load(sys.argv[1]).trees())"
+# Freeing its trees at exit takes udapi about as long as reading them, so it is timed both ways.
+NO_CLEANUP = "; os._exit(0)"
 
 
 def measure(command):
@@ -69,9 +68,13 @@ def compare(data, folder, repeat, treesearch):
     print("|---|--:|---|--:|--:|--:|--:|")
     for name, (files, copies) in inputs.items():
         path = joined(folder / "input.conllu", sorted(files), copies)
-        tools = {"corpusdb": None, "udapi": [sys.executable, "-c", UDAPI, path]}
+        tools = {
+            "corpusdb": None,
+            "udapi": [sys.executable, "-c", UDAPI, path],
+            "udapi, no cleanup": [sys.executable, "-c", UDAPI + NO_CLEANUP, path],
+        }
         if treesearch:
-            tools["treesearch"] = [treesearch, "-c", TREESEARCH, path]
+            tools["treesearch"] = [treesearch, "-c", TREESEARCH + NO_CLEANUP, path]
         runs = {tool: [] for tool in tools}
         for _ in range(repeat):
             for tool, command in tools.items():
