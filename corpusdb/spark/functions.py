@@ -68,8 +68,7 @@ def mend(node: exp.Expr) -> exp.Expr:
         case exp.ArrayAgg():
             return sql.call("collect_list", node.this)
         case exp.JarowinklerSimilarity():
-            # It only ranks the spellings that a warning suggests.
-            return exp.Neg(this=sql.call("levenshtein", node.this, node.expression))
+            return sql.call("jaro_winkler_similarity", node.this, node.expression)
         case exp.Floor():
             return _formula(_FLOOR, node.this)
         case exp.TryCast() if node.to.is_type("double"):

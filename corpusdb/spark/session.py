@@ -30,6 +30,8 @@ _LOCAL = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.sql.shuffle.partitions": "8",
+    # Spark describes each plan at length for the UI, even without one.
+    "spark.sql.ui.explainMode": "simple",
 }
 # What the meaning of a translated query rests on, whatever the session's owner has set.
 _READING = {
@@ -37,6 +39,10 @@ _READING = {
     "spark.sql.ansi.enforceReservedKeywords": "false",
     "spark.sql.caseSensitive": "false",
     "spark.sql.groupByOrdinal": "true",
+    # This rule fails on a subquery in the SELECT list, as soon as there are two exports.
+    "spark.sql.optimizer.excludedRules": (
+        "org.apache.spark.sql.catalyst.optimizer.PushProjectionThroughUnion"
+    ),
     "spark.sql.orderByOrdinal": "true",
     "spark.sql.parser.escapedStringLiterals": "false",
     # Otherwise ${name} is replaced even inside a literal.
@@ -48,7 +54,7 @@ _READING = {
 def using(master: str | None) -> Iterator["SparkSession"]:
     """A session, left running and with its settings as they were."""
     session = start(master)
-    before = {name: session.conf.get(name) for name in _READING}
+    before = session.conf.getAll
     session.addTag(tag := f"corpusdb-{uuid.uuid4().hex}")
     try:
         for name, value in _READING.items():
@@ -62,8 +68,11 @@ def using(master: str | None) -> Iterator["SparkSession"]:
         raise
     finally:
         session.removeTag(tag)
-        for name, old in before.items():
-            session.conf.set(name, str(old))
+        for name in _READING:
+            if name in before:
+                session.conf.set(name, before[name])
+            else:
+                session.conf.unset(name)
 
 
 def start(master: str | None = None) -> "SparkSession":

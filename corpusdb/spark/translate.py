@@ -163,6 +163,6 @@ def _group_afterwards(select: exp.Select) -> None:
     keys = {f"key{key.name}": select.expressions[int(key.name) - 1] for key in group.expressions}
     rows = exp.Select(**{part: select.args.pop(part, None) for part in ("from_", "joins", "where")})
     for name, key in keys.items():
-        rows.append("expressions", exp.alias_(key.unalias(), name))
+        rows.append("expressions", exp.alias_(key.unalias(), name, copy=False))
         key.replace(sql.column(name))
     select.set("from_", exp.From(this=sql.source(rows, "matches")))
