@@ -58,8 +58,6 @@ def mend(node: exp.Expr) -> exp.Expr:
         case exp.Split():
             return sql.call("split", node.this, regex.escape(node.expression.name))
         case exp.SplitPart():
-            if not node.args["delimiter"].name:
-                raise refusal('a key with sep=""')
             return sql.call(
                 "split_part", node.this, node.args["delimiter"], node.args["part_index"]
             )
