@@ -43,7 +43,11 @@ def test_counts_and_first_rules_are_those_of_grex(treebanks, shared, name):
     assert np.allclose(np.array(ours["intercepts"])[:, 0], np.array(theirs["intercepts"])[:, 0])
     found = {rows(rule["pattern"]).tobytes() for rule in ours["rules"]}
     first = list(dict.fromkeys(rows(rule["pattern"]).tobytes() for rule in theirs["rules"]))[:20]
-    assert sum(some in found for some in first) >= 15
+    missed = [np.frombuffer(some, bool) for some in first if some not in found]
+    assert len(missed) <= 5
+    others = np.array([np.frombuffer(some, bool) for some in found])
+    for rule in missed:
+        assert ((others & rule).sum(1) / (others | rule).sum(1)).max() > 0.95, "a near-duplicate"
 
 
 CONFIG = """\
