@@ -9,10 +9,11 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 import warnings
 from pathlib import Path
 from statistics import geometric_mean, median
+
+from timing import call, process
 
 import corpusdb
 
@@ -54,17 +55,8 @@ def labelled(text, scheme):
     return text
 
 
-def seconds(function, *arguments, **options):
-    times = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        result = function(*arguments, **options)
-        times.append(time.perf_counter() - start)
-    return median(times), result
-
-
 def whole(*command):
-    return seconds(subprocess.run, command, check=True, capture_output=True)[0]
+    return process(*command, repeats=REPEATS)[0]
 
 
 def compare(path, scheme, python):
@@ -89,7 +81,7 @@ def compare(path, scheme, python):
                 runs.append(json.loads(peer.stdout.readline()))
             # Another comment each time, so that the request is parsed afresh.
             texts = (labelled(f"pattern {{ {clauses} }} % {i}", scheme) for i in range(REPEATS))
-            ours, found = seconds(lambda texts=texts, keys=keys: db.count(next(texts), by=keys))
+            ours, found = call(lambda texts=texts, keys=keys: db.count(next(texts), by=keys))
             theirs, matches = median(run[0] for run in runs), found["count"].sum()
             assert matches == runs[0][1], (name, matches, runs[0][1])
             ratios.append(theirs / ours)
@@ -115,7 +107,7 @@ def among_others(data, folder):
         with corpusdb.connect(folder / f"{number}.duckdb") as db:
             db.load(paths)
             texts = [(labelled(f"pattern {{ {r[0]} }}", "ud"), r[1]) for r in REQUESTS.values()]
-            times.append([seconds(db.count, t, by=k, corpus=small.name)[0] for t, k in texts])
+            times.append([call(db.count, t, by=k, corpus=small.name)[0] for t, k in texts])
     alone, shared = (1000 * geometric_mean(some) for some in times)
     print(f"\n{small.name}: {alone:.1f} ms alone, {shared:.1f} ms among {len(everything)} corpora.")
 
