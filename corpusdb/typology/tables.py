@@ -142,10 +142,10 @@ def _typed(source: Source, column: str, cells: list[Any], lines: Sequence[int]) 
     filled = {i: text for i, text in enumerate(plain) if text.lower() not in _MISSING}
     wrong = [i for i, text in filled.items() if not _NUMBER.fullmatch(text)]
     cause = "is not a number"
-    if not wrong and all(_GROUPED.fullmatch(text) for text in filled.values()):
-        # Spreadsheets that separate cells with semicolons write a thousand as 1.000.
-        if ";" in source.read_text().splitlines()[lines[0] - 1]:
-            wrong, cause = [i for i, text in filled.items() if "." in text], "is ambiguous"
+    # Spreadsheets that separate cells with semicolons write a thousand as 1.000.
+    may_be_grouped = all(_GROUPED.fullmatch(text) for text in filled.values())
+    if may_be_grouped and ";" in source.read_text().splitlines()[lines[0] - 1]:
+        wrong, cause = [i for i, text in filled.items() if "." in text], "is ambiguous"
     if filled and not wrong:
         kind = int if all(text.lstrip("+-").isdigit() for text in filled.values()) else float
         return [kind(filled[i]) if i in filled else None for i in range(len(cells))]

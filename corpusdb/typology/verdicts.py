@@ -38,14 +38,26 @@ def judge(rule: Mapping[str, Any], found: Mapping[str, Any]) -> dict[str, Any]:
     elif statistics["p_value"] < LEVEL:
         verdict = "shared" if statistics["phi"] > 0 else "reversed"
     else:
-        (there, variance), (here, own_variance) = _log_odds(found), _log_odds(rule)
-        weaker_by = (here / 2 - there) * (1 if rule["direction"] == "Q" else -1)
-        verdict = "own" if weaker_by > _Z * math.sqrt(variance + own_variance / 4) else "unclear"
+        verdict = "own" if _is_much_weaker(rule, found, statistics["precision_high"]) else "unclear"
     return {name: statistics[name] for name in _KEPT} | {"verdict": verdict}
 
 
-def _log_odds(counts: Mapping[str, Any]) -> tuple[float, float]:
-    """The log odds ratio of Q under P and its variance, with half a case added to each cell."""
+def _is_much_weaker(rule: Mapping[str, Any], found: Mapping[str, Any], highest: float) -> bool:
+    """Whether the counts rule out half of the log odds ratio that the rule has at its source."""
+    source, target = (_cells(counts, rule["direction"]) for counts in (rule, found))
+    half, there = _log_odds_ratio(source) / 2, _log_odds_ratio(target)
+    variance = sum(1 / n for n in source) / 4 + sum(1 / n for n in target)
+    # Where Q nearly always holds, the half cases alone would make a perfect rule look weak.
+    odds = math.exp(half) * target[2] / target[3]
+    return half - there > _Z * math.sqrt(variance) and highest < odds / (1 + odds)
+
+
+def _cells(counts: Mapping[str, Any], direction: str) -> list[float]:
+    """Hits and misses under P, then outside it, with half a case added to each."""
     n_s, n_sq, n_sp, n_spq = (counts[name] for name in _COUNTS)
-    a, b, c, d = (n + 0.5 for n in (n_spq, n_sp - n_spq, n_sq - n_spq, n_s - n_sp - n_sq + n_spq))
-    return math.log(a * d / (b * c)), 1 / a + 1 / b + 1 / c + 1 / d
+    hits, side = (n_spq, n_sq) if direction == "Q" else (n_sp - n_spq, n_s - n_sq)
+    return [n + 0.5 for n in (hits, n_sp - hits, side - hits, n_s - n_sp - side + hits)]
+
+
+def _log_odds_ratio(cells: list[float]) -> float:
+    return math.log(cells[0] * cells[3] / (cells[1] * cells[2]))

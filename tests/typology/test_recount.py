@@ -36,6 +36,11 @@ def test_verdicts(learned, add):
     assert wide["own"][0] == "own"
 
 
+def test_a_rule_with_no_exception_is_not_called_the_sources_own(learned, add):
+    add("verb first", (0, 5), (2, 1000))
+    assert learned.compare(rules=True).verdict[0] == "unclear"
+
+
 def test_counts_are_stored_once_and_go_with_their_corpus(learned, add):
     add("a", (10, 40), (45, 5))
     add("b", (10, 40), (45, 5))
