@@ -10,9 +10,10 @@ PAGE = Path(__file__).parents[1] / "docs" / "schema.md"
 INTRODUCTION = f"""\
 # Schema
 
-Format version {VERSION}. Generated from `sql/schema/` by `python tests/schema_reference.py`. The
-[cookbook](cookbook.md) has queries. The macro `feature(text, 'Number')` reads one value of a FEATS or MISC
-string, `bundle_map(text)` makes it a MAP, and `full_match(value, regex)` tests a whole value.
+Format version {VERSION}. Generated from `sql/schema/` by `python tests/schema_reference.py`.
+The [cookbook](cookbook.md) has queries. The macro `feature(text, 'Number')` reads one value of a
+FEATS or MISC string, `bundle_map(text)` makes it a MAP, and `full_match(value, regex)` tests a
+whole value.
 """
 
 

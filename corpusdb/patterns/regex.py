@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator
+from operator import itemgetter
 
 from corpusdb.errors import RequestError
 from corpusdb.patterns.syntax import Regex
@@ -23,7 +24,7 @@ _NAMED_SETS = {
 }
 _STR_TOKEN = re.compile(r"\[\^?\]?[^\]]*\]|\\.|.", re.DOTALL)
 _PERL_TOKEN = re.compile(
-    r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\(\?.?|\{\d+(?:,\d*)?\}\??|[*+?]\??|\\x\w\w|\\.|.",
+    r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*+\]|\(\?.?|\{\d+(?:,\d*)?\}\??|[*+?]\??|\\x\w\w|\\.|.",
     re.DOTALL,
 )
 _SET_ITEM = re.compile(r"\[:\w+:\]|\\x\w\w|\\.|.", re.DOTALL)
@@ -52,7 +53,7 @@ def escape(text: str) -> str:
 
 def _str_pieces(source: str) -> Iterator[_Piece]:
     previous = r"\("
-    for token in _STR_TOKEN.findall(source):
+    for token in map(itemgetter(0), _STR_TOKEN.finditer(source)):
         if token in (r"\(", r"\)", r"\|", r"\b"):
             yield False, {r"\(": "(?:", r"\b": WORD_EDGE}.get(token, token[1])
         elif token in "*+?" and previous not in (r"\(", r"\|"):
@@ -72,7 +73,7 @@ def _str_pieces(source: str) -> Iterator[_Piece]:
 
 
 def _perl_pieces(source: str) -> Iterator[_Piece]:
-    for token in _PERL_TOKEN.findall(source):
+    for token in map(itemgetter(0), _PERL_TOKEN.finditer(source)):
         if token in ("(", "(?:"):
             yield False, "(?:"
         elif token.startswith("(?"):
@@ -159,4 +160,4 @@ def _stand_in(found: re.Match[str]) -> str:
 
 
 def _invalid(source: str, cause: str) -> RequestError:
-    return RequestError(f"The regex {source} cannot be run: {cause}.")
+    return RequestError(f"The regex {source[:200]} cannot be run: {cause}.")

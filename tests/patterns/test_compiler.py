@@ -135,6 +135,8 @@ def test_clustering_keys(small, key, clusters, enhanced):
         (r"pattern { X [form=/(a)\1/] }", "back-references"),
         ("pattern { X [form=/a(?=b)/] }", "lookarounds"),
         ("pattern { X [form=/(a/] }", "cannot be run"),
+        ("pattern { X [form=/[" + "\\" * 200 + "/] }", "never closed"),
+        ('pattern { X [form=re"' + "[" * 90_000 + '"] }', "never closed"),
         ("pattern { X [form=with] }", "keyword"),
         ("pattern {" + "; ".join(f"N{i} []" for i in range(21)) + "}", "limit of 20 nodes"),
         ("pattern { X [] }" + " with { X -> Y }" * 300, "limit of 200 clauses"),
