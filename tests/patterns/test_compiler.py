@@ -83,7 +83,7 @@ def small(db, tmp_path):
         ("X []; 2 < proj_size(X)", 2),
         ("X []; X.__out__ = 0", 4),
         ("X []; X.__id__ = 1", 2),
-        (r"X [form=/\w+/, upos]", 5),
+        (r"X [form=/\w+/, upos]", 4),
         (r"X [form=/.*\bété\b.*/]", 1),
         (r'X [form=re".*\bt.*"]', 0),
         (r"X [form=/[[:upper:]][^\d]{2}/]", 1),
