@@ -12,9 +12,9 @@ from corpusdb.spark import regex
 _ALIKE = (
     *(exp.And, exp.Or, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.Exists, exp.Cast),
     *(exp.Count, exp.Sum, exp.Min, exp.Max, exp.Least, exp.Greatest, exp.Abs, exp.Round),
-    *(exp.Array, exp.Explode, exp.MapKeys, exp.Lower, exp.Chr, exp.MD5),
+    *(exp.Array, exp.Explode, exp.Lower, exp.Chr, exp.MD5),
 )
-_ALIKE_BY_NAME = {"map_values", "inline", "arrays_zip"}
+_ALIKE_BY_NAME = {"map_keys", "map_values", "inline", "arrays_zip"}
 
 # Java alone reads 1d, 1f and 0x1p0 as numbers, and DuckDB alone 1_000.
 _TEXT_AS_NUMBER = r"""
@@ -73,11 +73,10 @@ def mend(node: exp.Expr) -> exp.Expr:
             return _formula(_TEXT_AS_NUMBER, node.this)
         case exp.Cast() if node.to.is_type("text") and node.this.meta.get("is_double"):
             return _formula(_NUMBER_AS_TEXT, node.this)
-        case exp.Anonymous() if node.name.lower() in _ALIKE_BY_NAME:
-            return node
         case exp.Func() if type(node) not in _ALIKE:
             name = node.name if isinstance(node, exp.Anonymous) else node.sql_name()
-            raise refusal(f"the function {name.lower()}")
+            if name.lower() not in _ALIKE_BY_NAME:
+                raise refusal(f"the function {name.lower()}")
     return node
 
 

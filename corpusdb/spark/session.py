@@ -33,7 +33,7 @@ _LOCAL = {
     # Spark describes each plan at length for the UI, even without one.
     "spark.sql.ui.explainMode": "simple",
 }
-# What the meaning of a translated query rests on, whatever the session's owner has set.
+# What a translated query rests on, whatever the session's owner has set.
 _READING = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.ansi.enforceReservedKeywords": "false",
@@ -45,6 +45,8 @@ _READING = {
     ),
     "spark.sql.orderByOrdinal": "true",
     "spark.sql.parser.escapedStringLiterals": "false",
+    # Words compress so well that Spark would broadcast tables too large for its memory.
+    "spark.sql.sources.fileCompressionFactor": "20",
     # Otherwise ${name} is replaced even inside a literal.
     "spark.sql.variable.substitute": "false",
 }
@@ -90,7 +92,8 @@ def start(master: str | None = None) -> "SparkSession":
     if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
         raise CorpusdbError("Spark needs Java 17 or later, on the PATH or in JAVA_HOME.")
     master = master or DEFAULT_MASTER
-    settings = _STARTING | (_LOCAL if master.startswith("local") else {})
+    settings = _STARTING | {"spark.driver.memory": os.environ.get("SPARK_DRIVER_MEMORY", "4g")}
+    settings |= _LOCAL if master.startswith("local") else {}
     return SparkSession.builder.master(master).config(map=dict(settings)).getOrCreate()
 
 
@@ -99,6 +102,6 @@ def failure(error: BaseException) -> CorpusdbError | None:
     if not type(error).__module__.startswith(("pyspark", "py4j")):
         return None
     lines = str(error).strip().splitlines() or [type(error).__name__]
-    # Py4J's first line names only the method that it called.
-    cause = next((line[2:] for line in lines[1:2] if line.startswith(": ")), lines[0])
-    return CorpusdbError(f"Spark failed: {cause[:600]}")
+    # Py4J's first line names only the method that it called. The last cause says the most.
+    causes = [line.partition(": ")[2] for line in lines if line.startswith((": ", "Caused by: "))]
+    return CorpusdbError(f"Spark failed: {(causes or lines[:1])[-1][:600]}")

@@ -1,6 +1,7 @@
 """Extraction on a real Spark, against DuckDB's."""
 
 import pytest
+from grammar.test_grex import CONFIG
 from pandas.testing import assert_frame_equal
 from samples import DEMO, conllu, write
 
@@ -25,6 +26,19 @@ def test_a_whole_scope_gives_the_rules_and_examples_of_duckdb(db, demo_export, t
     assert_frame_equal(db.examples("subject-inversion", 1), source.examples("subject-inversion", 1))
     features = "select occurrence, attribute from subject_inversion_features order by all"
     assert_frame_equal(db.sql(features), source.sql(features))
+
+
+def test_a_grex_configuration_reads_every_place(db, demo_export, tmp_path):
+    source, folder = demo_export
+    study = write(tmp_path / "adjectives.yaml", CONFIG)
+    expected, found = (
+        source.extract(study, min_count=2),
+        db.extract(study, min_count=2, spark=folder),
+    )
+    assert_frame_equal(found.drop(columns="run"), expected.drop(columns="run"))
+    attributes = "select attribute from attributes where study = 'adjectives' order by all"
+    assert_frame_equal(db.sql(attributes), source.sql(attributes))
+    assert db.sql(attributes).attribute.str.startswith("meta.genre").any()
 
 
 def test_rules_learned_on_a_sample_have_exact_counts(db, demo_export, tmp_path):
