@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from corpusdb.corpus.detect import detect_language
 from corpusdb.corpus.drop import refuse_to_lose_results, remove_corpus
 from corpusdb.corpus.folders import CorpusFiles
 from corpusdb.corpus.gather import Input, gather
 from corpusdb.corpus.listing import corpora_named
 from corpusdb.discourse import storage as discourse
 from corpusdb.errors import CorpusdbError, FormatError
+from corpusdb.formats.detect import detect_language
 from corpusdb.formats.source import checksum
 from corpusdb.progress import progress
 from corpusdb.rows import Rows

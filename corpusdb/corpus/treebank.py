@@ -8,13 +8,13 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from corpusdb.corpus.detect import detect_scheme
 from corpusdb.errors import warn
 from corpusdb.formats import columns
 from corpusdb.formats.ahead import ahead
 from corpusdb.formats.columns import Coded
 from corpusdb.formats.conllu.fields import LABEL_PARTS, label_parts
 from corpusdb.formats.conllu.reader import Batch
+from corpusdb.formats.detect import detect_scheme
 from corpusdb.formats.source import Source
 from corpusdb.store.store import Store
 

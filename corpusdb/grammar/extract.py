@@ -12,7 +12,6 @@ from dataclasses import asdict, dataclass
 from dataclasses import replace as changed
 from typing import Any
 
-from corpusdb.discourse.scope import with_relations
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.grammar.catalog import find_study
 from corpusdb.grammar.conclusions import parse_conclusion
@@ -27,6 +26,7 @@ from corpusdb.patterns import syntax
 from corpusdb.patterns.parser import parse_scope
 from corpusdb.progress import progress
 from corpusdb.rows import Rows
+from corpusdb.search.relations import with_relations
 from corpusdb.search.selection import Folders, Selection, reading_from, select
 from corpusdb.search.stats import warn_of_gaps
 from corpusdb.search.vocabulary import warn_of_unknown

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlglot import exp
@@ -127,36 +127,57 @@ def observe(
         found["sentence"], _numbered(found, "node"), _numbered(found, "holds")
     )
 
-    query = (
-        like.features_sql if like else features_query(space.nodes, space.kinds, space.has_metadata)
-    )
-    keys = dict(like.keys) if like else {}
-
-    def choose(counts: dict[Any, int]) -> list[Key]:
-        keys.update({} if like else space.choose(counts, min_count))
-        return [key for key in keys if key in counts]
-
-    with occurrences.as_query(store) as rows:
-        listed = f"WITH study_scope AS ({rows}) SELECT * EXCLUDE (run) FROM ({query})"
-        entries = read_entries(store, listed, choose)
-    predictors = list(dict.fromkeys(keys.values()))
-    numbers = {predictor: number for number, predictor in enumerate(predictors)}
-    columns = np.array([numbers[keys[key]] for key in entries.features], np.int32)
-    shape = (len(occurrences.sentence), len(predictors))
-    incidence = Incidence(entries.rows, columns[entries.columns], shape)
-    constant = np.flatnonzero(incidence.counts == shape[0])
+    query = features_query(space.nodes, space.kinds, space.has_metadata)
+    query = like.features_sql or query if like else query
+    matrix = read_matrix(store, occurrences, query, lambda n: space.choose(n, min_count), like)
     return Observations(
         f"{scope}\n{selection.subcorpus}".strip(),
         conclusion,
         np.asarray(found["q"]),
         occurrences,
         space.nodes,
-        incidence,
-        predictors,
+        matrix.incidence,
+        matrix.predictors,
         query,
-        keys,
-        space.left_out | {predictors[i].pattern: RESTATES_S for i in constant},
+        matrix.keys,
+        space.left_out | matrix.constant,
         _coded(_numbered(found, "side")),
+    )
+
+
+class AttributeMatrix(NamedTuple):
+    incidence: Incidence
+    predictors: list[Predictor]
+    keys: dict[Key, Predictor]
+    constant: dict[str, str]
+    """The predictors that are left out for holding everywhere."""
+
+
+def read_matrix(
+    store: Store,
+    occurrences: Occurrences,
+    query: str,
+    choose: Callable[[dict[Any, int]], dict[Key, Predictor]],
+    like: Observations | None,
+) -> AttributeMatrix:
+    """Run a feature query. Its rows become columns as in `like`, or else as `choose` says."""
+    keys: dict[Key, Predictor] = {}
+
+    def chosen(counts: dict[Any, int]) -> list[Key]:
+        keys.update(like.keys if like else choose(counts))
+        return [key for key in keys if key in counts]
+
+    with occurrences.as_query(store) as rows:
+        listed = f"WITH study_scope AS ({rows}) SELECT * EXCLUDE (run) FROM ({query})"
+        entries = read_entries(store, listed, chosen)
+    predictors = list(dict.fromkeys(keys.values()))
+    numbers = {predictor: number for number, predictor in enumerate(predictors)}
+    columns = np.array([numbers[keys[key]] for key in entries.features], np.int32)
+    shape = (len(occurrences.sentence), len(predictors))
+    incidence = Incidence(entries.rows, columns[entries.columns], shape)
+    constant = np.flatnonzero(incidence.counts == shape[0])
+    return AttributeMatrix(
+        incidence, predictors, keys, {predictors[i].pattern: RESTATES_S for i in constant}
     )
 
 

@@ -9,21 +9,19 @@ from typing import Any
 import numpy as np
 from sqlglot import exp
 
-from corpusdb.discourse import scope as relations
 from corpusdb.errors import CorpusdbError
 from corpusdb.grammar.attributes import Predictor
 from corpusdb.grammar.conclusions import as_blocks, parse_conclusion
-from corpusdb.grammar.observe import Observations, Occurrences, scheme_of
-from corpusdb.grammar.space import EXCLUDED, GIVES_Q_AWAY, RESTATES_S, Key
+from corpusdb.grammar.observe import Observations, Occurrences, read_matrix, scheme_of
+from corpusdb.grammar.space import EXCLUDED, GIVES_Q_AWAY, Key
 from corpusdb.grammar.study import Study
-from corpusdb.learn.matrix import Incidence
 from corpusdb.patterns import build as sql
 from corpusdb.patterns import syntax
 from corpusdb.patterns.keys import key_text
 from corpusdb.patterns.parser import RelationScope, parse_condition, parse_scope
 from corpusdb.rows import Rows
+from corpusdb.search import relations
 from corpusdb.search.selection import Selection
-from corpusdb.store.matrix import read_entries
 from corpusdb.store.store import Store
 
 _FEATURES = f"""
@@ -81,11 +79,11 @@ def observe_relations(
     telling = {name for name, _ in relations.tests_of(asked)}
     for family in (relations.LABELS, relations.MARKING):
         telling.update(family if telling.intersection(family) else ())
-    keys: dict[Key, Predictor] = dict(like.keys) if like else {}
     left_out = {}
 
-    def choose(counts: dict[Any, int]) -> list[Key]:
-        for key in [] if like else sorted(counts, key=_simplest_first):
+    def choose(counts: dict[Any, int]) -> dict[Key, Predictor]:
+        keys = {}
+        for key in sorted(counts, key=_simplest_first):
             name, value = key[2:]
             if name == "clause":
                 keys[key] = own[int(value)]
@@ -100,27 +98,20 @@ def observe_relations(
             elif counts[key] >= min_count and (study.lemmas or not name.endswith("_lemma")):
                 blocks = f"with {{ {node} [{name}={syntax.quote(value)}] }}"
                 keys[key] = Predictor(pattern, blocks, f"node:{node}:own:{name}={value}")
-        return [key for key in keys if key in counts]
+        return keys
 
-    with occurrences.as_query(store) as rows:
-        listed = f"WITH study_scope AS ({rows}) SELECT * EXCLUDE (run) FROM ({_FEATURES})"
-        entries = read_entries(store, listed, choose)
-    predictors, numbers = list(keys.values()), {key: number for number, key in enumerate(keys)}
-    places = np.array([numbers[key] for key in entries.features], np.int32)
-    shape = (len(occurrences.relation), len(predictors))
-    incidence = Incidence(entries.rows, places[entries.columns], shape)
-    constant = np.flatnonzero(incidence.counts == shape[0])
+    matrix = read_matrix(store, occurrences, _FEATURES, choose, like)
     return Observations(
         f"{scope}\n{selection.subcorpus}".strip(),
         conclusion,
         np.asarray(found["q"]),
         occurrences,
         [node],
-        incidence,
-        predictors,
+        matrix.incidence,
+        matrix.predictors,
         _FEATURES,
-        keys,
-        left_out | {predictors[i].pattern: RESTATES_S for i in constant},
+        matrix.keys,
+        left_out | matrix.constant,
     )
 
 

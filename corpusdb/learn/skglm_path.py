@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
+from skglm import SparseLogisticRegression
 
-from corpusdb.errors import CorpusdbError
 from corpusdb.learn.matrix import Array, Incidence, RowSet, explicit
 from corpusdb.learn.working_set import Model, null_model
 
@@ -15,13 +15,6 @@ def skglm_models(
     incidence: Incidence, y: Array, penalties: Array, degree: int, min_count: int
 ) -> Iterator[Model]:
     """A model for each penalty, at skglm's default tolerance."""
-    try:
-        from skglm import SparseLogisticRegression
-    except ImportError as error:
-        raise CorpusdbError(
-            "The skglm solver needs the skglm extra: pip install 'corpusdb[skglm]'"
-        ) from error
-
     matrix, conjunctions = explicit(incidence, degree, min_count)
     for penalty in penalties:
         if not conjunctions:

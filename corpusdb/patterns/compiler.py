@@ -3,28 +3,20 @@
 from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations
 
-from sqlglot import exp, parse_one
+from sqlglot import exp
 
 from corpusdb.errors import RequestError
 from corpusdb.patterns import build as sql
 from corpusdb.patterns import features, syntax
 from corpusdb.patterns.contradictions import refuse_contradictions
 from corpusdb.patterns.joins import STORED_COLUMNS, Graph, Joins, Names, Table
+from corpusdb.patterns.order import add_order
 from corpusdb.patterns.syntax import ANY, META, Clause, Feature, Measure, Regex, Term, Test, Values
 
 MAX_NODES = 20
 MAX_CLAUSES = 200
-
-_PATHS = """
-WITH RECURSIVE paths(sentence, top, node) AS (
-    SELECT sentence, node, node FROM nodes
-    UNION
-    SELECT e.sentence, paths.top, e.node FROM paths JOIN graph_edges AS e ON e.governor = paths.node
-)
-SELECT sentence, top, node FROM paths
-"""
 
 
 @dataclass(frozen=True)
@@ -102,7 +94,7 @@ class Match:
                 case syntax.Node():
                     self._add_node(clause)
                 case syntax.Order():
-                    self._add_order(clause)
+                    add_order(self, clause)
                 case syntax.Structure():
                     self.joins.conditions.append(self._structure(clause))
                 case Test():
@@ -183,67 +175,6 @@ class Match:
     def position(self, node: Table) -> exp.Expr:
         """Comparable only within a sentence."""
         return node["position" if self.graph.enhanced else "node"]
-
-    def _add_order(self, clause: syntax.Order) -> None:
-        if clause.operator in ("><", "<>") or (
-            clause.operator == "<<" and clause.right in self.edges
-        ):
-            self.joins.conditions += self._spans(clause)
-            return
-        left, right = self.node(clause.left), self.node(clause.right)
-        same_sentence = sql.op(right["sentence"], "=", left["sentence"])
-        if clause.operator == "<<":
-            self.joins.conditions.append(sql.op(self.position(left), "<", self.position(right)))
-        elif clause.operator == "<":
-            is_next = sql.op(self.position(right), "=", sql.op(self.position(left), "+", 1))
-            if self.graph.enhanced:
-                self.joins.link(left, right, sql.all_of([same_sentence, is_next]))
-            else:
-                self.joins.link(left, right, is_next)
-                self.joins.conditions.append(sql.op(right["id"], ">", 0))
-        elif self.graph.enhanced:
-            paths = self.joins.add("path", self._paths())
-            self.joins.link(paths, left, sql.op(paths["top"], "=", left["node"]))
-            self.joins.link(paths, right, sql.op(paths["node"], "=", right["node"]))
-        else:
-            last = sql.op(left["preorder"], "+", left["descendants"])
-            below = [
-                sql.op(right["preorder"], ">=", left["preorder"]),
-                sql.op(right["preorder"], "<=", last),
-            ]
-            self.joins.link(left, right, sql.all_of([same_sentence, *below]))
-
-    def _paths(self) -> exp.Expr:
-        """Enhanced edges make cycles, so dominance there is not an interval."""
-        paths = parse_one(_PATHS, dialect="duckdb")
-        for step in paths.find(exp.Union).find_all(exp.Select):  # type: ignore[union-attr]
-            step.where(*self.graph.restriction(), copy=False)
-        return paths
-
-    def _spans(self, clause: syntax.Order) -> list[exp.Expr]:
-        if clause.right not in self.edges or (
-            clause.left not in self.edges and clause.operator != "<<"
-        ):
-            raise RequestError(f"{clause.operator} compares named edges, as in `e: X -> Y`.")
-        start, end = self._span(clause.right)
-        if clause.left not in self.edges:
-            at = self.position(self.node(clause.left))
-            return [sql.op(start, "<", at), sql.op(at, "<", end)]
-        first, last = self._span(clause.left)
-
-        def rising(*points: exp.Expr) -> exp.Expr:
-            return sql.all_of(sql.op(a, "<", b) for a, b in pairwise(points))
-
-        if clause.operator == "><":
-            return [sql.any_of([rising(first, start, last, end), rising(start, first, end, last)])]
-        if clause.operator == "<>":
-            return [sql.any_of([sql.op(last, "<=", start), sql.op(end, "<=", first)])]
-        is_narrower = sql.any_of([rising(start, first), rising(last, end)])
-        return [sql.op(start, "<=", first), sql.op(last, "<=", end), is_narrower]
-
-    def _span(self, name: str) -> tuple[exp.Expr, exp.Expr]:
-        ends = [self.position(self.edges[name].governor), self.position(self.edges[name].dependent)]
-        return sql.call("least", *ends), sql.call("greatest", *ends)
 
     def _structure(self, clause: syntax.Structure) -> exp.Expr:
         sentence = self.sentences()

@@ -5,7 +5,6 @@ from typing import Unpack
 
 from sqlglot import exp
 
-from corpusdb.discourse.scope import check_relations, match_scope, with_relations
 from corpusdb.errors import warn
 from corpusdb.learn.statistics import rule_statistics, wilson
 from corpusdb.patterns import build as sql
@@ -13,6 +12,7 @@ from corpusdb.patterns import syntax
 from corpusdb.patterns.parser import RelationScope, parse_condition, parse_scope
 from corpusdb.rows import Rows
 from corpusdb.search.count import explained
+from corpusdb.search.relations import check_relations, match_scope, with_relations
 from corpusdb.search.selection import Folders, Selection, Where, reading_from, select
 from corpusdb.search.vocabulary import warn_of_unknown
 from corpusdb.store.store import Store

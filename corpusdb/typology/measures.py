@@ -6,7 +6,6 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
-from corpusdb.discourse.scope import check_relations, with_relations
 from corpusdb.errors import CorpusdbError
 from corpusdb.grammar.catalog import catalog_names, find_study
 from corpusdb.grammar.conclusions import Variable, parse_conclusion
@@ -16,6 +15,7 @@ from corpusdb.patterns import build as sql
 from corpusdb.patterns import syntax
 from corpusdb.patterns.parser import RelationScope, parse_scope
 from corpusdb.search.count import count_query
+from corpusdb.search.relations import check_relations, with_relations
 from corpusdb.search.selection import Selection
 from corpusdb.search.stats import count_rules, warn_of_gaps
 from corpusdb.search.vocabulary import warn_of_unknown

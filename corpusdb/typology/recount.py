@@ -6,7 +6,6 @@ from itertools import groupby
 import numpy as np
 from sqlglot import exp
 
-from corpusdb.discourse.scope import match_scope
 from corpusdb.grammar.conclusions import parse_conclusion, with_value
 from corpusdb.grammar.study import Study
 from corpusdb.patterns import build as sql
@@ -14,6 +13,7 @@ from corpusdb.patterns import syntax
 from corpusdb.patterns.compiler import MAX_CLAUSES
 from corpusdb.patterns.parser import RelationScope, parse_condition, parse_scope
 from corpusdb.progress import progress
+from corpusdb.search.relations import match_scope
 from corpusdb.search.selection import Selection
 from corpusdb.store.corpora import all_corpora
 from corpusdb.store.store import Store

@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 from unicodedata import normalize
 
-from corpusdb.corpus.detect import UD_NAMES
 from corpusdb.errors import CorpusdbError, FormatError, warn
+from corpusdb.formats.detect import UD_NAMES
 from corpusdb.formats.sheet import read_sheet
 from corpusdb.formats.source import Source, checksum
 from corpusdb.rows import Rows

@@ -86,7 +86,6 @@ def test_path_is_optimal_when_large_columns_differ_in_a_few_rows():
 
 
 def test_objective_is_no_worse_than_skglm(tmp_path):
-    pytest.importorskip("skglm")
     code = """
 import numpy as np
 from matrices import awkward_case, candidates
@@ -113,7 +112,6 @@ for seed, degree in [(1, 1), (2, 2), (4, 3)]:
 
 
 def test_skglm_solver_gives_the_same_path():
-    pytest.importorskip("skglm")
     code = """
 import numpy as np
 from matrices import planted_case, scores_of
@@ -131,13 +129,6 @@ assert ours.n_candidates == theirs.n_candidates
 assert np.abs(scores_of(ours, dense) - scores_of(theirs, dense)).max() < 0.02
 """
     run_python(code, NUMBA_DISABLE_JIT="1")
-
-
-def test_missing_skglm_names_the_extra(monkeypatch):
-    monkeypatch.setitem(sys.modules, "skglm", None)
-    dense, y = awkward_case(1)
-    with pytest.raises(CorpusdbError, match=r"corpusdb\[skglm\]"):
-        fit_path(Incidence.from_dense(dense), y, solver="skglm")
 
 
 @pytest.mark.parametrize("seed", range(3))
