@@ -1,11 +1,13 @@
 """The Spark session: the user's own if one is active, else a new one."""
 
+import logging
 import os
 import shutil
+import signal
 import uuid
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,6 +60,7 @@ def using(master: str | None) -> Iterator["SparkSession"]:
     session = start(master)
     before = session.conf.getAll
     session.addTag(tag := f"corpusdb-{uuid.uuid4().hex}")
+    logging.getLogger().addFilter(_is_not_from_py4j)
     try:
         for name, value in _READING.items():
             session.conf.set(name, value)
@@ -69,6 +72,7 @@ def using(master: str | None) -> Iterator["SparkSession"]:
         session.interruptTag(tag)
         raise
     finally:
+        logging.getLogger().removeFilter(_is_not_from_py4j)
         session.removeTag(tag)
         for name in _READING:
             if name in before:
@@ -79,10 +83,13 @@ def using(master: str | None) -> Iterator["SparkSession"]:
 
 def start(master: str | None = None) -> "SparkSession":
     try:
+        from pyspark.errors import PySparkRuntimeError
         from pyspark.sql import SparkSession
     except ImportError:
         raise CorpusdbError("--spark needs PySpark: pip install 'corpusdb[spark]'.") from None
-    if session := SparkSession.getActiveSession():
+    with suppress(PySparkRuntimeError):
+        # Unlike getActiveSession, this finds the session from any thread, and after Ctrl-C.
+        session = SparkSession.active()
         running = session.conf.get("spark.master", None)
         if master not in (None, running):
             raise CorpusdbError(
@@ -94,7 +101,17 @@ def start(master: str | None = None) -> "SparkSession":
     master = master or DEFAULT_MASTER
     settings = _STARTING | {"spark.driver.memory": os.environ.get("SPARK_DRIVER_MEMORY", "4g")}
     settings |= _LOCAL if master.startswith("local") else {}
-    return SparkSession.builder.master(master).config(map=dict(settings)).getOrCreate()
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    session = SparkSession.builder.master(master).config(map=dict(settings)).getOrCreate()
+    # PySpark's own handler calls Java in the middle of another call, and fails.
+    with suppress(ValueError):  # outside the main thread
+        signal.signal(signal.SIGINT, on_interrupt)
+    return session
+
+
+def _is_not_from_py4j(record: logging.LogRecord) -> bool:
+    """Py4J logs Ctrl-C with a traceback."""
+    return "py4j" not in record.pathname
 
 
 def failure(error: BaseException) -> CorpusdbError | None:

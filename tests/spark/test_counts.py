@@ -18,10 +18,10 @@ pytestmark = [
 
 _FILE = Path(os.environ.get("CORPUSDB_TEST_DATA", "-")) / "reference" / "grew_counts.jsonl"
 RECORDS = list(map(json.loads, _FILE.read_text("utf-8").splitlines())) if _FILE.exists() else []
-# For each topic, its first request that has matches. French has no enhanced edges to try.
+# For each topic, a request with matches, if possible on a corpus whose two graphs differ.
 SAMPLE = {
     record["topic"]: record
-    for record in sorted(RECORDS[::-1], key=lambda r: (bool(r.get("count")), "basic_count" in r))
+    for record in sorted(RECORDS, key=lambda r: (bool(r.get("count")), "basic_count" in r))
 }
 
 
