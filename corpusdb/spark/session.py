@@ -59,7 +59,9 @@ def using(master: str | None) -> Iterator["SparkSession"]:
     """A session, left running and with its settings as they were."""
     session = start(master)
     before = session.conf.getAll
-    session.addTag(tag := f"corpusdb-{uuid.uuid4().hex}")
+    if not hasattr(session, "sparkContext"):
+        raise CorpusdbError("--spark needs a session with a master, not one of Spark Connect.")
+    session.sparkContext.addJobTag(tag := f"corpusdb-{uuid.uuid4().hex}")
     logging.getLogger().addFilter(_is_not_from_py4j)
     try:
         for name, value in _READING.items():
@@ -68,12 +70,12 @@ def using(master: str | None) -> Iterator["SparkSession"]:
             # Only Arrow tables pass between us.
             warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
             yield session
-    except KeyboardInterrupt:
-        session.interruptTag(tag)
+    except BaseException:
+        session.sparkContext.cancelJobsWithTag(tag)
         raise
     finally:
         logging.getLogger().removeFilter(_is_not_from_py4j)
-        session.removeTag(tag)
+        session.sparkContext.removeJobTag(tag)
         for name in _READING:
             if name in before:
                 session.conf.set(name, before[name])
@@ -114,10 +116,16 @@ def _is_not_from_py4j(record: logging.LogRecord) -> bool:
     return "py4j" not in record.pathname
 
 
-def failure(error: BaseException) -> CorpusdbError | None:
+def failure(error: BaseException) -> BaseException | None:
     """Spark's error without its Java stack, or None if the error is not Spark's."""
     if not type(error).__module__.startswith(("pyspark", "py4j")):
         return None
+    # After Ctrl-C, Py4J's next call can fail on the connection that it is closing.
+    earlier = error.__context__
+    while earlier:
+        if isinstance(earlier, KeyboardInterrupt):
+            return KeyboardInterrupt()
+        earlier = earlier.__context__
     lines = str(error).strip().splitlines() or [type(error).__name__]
     # Py4J's first line names only the method that it called. The last cause says the most.
     causes = [line.partition(": ")[2] for line in lines if line.startswith((": ", "Caused by: "))]
