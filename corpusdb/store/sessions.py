@@ -15,12 +15,12 @@ from corpusdb.store import schema
 from corpusdb.store.connection import MEMORY, Connection, translated_errors
 from corpusdb.store.text import literal
 
-# A loop of reads keeps the file open this long after each, and so keeps DuckDB's cache.
+# A loop is more than this many reads, each within so many seconds of the last.
+LOOP_READS, LOOP_SECONDS = 2, 2.0
+# A loop keeps the file, and so DuckDB's cache, for twice its last pause and at least this long.
 LINGER_SECONDS = 0.1
-# A loop is this many reads, each within so many seconds of the last.
-LOOP_READS, LOOP_SECONDS = 3, 2.0
 # After holding the file this long, a loop lets a waiting process in.
-TURN_SECONDS = 2.0
+TURN_SECONDS = 3.0
 
 
 class Sessions:
@@ -56,7 +56,7 @@ class Sessions:
         self._kept = ExitStack()
         self._depth = 0
         self._last_read = self._opened = float("-inf")
-        self._reads_in_loop = 0
+        self._reads_in_loop, self._linger = 0, LINGER_SECONDS
         self._guard = threading.RLock()
         self._releaser: threading.Thread | None = None
 
@@ -74,6 +74,9 @@ class Sessions:
                 raise CorpusdbError(f"{self.path} is read-only. To change it, work on a copy.")
             if writable and self._connection and not self._writable:
                 self._release()
+            if not self._depth:
+                pause = time.monotonic() - self._last_read
+                self._linger = min(max(2 * pause, LINGER_SECONDS), LOOP_SECONDS)
             connection = self._connection or self._open(writable, create)
             self._depth += 1
             try:
@@ -222,7 +225,8 @@ class Sessions:
                     return
                 continue
             try:
-                if time.monotonic() - self._last_read > LINGER_SECONDS:
+                is_idle = time.monotonic() - self._last_read > self._linger
+                if is_idle or not self._connection or not threading.main_thread().is_alive():
                     self._releaser = None
                     if not self._is_pinned():
                         self._release()

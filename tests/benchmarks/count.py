@@ -45,7 +45,7 @@ REQUESTS = {
     "by two keys": ("N -[AMOD]-> A; A [upos=ADJ]", ["A#N", "A.Number"], 'N []; A [upos="ADJ"]; N -[AMOD]-> A;', "(m['A'] < m['N'], w(m['A']).feats.get('Number'))"),
     "two siblings": ("N -[AMOD]-> A; N -[AMOD]-> B; A << B", [], "N []; A []; B []; N -[AMOD]-> A; N -[AMOD]-> B; A << B;", None),
     "far apart": ('A [lemma="ne"]; B [lemma="jamais"]; A << B', [], 'A [lemma="ne"]; B [lemma="jamais"]; A << B;', None),
-    "two withouts": ("N [upos=NOUN] } without { N -[det]-> D } without { N -[RELCL]-> V; V -[SUBJ]-> S", [], 'N [upos="NOUN"]; } EXCEPT { D []; N -[det]-> D; } EXCEPT { V []; S []; N -[RELCL]-> V; V -[SUBJ]-> S;', None),
+    "two withouts": ("N [upos=NOUN] } without { N -[det]-> D } without { N -[RELCL]-> V; V -[SUBJ]-> S", [], 'N [upos="NOUN"]; } EXCEPT { D []; N -[det]-> D; } EXCEPT { V []; S []; N -/RELCL/-> V; V -[SUBJ]-> S;', None),
 }  # fmt: skip
 
 
@@ -69,6 +69,9 @@ def compare(path, scheme, python):
     database, ratios = path.with_suffix(".duckdb"), []
     with corpusdb.connect(database) as db:
         print(f"\n{path.stem}, {db.load(path).words[0]:,} words\n")
+        first = f"pattern {{ {REQUESTS['lemma'][0]} }}"
+        calls = [1000 * call(db.count, first, repeats=1)[0] for _ in range(3)]
+        print(f"Before DuckDB's cache is warm, the lemma request takes {median(calls):.0f} ms.\n")
         print("| request | matches | corpusdb ms | treesearch ms | ratio |\n|---|--:|--:|--:|--:|")
         for name, (clauses, keys, query, rest) in REQUESTS.items():
             runs = []
