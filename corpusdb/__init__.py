@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING
 
 from corpusdb.errors import CorpusdbError, CorpusdbWarning, FormatError, RequestError
+from corpusdb.version import VERSION
 
 if TYPE_CHECKING:
     from corpusdb.api import Database, connect
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = ["CorpusdbError", "CorpusdbWarning", "Database", "FormatError", "RequestError", "connect"]
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from corpusdb import __version__
 from corpusdb.grammar.learning import Learned
 from corpusdb.grammar.observe import Observations
 from corpusdb.grammar.storage import delete_runs
@@ -15,6 +14,7 @@ from corpusdb.grammar.study import Study
 from corpusdb.grammar.views import refresh_views
 from corpusdb.store.store import Store
 from corpusdb.store.text import literal
+from corpusdb.version import VERSION
 
 
 def write_runs(
@@ -89,7 +89,7 @@ def make_way(store: Store, study: Study, replace: bool) -> list[str]:
 
 def _versions() -> dict[str, str]:
     libraries = {name: import_module(name).__version__ for name in ("duckdb", "numpy", "sqlglot")}
-    return {"corpusdb": __version__, **libraries}
+    return {"corpusdb": VERSION, **libraries}
 
 
 def _attributes(seen: Observations) -> list[dict[str, Any]]:

@@ -6,7 +6,6 @@ from dataclasses import replace as changed
 from datetime import date
 from pathlib import Path
 
-from corpusdb import __version__
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats.output import new_file
 from corpusdb.grammar.catalog import catalog_names, find_study
@@ -24,6 +23,7 @@ from corpusdb.store.text import among
 from corpusdb.typology.compare import compare_rules
 from corpusdb.typology.measures import Record, Studies, find_studies, study_names
 from corpusdb.typology.verdicts import VERDICTS
+from corpusdb.version import VERSION
 
 # Without --corpus, rules are learned from no more corpora than this.
 FEW_CORPORA = 3
@@ -92,7 +92,7 @@ def report(
             comparison=comparison_section(store, studies, everything) if is_compared else None,
             evaluations=evaluations,
             verdicts=VERDICTS,
-            version=__version__,
+            version=VERSION,
             today=date.today(),
         )
         draft.write_text(html, encoding="utf-8", newline="\n")

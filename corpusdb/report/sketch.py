@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 
 from corpusdb.errors import CorpusdbError, CorpusdbWarning
-from corpusdb.grammar.extract import Job, plan, run_jobs
+from corpusdb.grammar.jobs import Job, plan, run_jobs
 from corpusdb.grammar.settings import Settings
 from corpusdb.grammar.study import Study
 from corpusdb.search.selection import Selection

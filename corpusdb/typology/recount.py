@@ -15,7 +15,6 @@ from corpusdb.patterns.parser import RelationScope, parse_condition, parse_scope
 from corpusdb.progress import progress
 from corpusdb.search.relations import match_scope
 from corpusdb.search.selection import Selection
-from corpusdb.store.corpora import all_corpora
 from corpusdb.store.store import Store
 from corpusdb.store.text import among
 from corpusdb.typology.measures import Record, is_defined, place
@@ -31,7 +30,6 @@ BLOCKS_PER_QUERY = 12
 
 def recount(store: Store, runs: Sequence[Record], selection: Selection) -> list[Record]:
     """A record per rule of these runs and per corpus, those it was learned from included."""
-    schemes = {corpus.name: corpus.scheme for corpus in all_corpora(store)}
     sources = {run["run"]: run for run in runs}
     rules = store.records(f"FROM rules WHERE {among('run', sources)} ORDER BY study, value, rank")
     records: list[Record] = []
@@ -42,7 +40,7 @@ def recount(store: Store, runs: Sequence[Record], selection: Selection) -> list[
             study = Study.from_json(sources[alike[0]["run"]]["definition"])
             for scheme in sorted({corpus.scheme for corpus in selection.corpora}):
                 part = selection.only(*(c for c in selection.corpora if c.scheme == scheme))
-                same = {n: schemes[run["pooled"][0]] == scheme for n, run in sources.items()}
+                same = {n: run["scheme"] == scheme for n, run in sources.items()}
                 records += _in_scheme(store, study, value, alike, part, same)
                 advance(len(alike) * len(part.corpora))
     for record in records:

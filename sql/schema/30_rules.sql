@@ -2,6 +2,7 @@ CREATE TABLE runs (
     study VARCHAR NOT NULL,
     corpus VARCHAR NOT NULL,             -- pooled corpora are joined by +
     value VARCHAR,                       -- the one set against the rest, if Q has several
+    scheme VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,              -- S, as it ran on this corpus
     conclusion VARCHAR NOT NULL,         -- Q, as it ran on this corpus
     n_s BIGINT NOT NULL,

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from corpusdb.errors import CorpusdbError
-from corpusdb.grammar.extract import Job, describe_job, warn_of_job
+from corpusdb.grammar.jobs import Job, describe_job, warn_of_job
 from corpusdb.grammar.learning import Learned, arrange_rules, learn
 from corpusdb.grammar.observe import Observations, Occurrences, observe
+from corpusdb.grammar.spark_scope import Scope
 from corpusdb.grammar.write import make_way, write_runs
 from corpusdb.learn.statistics import rule_statistics
 from corpusdb.learn.tree import rule_holds
 from corpusdb.progress import progress
 from corpusdb.spark.exports import RANGE
-from corpusdb.spark.scope import Scope
 from corpusdb.spark.store import SparkStore
 from corpusdb.store.corpora import Corpus, all_corpora
 from corpusdb.store.store import Store
@@ -155,6 +155,6 @@ def _described(store: Store, exports: SparkStore, job: Job, sample: int | None) 
     described = describe_job(job)
     described |= {key: [stored[name] for name in described[key]] for key in ("corpora", "pooled")}
     folders = sorted({exports.exports.places[corpus.id].folder for corpus in _read_by(job)})
-    source = {"spark": folders, "sample": sample, "scheme": job.selection.corpora[0].scheme}
+    source = {"spark": folders, "sample": sample}
     parameters = json.dumps(json.loads(described["parameters"]) | source)
     return described | {"corpus": "+".join(described["pooled"]), "parameters": parameters}
