@@ -1,15 +1,14 @@
 """The `corpusdb` program."""
 
+import atexit
+import gc
 import io
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
+from corpusdb.cli import compare, corpus, discourse, grammar, report, search, shell
 from corpusdb.cli.session import Session, reporting
-
-_AREAS = ("corpus", "search", "grammar", "compare", "discourse", "report", "shell")
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -35,13 +34,16 @@ def cli(context: click.Context, db: str, memory_limit: str | None) -> None:
         context.call_on_close(context.obj.close)
 
 
-for _area in _AREAS:
-    if find_spec(f"corpusdb.cli.{_area}"):
-        for _command in import_module(f"corpusdb.cli.{_area}").COMMANDS:
-            cli.add_command(_command)
+for _area in (corpus, search, grammar, compare, discourse, report, shell):
+    for _command in _area.COMMANDS:
+        cli.add_command(_command)
 
 
 def main() -> None:
+    # Most objects here are modules that last until the end. Looking through them for cycles,
+    # while importing and again on exit, would take a fifth of a quick command's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n", write_through=False)
     with reporting(sys.exit):
