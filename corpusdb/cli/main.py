@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 
 import click
@@ -44,6 +45,8 @@ def main() -> None:
     # while importing and again on exit, would take a fifth of a quick command's time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # Idle BLAS threads spin, on the cores that DuckDB needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n", write_through=False)
     with reporting(sys.exit):

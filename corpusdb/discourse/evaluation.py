@@ -17,6 +17,7 @@ from corpusdb.discourse.projection import annotated_corpora
 from corpusdb.discourse.protocols import Method, Trial
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.learn.strategies import PAPER_SYSTEMS, SYSTEMS
+from corpusdb.learn.threads import one_thread
 from corpusdb.progress import progress
 from corpusdb.rows import Rows
 from corpusdb.store.corpora import Names
@@ -105,7 +106,7 @@ def _run(
     splits = method.protocol == "splits"
     varies = method.protocol == "nested" or (splits and not data.manual.all())
     draws = range(first_seed, first_seed + (seeds or (5 if varies else 1)))
-    with progress(f"Evaluating {corpus}", len(draws)) as advance:
+    with progress(f"Evaluating {corpus}", len(draws)) as advance, one_thread():
         runs = {seed: list(method.run(data, data.draw(seed), advance)) for seed in draws}
     return runs, data.parameters | {
         "folds": None if splits else min(len(run[0].settings) for run in runs.values()),

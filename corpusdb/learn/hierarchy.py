@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from corpusdb.learn.matrix import Array, RowSet, row_mask, row_set
 from corpusdb.learn.newton import Design, Newton
-from corpusdb.learn.path import one_thread
 from corpusdb.learn.statistics import rule_statistics
+from corpusdb.learn.threads import one_thread
 
 CONTAINED = 0.9  # the share of a rule's occurrences that a broader one must cover
 ALIKE = 0.75  # the Jaccard index of near-duplicates, both of what they cover and of the rest

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
-from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +12,7 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.learn.matrix import Array, Incidence
 from corpusdb.learn.ranking import Entry, RegularisationPath, rank
 from corpusdb.learn.search import Search
+from corpusdb.learn.threads import one_thread
 from corpusdb.learn.working_set import Model, WorkingSet, largest_gradient
 
 __all__ = ["SOLVERS", "STEPS", "Entry", "RegularisationPath", "fit_path", "penalty_grid"]
@@ -95,18 +93,6 @@ def penalty_grid(start: float = 0.1, end: float = 0.001, num: int = STEPS) -> Ar
     if num < 1:
         raise CorpusdbError(f"The path needs at least one step, not {num}.")
     return _checked(np.linspace(start, end, num))
-
-
-def one_thread() -> AbstractContextManager[Any]:
-    """Keep BLAS to one thread: it is quicker on these small products, and sums in one order."""
-    return _thread_pools().limit(limits=1, user_api="blas")
-
-
-@cache
-def _thread_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
 
 
 def _checked(penalties: ArrayLike) -> Array:

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.learn.matrix import Array, Incidence
-from corpusdb.learn.path import RegularisationPath, one_thread
+from corpusdb.learn.path import RegularisationPath
 from corpusdb.learn.search import Search
+from corpusdb.learn.threads import one_thread
 from corpusdb.learn.working_set import WorkingSet
 
 _ROWS = 16384

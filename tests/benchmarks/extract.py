@@ -5,6 +5,7 @@ python tests/benchmarks/extract.py DATA
 
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from timing import CORPUSDB, call, process
@@ -12,6 +13,13 @@ from timing import CORPUSDB, call, process
 import corpusdb
 
 FRENCH, ENGLISH = "SUD_French-GSD", "UD_English-EWT-full"
+
+
+def from_python(path, study):
+    with corpusdb.connect(path) as db:
+        inside, rules = call(db.extract, study, repeats=7)
+        resampled, _ = call(db.extract, study, stability=50, repeats=1)
+    return int(rules.n_s[0]), inside, resampled
 
 
 def main(data, folder):
@@ -35,12 +43,12 @@ def main(data, folder):
         ours, peak = process(*command, repeats=5)
         theirs, _ = process(*command, "--solver", "skglm")
         third, third_peak = process(*command, "--degree", "3")
-        with corpusdb.connect(path) as db:
-            inside, rules = call(db.extract, study, repeats=7)
-            resampled, _ = call(db.extract, study, stability=50, repeats=1)
+        # In a process of its own, since a child's peak memory starts from its parent's.
+        with ProcessPoolExecutor(1) as pool:
+            n_s, inside, resampled = pool.submit(from_python, path, study).result()
         name = f"Grex's {study.name}" if isinstance(study, Path) else study
         print(
-            f"| {name} | {corpus} | {rules.n_s[0]:,} | {theirs:.1f} s "
+            f"| {name} | {corpus} | {n_s:,} | {theirs:.1f} s "
             f"| {ours:.2f} s, {theirs / ours:.0f}× | {peak:.0f} "
             f"| {inside:.2f} s, {theirs / inside:.0f}× "
             f"| {third:.1f} s | {third_peak:.0f} | {resampled / inside - 1:.0f} extractions |"
