@@ -53,6 +53,13 @@ class Study:
     length: bool = False
     degree: int = 2
 
+    def __post_init__(self) -> None:
+        for regex in self.exclude:
+            try:
+                re.compile(regex)
+            except re.error as error:
+                raise CorpusdbError(f"--exclude {regex} is not a regex: {error.msg}.") from None
+
     def on(self, scheme: str) -> tuple[str, str]:
         """The scope and the conclusion for a scheme."""
         if scheme not in self.scope or scheme not in self.conclusion:

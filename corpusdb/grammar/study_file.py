@@ -125,14 +125,17 @@ def read_study(source: Source) -> Study:
 
 
 def _document(source: Source) -> _Entry:
+    text = source.read_text()
     try:
-        node = yaml.compose(source.read_text(), yaml.SafeLoader)
+        node = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        hint = ""
-        if "mapping values" in str(error.problem):
-            hint = "; put quotes around a value that holds a colon and a space"
-        raise FormatError(source.name, line, f"not valid YAML: {error.problem}{hint}") from None
+        line, cause = error.problem_mark.line + 1 if error.problem_mark else None, error.problem
+        if found := re.search(r"(?m)^ *\t|^[ \w]*:?\xa0", text):
+            line = text.count("\n", 0, found.start()) + 1
+            cause = "a tab or a no-break space stands where YAML needs a plain space"
+        elif "mapping values" in str(cause):
+            cause = f"{cause}; put quotes around a value that holds a colon and a space"
+        raise FormatError(source.name, line, f"not valid YAML: {cause}") from None
     except (yaml.YAMLError, RecursionError) as error:
         raise FormatError(source.name, None, f"not valid YAML: {error}") from None
     if node is None:

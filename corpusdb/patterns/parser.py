@@ -16,6 +16,7 @@ from corpusdb.patterns.mistakes import Mistake, describe, explain
 from corpusdb.patterns.syntax import META, Block, Clause, Feature, Regex, Term, Test, Values
 
 MAX_REQUEST_CHARACTERS = 100_000
+MAX_KEY_PARTS = 30
 MEASURES = {
     "length": 2,
     "delta": 2,
@@ -96,6 +97,15 @@ def _test(term: Term, operator: Token, operand: Any) -> Test:
         wanted = "|".join(map(regex.escape, operand.values))
         return Test(term, "=", Regex(f"(?:.*,)?(?:{wanted})(?:,.*)?"))
     return Test(term, _expect(operator, "=", "<>", *_REVERSED), operand)
+
+
+def _combined(operator: str, keys: tuple[syntax.Key, ...]) -> syntax.Combined:
+    def size(key: syntax.Key) -> int:
+        return sum(map(size, key.keys)) if isinstance(key, syntax.Combined) else 1
+
+    if sum(map(size, keys)) > MAX_KEY_PARTS:
+        raise RequestError(f"The key is past the limit of {MAX_KEY_PARTS} parts.")
+    return syntax.Combined(operator, keys)
 
 
 def _own(name: str, owner: str = "") -> Feature:
@@ -228,10 +238,10 @@ class _Builder(Transformer[Token, Any]):
         return regex.from_perl(source, ignore_case=bool(flags))
 
     def sum(self, left: syntax.Key, sign: Token, right: Term) -> syntax.Combined:
-        return syntax.Combined(str(sign), (left, right))
+        return _combined(str(sign), (left, right))
 
     def several(self, *keys: syntax.Key) -> syntax.Combined:
-        return syntax.Combined(",", keys)
+        return _combined(",", keys)
 
     def word_order(self, *nodes: Token) -> syntax.WordOrder:
         return syntax.WordOrder(tuple(map(str, nodes)))

@@ -298,3 +298,17 @@ def test_the_catalog_lists_and_copies(demo, tmp_path):
         demo.catalog("object-order", copy=tmp_path / "mine.yaml")
     with pytest.raises(CorpusdbError, match="Nearest: subject-inversion"):
         demo.extract("subject-inverson")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"exclude": "("}, "not a regex"),
+        ({"degree": 4}, "degree"),
+        ({"degre": 2}, "Unknown option: degre"),
+        ({"held_out": "dev"}, "needs a dev split"),
+    ],
+)
+def test_a_bad_option_is_named(demo, options, message):
+    with pytest.raises(CorpusdbError, match=message):
+        demo.extract("subject-inversion", **options)

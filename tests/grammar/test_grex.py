@@ -108,6 +108,8 @@ def test_positive_no_turns_the_conclusion_round(demo, tmp_path):
             "line 3: the key conclusion is given twice",
         ),
         ("A << N", "!!python/object/apply:os.getcwd []", "conclusion: .* YAML tag"),
+        ("  N: all", "\tN: all", "line 11: not valid YAML: a tab"),
+        ("scope: ", "scope:\xa0", "line 1: not valid YAML: a tab or a no-break space"),
         ("{ N -[mod]", "{ e: N -[mod]", "line 1: not valid YAML.*quotes"),
     ],
 )

@@ -152,3 +152,8 @@ def test_refusals(small, request_text, message):
 def test_a_without_that_contradicts_itself_is_dropped(small):
     request = "pattern { X [upos] } without { X [upos=NOUN]; X [upos=VERB] }"
     assert small.count(request)["count"][0] == 6
+
+
+def test_a_key_past_the_limit_is_refused(small):
+    with pytest.raises(RequestError, match="limit of 30 parts"):
+        small.count("pattern { X [] }", by="+".join(["height(X)"] * 3000))
