@@ -14,9 +14,9 @@ units AS (
             FILTER (upos IN ('VERB', 'AUX') AND (node = span_head OR rel IN ('aux', 'cop'))) AS verb,
         coalesce(arg_min(upos, node) FILTER (
             governor = span_head AND rel IN ('nsubj', 'csubj', 'expl')), 'none') AS subject,
-        if(bool_or(contains(feats, 'Polarity=Neg')), 'yes', 'no') AS negated,
-        if(bool_or(governor = span_head AND rel = 'obj'), 'yes', 'no') AS object,
-        if(bool_or(governor = span_head AND rel = 'aux'), 'yes', 'no') AS auxiliary
+        CASE WHEN bool_or(contains(feats, 'Polarity=Neg')) THEN 'yes' ELSE 'no' END AS negated,
+        CASE WHEN bool_or(governor = span_head AND rel = 'obj') THEN 'yes' ELSE 'no' END AS object,
+        CASE WHEN bool_or(governor = span_head AND rel = 'aux') THEN 'yes' ELSE 'no' END AS auxiliary
     FROM words GROUP BY span
 )
 SELECT
@@ -24,7 +24,7 @@ SELECT
     r.core_label AS core_label, r.rel_type AS rel_type,
     CASE r.implicit WHEN true THEN 'yes' WHEN false THEN 'no' END AS implicit,
     r.direction AS direction, r.kind AS kind,
-    if(a.sentence = b.sentence, 'yes', 'no') AS same_sentence,
+    CASE WHEN a.sentence = b.sentence THEN 'yes' ELSE 'no' END AS same_sentence,
     size_class(abs(a.sentence - b.sentence)) AS sentences_apart,
     a.upos AS unit1_upos, a.lemma AS unit1_lemma, a.rel AS unit1_rel,
     coalesce(feature(a.verb, 'VerbForm'), 'none') AS unit1_verbform,
