@@ -203,16 +203,21 @@ def _describe(
         if held_out:
             holds = tree.rule_holds(held_out.incidence, tuple(conditions))
             n_sp, n_spq = int(holds.sum()), int((holds & held_out.y(run["value"])).sum())
-            n_s, n_sq = run["held_out_n_s"], run["held_out_n_sq"]
-            checked = rule_statistics(n_s, n_sq, n_sp, n_spq, record["direction"])
-            record |= {"held_out_n_sp": n_sp, "held_out_n_spq": n_spq}
-            record |= {f"held_out_{name}": checked[name] for name in ("precision", "coverage")}
+            record |= held_out_figures(run, record["direction"], n_sp, n_spq)
         learned.rules.append(record)
         learned.matches.append(np.flatnonzero(mask).astype(np.int32))
-    arrange_rules(masks, [len(conditions) for conditions, _ in found], learned)
+    arrange_rules(masks, learned)
 
 
-def arrange_rules(masks: list[np.ndarray], lengths: list[int], learned: Learned) -> None:
+def held_out_figures(run: Record, direction: str, n_sp: int, n_spq: int) -> Record:
+    """A rule's `held_out_` columns, in the direction that it was learned with."""
+    checked = rule_statistics(run["held_out_n_s"], run["held_out_n_sq"], n_sp, n_spq, direction)
+    figures = checked | {"n_sp": n_sp, "n_spq": n_spq}
+    return {f"held_out_{n}": figures[n] for n in ("n_sp", "n_spq", "precision", "coverage")}
+
+
+def arrange_rules(masks: list[np.ndarray], learned: Learned) -> None:
+    lengths = list(map(len, learned.conditions))
     directions, significant = ([r[k] for r in learned.rules] for k in ("direction", "significant"))
     hierarchy = arrange(masks, directions, learned.y, significant, lengths=lengths)
     relations: dict[tuple[int, int], str] = {}

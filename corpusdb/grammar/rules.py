@@ -97,22 +97,27 @@ def in_outline_order(
             yield from in_outline_order(records, record["rank"], depth + 1)
 
 
+def outline_of(records: list[Record]) -> list[tuple[Record, int]]:
+    """Where nothing is significant the first rules stand in, or there would seem to be none."""
+    return list(in_outline_order(records)) or [(record, 0) for record in records[:5]]
+
+
+def hits_of(rule: Record) -> int:
+    """The occurrences of P that go the rule's way."""
+    return rule["n_spq"] if rule["direction"] == "Q" else rule["n_sp"] - rule["n_spq"]
+
+
 def _summary(runs: list[Record], by_run: dict[int, list[Record]], everything: bool) -> Rows:
     lines = []
     for records in by_run.values():
-        # Where nothing is significant, an empty outline would hide that there are rules.
-        outline = [] if everything else list(in_outline_order(records))
-        for record, depth in outline or [(r, 0) for r in records[: None if everything else 5]]:
+        for record, depth in [(r, 0) for r in records] if everything else outline_of(records):
             lead = (
                 "  " * (depth - 1) + "└ " + _MARKS.get(record["parent_relation"], "")
                 if depth
                 else ""
             )
-            hits = (
-                record["n_spq"] if record["direction"] == "Q" else record["n_sp"] - record["n_spq"]
-            )
             cases = {
-                "cases": f"{hits}/{record['n_sp']}",
+                "cases": f"{hits_of(record)}/{record['n_sp']}",
                 "p_adj": f"{record['p_adjusted'] or 1:.0e}",
             }
             lines.append(record | cases | {"pattern": lead + record["pattern"]})
@@ -217,7 +222,7 @@ def examples(
         yield from show_matches(store, matches, run["nodes"], context=context, tree=tree)
 
     last_column = "tree" if tree else "sentence"
-    against = rule["n_sp"] - rule["n_spq"] if rule["direction"] == "Q" else rule["n_spq"]
+    against = rule["n_sp"] - hits_of(rule)
     return Rows(
         ["corpus", "sent_id", "kind", "q", last_column],
         shown(limit),

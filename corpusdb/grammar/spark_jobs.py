@@ -9,7 +9,7 @@ import numpy as np
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.grammar.jobs import Job, describe_job, warn_of_job
-from corpusdb.grammar.learning import Learned, arrange_rules, learn
+from corpusdb.grammar.learning import Learned, arrange_rules, held_out_figures, learn
 from corpusdb.grammar.observe import Observations, Occurrences, observe
 from corpusdb.grammar.spark_scope import Scope
 from corpusdb.grammar.write import make_way, write_runs
@@ -92,7 +92,7 @@ def _recount(scope: Scope, seen: Observations, results: list[Learned]) -> None:
             # A direction or a significance may have changed.
             learned.links = []
             masks = [rule_holds(seen.incidence, tuple(c)) for c in learned.conditions]
-            arrange_rules(masks, list(map(len, learned.conditions)), learned)
+            arrange_rules(masks, learned)
     links = [
         (link, learned, link["rank"] - 1, link["other_rank"] - 1)
         for learned in results
@@ -114,9 +114,7 @@ def _recount_held_out(scope: Scope, held_out: Observations, results: list[Learne
         n_s, n_sq = whole.n, whole.n_q(value)
         learned.run |= {"held_out_n_s": n_s, "held_out_n_sq": n_sq}
         for rule, tally in zip(learned.rules, each, strict=False):
-            checked = rule_statistics(n_s, n_sq, tally.n, tally.n_q(value), rule["direction"])
-            rule |= {"held_out_n_sp": tally.n, "held_out_n_spq": tally.n_q(value)}
-            rule |= {f"held_out_{name}": checked[name] for name in ("precision", "coverage")}
+            rule |= held_out_figures(learned.run, rule["direction"], tally.n, tally.n_q(value))
 
 
 def _in_database(

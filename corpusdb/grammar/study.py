@@ -66,6 +66,9 @@ class Study:
             raise CorpusdbError(f"The study {self.name} is not defined for {scheme.upper()}.")
         return self.scope[scheme], self.conclusion[scheme]
 
+    def asks_the_same(self, other: "Study") -> bool:
+        return (self.scope, self.conclusion) == (other.scope, other.conclusion)
+
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)
 

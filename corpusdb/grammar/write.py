@@ -65,12 +65,7 @@ def make_way(store: Store, study: Study, replace: bool) -> list[str]:
     """A name has one question. Runs that answer another are renamed, or with `replace` deleted."""
     name = literal(study.name)
     stored = store.rows(f"SELECT run, definition FROM runs WHERE study = {name}")
-    olds = {run: Study.from_json(definition) for run, definition in stored}
-    stale = [
-        r
-        for r, old in olds.items()
-        if (old.scope, old.conclusion) != (study.scope, study.conclusion)
-    ]
+    stale = [run for run, old in stored if not Study.from_json(old).asks_the_same(study)]
     if not stale:
         return []
     if replace:

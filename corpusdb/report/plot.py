@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Unpack
 
 from corpusdb.errors import CorpusdbError, nearest
-from corpusdb.grammar.rules import one_run
+from corpusdb.grammar.rules import one_run, outline_of
 from corpusdb.patterns import build as sql
 from corpusdb.patterns import syntax
 from corpusdb.patterns.parser import parse_request
@@ -13,7 +13,7 @@ from corpusdb.report import discourse
 from corpusdb.report.examples import examples_of
 from corpusdb.report.figures import Plot
 from corpusdb.report.rule_plots import path_plot, precision_plot
-from corpusdb.report.sections import MOST_HEAT_ROWS, axis_titles, outline_of, rules_of
+from corpusdb.report.sections import MOST_HEAT_ROWS, axis_titles, rules_of
 from corpusdb.report.trees import Tree
 from corpusdb.search.selection import Selection, Where, select
 from corpusdb.search.sentences import read_sentences

@@ -9,7 +9,7 @@ from contextlib import suppress
 from corpusdb.errors import CorpusdbError
 from corpusdb.grammar.catalog import catalog_study
 from corpusdb.grammar.conclusions import as_blocks
-from corpusdb.grammar.rules import in_outline_order
+from corpusdb.grammar.rules import hits_of, outline_of
 from corpusdb.grammar.study import Study
 from corpusdb.patterns.parser import parse_scope
 from corpusdb.report import comparison_plots as plots
@@ -17,10 +17,11 @@ from corpusdb.report.examples import WHOLE_SCOPE, examples_of
 from corpusdb.report.figures import clipped
 from corpusdb.report.rule_plots import path_plot, precision_plot
 from corpusdb.search.selection import Selection
+from corpusdb.search.stats import shares
 from corpusdb.store.corpora import select_corpora
 from corpusdb.store.store import Store
 from corpusdb.typology.compare import MIN_COUNT, compare_measures
-from corpusdb.typology.measures import Record, measure_name, shares
+from corpusdb.typology.measures import Record, measure_name
 from corpusdb.typology.reasons import why_empty
 
 MOST_HEAT_ROWS = 40
@@ -30,11 +31,6 @@ _LINKS = {"refines": "refines", "exception": "is an exception to", "near-duplica
 
 def rules_of(store: Store, run: Record) -> list[Record]:
     return store.records(f"FROM rules WHERE run = {run['run']} ORDER BY rank")
-
-
-def outline_of(rules: list[Record]) -> list[tuple[Record, int]]:
-    """With their depths. Where nothing is significant, the first rules stand in."""
-    return list(in_outline_order(rules)) or [(rule, 0) for rule in rules[:5]]
 
 
 def run_section(store: Store, run: Record, each: int, is_brief: bool) -> Record:
@@ -101,7 +97,7 @@ def _requests(run: Record, rule: Record) -> Record:
     return {
         "request": f"{run['scope']}\n{as_blocks(rule['predictor'])}",
         "command": shlex.join(words + ["--value", run["value"]] * (run["value"] is not None)),
-        "hits": rule["n_spq"] if rule["direction"] == "Q" else rule["n_sp"] - rule["n_spq"],
+        "hits": hits_of(rule),
     }
 
 

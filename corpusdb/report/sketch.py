@@ -48,7 +48,7 @@ def _place(study: Study, corpus: Corpus, stored: Sequence[Record]) -> tuple[str,
         name = study.name + {0: "", 1: "-report"}.get(number, f"-report{number}")
         runs = [run for run in stored if run["study"] == name]
         olds = [Study.from_json(run["definition"]) for run in runs]
-        if any((old.scope, old.conclusion) != (study.scope, study.conclusion) for old in olds):
+        if not all(old.asks_the_same(study) for old in olds):
             continue
         for run, old in zip(runs, olds, strict=True):
             if run["corpus"] == corpus.name:

@@ -1,7 +1,7 @@
 """The `stats` command: the four counts of a rule, and what follows from them."""
 
 from collections.abc import Sequence
-from typing import Unpack
+from typing import Any, Unpack
 
 from sqlglot import exp
 
@@ -60,16 +60,22 @@ def stats(
     records = []
     for corpus in selection.corpora:
         n_s, n_sq, n_sp, n_spq = counts[corpus.id]
-        low, high = wilson(n_sq, n_s) if n_s else (None, None)
         records.append(
             {"corpus": corpus.name, "n_s": n_s, "n_sq": n_sq, "n_sp": n_sp, "n_spq": n_spq}
-            | {"share": n_sq / n_s if n_s else None, "share_low": low, "share_high": high}
+            | shares(n_s, n_sq)
             | rule_statistics(n_s, n_sq, n_sp, n_spq)
         )
     shown = [*COUNTS, "share", *_SHOWN] if predictor else [*COUNTS[:2], *FRACTIONS[:3]]
     summary = Rows.of(records, ["corpus", *shown], percent=FRACTIONS, missing="no data")
     columns = [name for name in records[0] if name not in ("p_adjusted", "significant")]
     return Rows.of(records, columns, summary=summary)
+
+
+def shares(n_s: int, n_sq: int) -> dict[str, Any]:
+    """Q's share of the scope, with its interval. An empty scope has none."""
+    low, high = wilson(n_sq, n_s)
+    share = n_sq / n_s if n_s else None
+    return {"n_s": n_s, "n_sq": n_sq, "share": share, "share_low": low, "share_high": high}
 
 
 def count_rules(

@@ -78,7 +78,7 @@ def warn_of_unknown(
         if value is None or not unseen:
             continue
         if unlisted := [c for c in unseen if is_open or (c.name, kind, name, None) in known]:
-            having = _values_in(store, selection, unlisted, mention, "corpus_id")
+            having = _ids_having(store, _whole(selection, unlisted), mention)
             unseen = [corpus for corpus in unseen if corpus.id not in having]
         if unseen:
             _warn_of_value(store, selection, mention, unseen, bool(unlisted))
@@ -123,24 +123,32 @@ def _in_use(selection: Selection, corpora: Sequence[Corpus]) -> str:
     return among("corpus", [corpus.name for corpus in corpora]) + graph
 
 
-def _values_in(
-    store: Store, selection: Selection, corpora: list[Corpus], mention: Mention, wanted: str
-) -> set[object]:
-    """For values too many to list: the corpora that have one, or the values most like it."""
-    owner = META if mention.kind == "meta" else "X"
-    feature, value = Feature(owner, (mention.name,)), mention.value or ""
-    nodes = () if owner == META else (syntax.Node(owner, ((),)),)
-    everywhere = Selection(tuple(corpora), enhanced=selection.enhanced)
-    if wanted == "corpus_id":
-        match = everywhere.match(syntax.Request((*nodes, Test(feature, "=", Values((value,))))))
-        return set(
-            store.column(sql.to_sql(match.select([match.home[wanted]]).distinct(copy=False)))
-        )
-    match = everywhere.match(syntax.Request(nodes))
-    values = sql.to_sql(match.select({wanted: match.term(feature)[0]}).distinct(copy=False))
-    likeness = f"jaro_winkler_similarity(lower(value), lower({literal(value)}))"
+def _carriers(mention: Mention) -> tuple[tuple[syntax.Clause, ...], Feature]:
+    """A pattern for all that could have an unlisted feature, and that feature."""
+    if mention.kind == "meta":
+        return (), Feature(META, (mention.name,))
+    return (syntax.Node("X", ((),)),), Feature("X", (mention.name,))
+
+
+def _ids_having(store: Store, corpora: Selection, mention: Mention) -> set[int]:
+    nodes, feature = _carriers(mention)
+    test = Test(feature, "=", Values((mention.value or "",)))
+    match = corpora.match(syntax.Request((*nodes, test)))
+    query = match.select([match.home["corpus_id"]]).distinct(copy=False)
+    return set(store.column(sql.to_sql(query)))
+
+
+def _values_like(store: Store, corpora: Selection, mention: Mention) -> list[str]:
+    nodes, feature = _carriers(mention)
+    match = corpora.match(syntax.Request(nodes))
+    values = sql.to_sql(match.select({"value": match.term(feature)[0]}).distinct(copy=False))
+    likeness = f"jaro_winkler_similarity(lower(value), lower({literal(mention.value or '')}))"
     query = f"FROM ({values}) WHERE value IS NOT NULL ORDER BY {likeness} DESC, value LIMIT 20"
-    return set(store.column(query))
+    return sorted(store.column(query))
+
+
+def _whole(selection: Selection, corpora: list[Corpus]) -> Selection:
+    return Selection(tuple(corpora), enhanced=selection.enhanced)
 
 
 def _warn_of_name(
@@ -168,7 +176,7 @@ def _warn_of_value(
 ) -> None:
     kind, name, value = mention.kind, mention.name, mention.value or ""
     if is_open:
-        values = sorted(map(str, _values_in(store, selection, corpora, mention, "value")))
+        values = _values_like(store, _whole(selection, corpora), mention)
     else:
         values = store.column(
             f"SELECT value FROM inventory WHERE {_in_use(selection, corpora)} AND {_KINDS} = "

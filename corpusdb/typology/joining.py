@@ -7,9 +7,10 @@ from typing import Any
 
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.source import Source
+from corpusdb.search.stats import shares
 from corpusdb.store.store import Store
 from corpusdb.store.text import identifier
-from corpusdb.typology.measures import Record, shares
+from corpusdb.typology.measures import Record
 
 Facts = dict[str, dict[str, Any]]
 """Values by column and language."""

@@ -10,14 +10,13 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.grammar.catalog import catalog_names, find_study
 from corpusdb.grammar.conclusions import Variable, parse_conclusion
 from corpusdb.grammar.study import Study
-from corpusdb.learn.statistics import wilson
 from corpusdb.patterns import build as sql
 from corpusdb.patterns import syntax
 from corpusdb.patterns.parser import RelationScope, parse_scope
 from corpusdb.search.count import count_query
 from corpusdb.search.relations import check_relations, with_relations
 from corpusdb.search.selection import Selection
-from corpusdb.search.stats import count_rules, warn_of_gaps
+from corpusdb.search.stats import count_rules, shares, warn_of_gaps
 from corpusdb.search.vocabulary import warn_of_unknown
 from corpusdb.store.corpora import Corpus
 from corpusdb.store.store import Store
@@ -101,12 +100,6 @@ def by_question(study: Study, selection: Selection) -> dict[tuple[str, str], Sel
 
 def place(corpus: Corpus) -> Record:
     return {"corpus": corpus.name, "language": corpus.language, "scheme": corpus.scheme}
-
-
-def shares(n_s: int, n_sq: int) -> Record:
-    low, high = wilson(n_sq, n_s)
-    share = n_sq / n_s if n_s else None
-    return {"n_s": n_s, "n_sq": n_sq, "share": share, "share_low": low, "share_high": high}
 
 
 def measure_name(record: Record) -> str:
