@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from corpusdb.errors import RequestError
 from corpusdb.patterns.parser import parse_condition, parse_key
-from corpusdb.patterns.syntax import Condition, Feature, Measure, WordOrder, quote
+from corpusdb.patterns.syntax import META, Condition, Feature, Measure, WordOrder, quote
 
 Variable = Feature | Measure | WordOrder
 """A conclusion with several values."""
@@ -19,6 +19,16 @@ def parse_conclusion(text: str) -> Condition | Variable:
         if isinstance(key := parse_key(text), Variable):
             return key
     return parse_condition(text)
+
+
+def answerable(scope: str, conclusion: str) -> str:
+    """The scope without the occurrences that lack the feature asked about, if Q is one."""
+    question = parse_conclusion(conclusion)
+    if not isinstance(question, Feature):
+        return scope
+    # A bare `meta.split` would ask for a comment, and miss what the file's name says.
+    test = f"{conclusion} = /.+/" if question.owner == META else conclusion
+    return f"{scope}\nwith {{ {test} }}"
 
 
 def with_value(variable: str, value: str) -> str:

@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.grammar.attributes import Predictor
-from corpusdb.grammar.conclusions import Variable, parse_conclusion, with_value
+from corpusdb.grammar.conclusions import Variable, answerable, parse_conclusion, with_value
 from corpusdb.grammar.features import features_query
 from corpusdb.grammar.space import RESTATES_S, Key, Space
 from corpusdb.grammar.study import Study
@@ -20,7 +20,6 @@ from corpusdb.patterns import syntax
 from corpusdb.patterns.compiler import Match
 from corpusdb.patterns.keys import key_text
 from corpusdb.patterns.parser import parse_condition, parse_request
-from corpusdb.patterns.syntax import META
 from corpusdb.search.selection import Selection
 from corpusdb.store.matrix import read_entries
 from corpusdb.store.store import Store
@@ -108,13 +107,7 @@ def observe(
     scheme = scheme_of(selection)
     scope, conclusion = study.on(scheme)
     question = parse_conclusion(conclusion)
-    if isinstance(question, syntax.Feature):
-        # An occurrence with no value answers neither yes nor no.
-        scope += (
-            f'\nwith {{ {conclusion} <> "" }}'
-            if question.owner == META
-            else f"\nwith {{ {conclusion} }}"
-        )
+    scope = answerable(scope, conclusion)
     request = parse_request(scope)
     inventory = store.rows(
         "SELECT DISTINCT kind, name FROM inventory WHERE kind IN ('feats', 'misc') AND "

@@ -11,7 +11,7 @@ from sqlglot import exp
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.grammar.attributes import Predictor
-from corpusdb.grammar.conclusions import as_blocks, parse_conclusion
+from corpusdb.grammar.conclusions import answerable, as_blocks, parse_conclusion
 from corpusdb.grammar.observe import Observations, Occurrences, read_matrix, scheme_of
 from corpusdb.grammar.space import EXCLUDED, GIVES_Q_AWAY, Key
 from corpusdb.grammar.study import Study
@@ -59,9 +59,8 @@ def observe_relations(
     """With `like`, the matrix has the same columns as that one."""
     scope, conclusion = study.on(scheme_of(selection))
     question = parse_conclusion(conclusion)
-    if isinstance(question, syntax.Feature):
-        scope += f"\nwith {{ {conclusion} }}"
-    elif not isinstance(question, tuple):
+    scope = answerable(scope, conclusion)
+    if not isinstance(question, tuple | syntax.Feature):
         raise CorpusdbError("The conclusion must be about the relation, such as R.label.")
     request = parse_scope(scope)
     asked = question if isinstance(question, tuple) else parse_condition(conclusion)

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 from sqlglot import exp
 
-from corpusdb.grammar.conclusions import parse_conclusion, with_value
+from corpusdb.grammar.conclusions import answerable, with_value
 from corpusdb.grammar.study import Study
 from corpusdb.patterns import build as sql
 from corpusdb.patterns import syntax
@@ -100,8 +100,7 @@ def _question(
     study: Study, scheme: str, value: str | None
 ) -> tuple[syntax.Request, syntax.Condition]:
     scope, conclusion = study.on(scheme)
-    if isinstance(parse_conclusion(conclusion), syntax.Feature):
-        scope += f"\nwith {{ {conclusion} }}"
+    scope = answerable(scope, conclusion)
     conclusion = conclusion if value is None else with_value(conclusion, value)
     return parse_scope(scope), parse_condition(conclusion)
 

@@ -105,3 +105,13 @@ def test_predictors_may_hold_more_clauses_than_one_request(db, add):
     scope, q = parse_scope("pattern { X -[nsubj]-> Y }"), parse_condition("X << Y")
     counts = count_predictors(db.store, select(db.store), scope, q, long)
     assert [list(counts[p].values()) for p in long] == [[(4, 1)]] * 6
+
+
+@pytest.mark.filterwarnings("error:.*has no split")
+def test_rules_of_a_contrast_recount_on_a_copy_of_their_corpus(demo):
+    # The split comes from the file's name, and no comment states it.
+    rules = demo.extract(scope="pattern { V [upos=VERB] }", contrast="split", name="splits")
+    demo.load(DEMO, name="copy")
+    demo.compare("splits", rules=True)
+    recounted = demo.sql("from rule_counts order by run, rank")
+    assert recounted[COUNTS].to_numpy().tolist() == rules[COUNTS].to_numpy().tolist() != []
