@@ -5,6 +5,11 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
+from corpusdb.analyses.compare import compare
+from corpusdb.analyses.count import count
+from corpusdb.analyses.find import find
+from corpusdb.analyses.save import save
+from corpusdb.analyses.stats import stats
 from corpusdb.corpus.demo import demo
 from corpusdb.corpus.drop import drop
 from corpusdb.corpus.export import export
@@ -14,23 +19,18 @@ from corpusdb.corpus.load import load
 from corpusdb.corpus.raw_text import mine, parse
 from corpusdb.discourse import evaluation, lexicons, prediction, projection, tables, training
 from corpusdb.discourse.storage import drop as drop_discourse
+from corpusdb.engine.connection import is_missing
+from corpusdb.engine.interrupts import interruptible
+from corpusdb.engine.store import Store
+from corpusdb.engine.user_sql import sql
 from corpusdb.formats.tokenlists import to_tokenlists
-from corpusdb.grammar.catalog import catalog
-from corpusdb.grammar.export import matrix
-from corpusdb.grammar.extract import extract
-from corpusdb.grammar.rules import examples, rules
-from corpusdb.report.page import report
-from corpusdb.report.plot import plot, tree
-from corpusdb.rows import Rows
-from corpusdb.search.count import count
-from corpusdb.search.find import find
-from corpusdb.search.saved import save
-from corpusdb.search.stats import stats
-from corpusdb.store.connection import is_missing
-from corpusdb.store.interrupts import interruptible
-from corpusdb.store.store import Store
-from corpusdb.store.user_sql import sql
-from corpusdb.typology.compare import compare
+from corpusdb.render.page import report
+from corpusdb.render.plot import plot, tree
+from corpusdb.result import Result
+from corpusdb.rules.catalog import catalog
+from corpusdb.rules.export import matrix
+from corpusdb.rules.extract import extract
+from corpusdb.rules.rules import examples, rules
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,7 +54,7 @@ def _method(function: Callable[Concatenate[Store, P], T]) -> Callable[Concatenat
 
 
 def _command(
-    function: Callable[Concatenate[Store, P], Rows],
+    function: Callable[Concatenate[Store, P], Result],
 ) -> "Callable[Concatenate[_Methods, P], pd.DataFrame]":
     @wraps(function)
     def method(self: _Methods, /, *args: P.args, **options: P.kwargs) -> "pd.DataFrame":

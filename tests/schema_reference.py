@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import corpusdb
-from corpusdb.store.schema import VERSION, upgrade_script
+from corpusdb.engine.schema import VERSION, upgrade_script
 
 PAGE = Path(__file__).parents[1] / "docs" / "schema.md"
 INTRODUCTION = f"""\

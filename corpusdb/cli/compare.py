@@ -6,10 +6,10 @@ import click
 
 from corpusdb.cli import options
 from corpusdb.cli.session import command
-from corpusdb.rows import Rows
+from corpusdb.result import Result
 
 if TYPE_CHECKING:
-    from corpusdb.store.store import Store
+    from corpusdb.engine.store import Store
 
 
 @command()
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     "--min-count", default=10, help="Fewest occurrences for a share to enter a distance (10)."
 )
 @options.flag("--all", "With --rules, show every rule, not only the outline.")
-def compare(store: "Store", cluster: bool, clusters: int | None, **given: Any) -> Rows:
+def compare(store: "Store", cluster: bool, clusters: int | None, **given: Any) -> Result:
     """Measure studies on every corpus, each in its own scheme, or recount their rules.
 
     STUDY is a catalog name, a glob, a YAML file or a stored study. Default: the whole catalog.
@@ -41,7 +41,7 @@ def compare(store: "Store", cluster: bool, clusters: int | None, **given: Any) -
       corpusdb compare '*-order' --by language --cluster
       corpusdb compare subject-inversion --rules
     """
-    from corpusdb.typology.compare import compare
+    from corpusdb.analyses.compare import compare
 
     return compare(store, clusters=clusters or cluster, **given)
 

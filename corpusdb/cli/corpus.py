@@ -6,10 +6,10 @@ import click
 
 from corpusdb.cli import options
 from corpusdb.cli.session import command
-from corpusdb.rows import Rows
+from corpusdb.result import Result
 
 if TYPE_CHECKING:
-    from corpusdb.store.store import Store
+    from corpusdb.engine.store import Store
 
 
 @command()
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     help="Default: from the labels.",
 )
 @options.flag("--skip-bad", "Load the good sentences, and keep the rest in rejected_sentences.")
-def load(store: "Store", **given: Any) -> Rows:
+def load(store: "Store", **given: Any) -> Result:
     """Load CoNLL-U files, treebank folders or whole releases.
 
     A treebank folder is one corpus, and so are the train, dev and test files of one name. A
@@ -43,7 +43,7 @@ def load(store: "Store", **given: Any) -> Rows:
 
 @command()
 @options.corpus
-def corpora(store: "Store", **given: Any) -> Rows:
+def corpora(store: "Store", **given: Any) -> Result:
     """List the corpora in the database.
 
     Examples:
@@ -60,7 +60,7 @@ def corpora(store: "Store", **given: Any) -> Rows:
 @options.several("--study", "NAME", "A study, with its rules.")
 @options.several("--view", "NAME", "A saved request.")
 @options.drop_results
-def drop(store: "Store", names: tuple[str, ...], corpus: tuple[str, ...], **given: Any) -> Rows:
+def drop(store: "Store", names: tuple[str, ...], corpus: tuple[str, ...], **given: Any) -> Result:
     """Remove corpora, studies or saved requests.
 
     Examples:
@@ -84,7 +84,7 @@ def drop(store: "Store", names: tuple[str, ...], corpus: tuple[str, ...], **give
 @options.flag("--replace", "Replace different data under the same name.")
 @options.drop_results
 @options.flag("--skip-bad", "Load the good sentences, and keep the rest in rejected_sentences.")
-def fetch(store: "Store", **given: Any) -> Rows:
+def fetch(store: "Store", **given: Any) -> Result:
     """Download and load a treebank, or with UD or SUD a whole release.
 
     Examples:

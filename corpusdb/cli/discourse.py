@@ -7,10 +7,10 @@ import click
 
 from corpusdb.cli import options
 from corpusdb.cli.session import command
-from corpusdb.rows import Rows
+from corpusdb.result import Result
 
 if TYPE_CHECKING:
-    from corpusdb.store.store import Store
+    from corpusdb.engine.store import Store
 
 _RULES = ["both-units", "second-unit"]
 _RULE_HELP = "Where an implicit relation may have no connective. Default: both-units, the paper's."
@@ -63,7 +63,7 @@ def _set(given: dict[str, Any]) -> dict[str, Any]:
 @click.option("--name", help="Default: the file's name.")
 @click.option("--language", metavar="CODE", help="Default: from its forms.")
 @options.flag("--replace", "Replace a different lexicon of the same name.")
-def lexicon(store: "Store", **given: Any) -> Rows:
+def lexicon(store: "Store", **given: Any) -> Result:
     """Load a connective lexicon (LexConn, DiMLex or CSV), or list those loaded.
 
     Examples:
@@ -79,7 +79,7 @@ def lexicon(store: "Store", **given: Any) -> Rows:
 @options.corpus
 @_lexicon
 @click.option("--implicit", type=click.Choice(_RULES), help=_RULE_HELP)
-def project(store: "Store", **given: Any) -> Rows:
+def project(store: "Store", **given: Any) -> Result:
     """Find a lexicon's connectives, and mark each relation as explicit or implicit.
 
     Examples:
@@ -96,7 +96,7 @@ def project(store: "Store", **given: Any) -> Rows:
 @_parser
 @options.flag("--replace", "Replace different data under the same name.")
 @options.drop_results
-def parse(store: "Store", **given: Any) -> Rows:
+def parse(store: "Store", **given: Any) -> Result:
     """Parse raw text (.txt, .jsonl) with spaCy, and load it as a corpus.
 
     Examples:
@@ -115,7 +115,7 @@ def parse(store: "Store", **given: Any) -> Rows:
 @_seed
 @options.flag("--replace", "Replace the examples mined before.")
 @options.drop_results
-def mine(store: "Store", **given: Any) -> Rows:
+def mine(store: "Store", **given: Any) -> Result:
     """Make examples of implicit relations by removing unambiguous connectives.
 
     PATHS, CoNLL-U or raw text, are loaded first.
@@ -147,7 +147,7 @@ def mine(store: "Store", **given: Any) -> Rows:
 @click.option("--seeds", type=int, help="How many times to redraw the examples. Default: 5.")
 @options.flag("--shuffle-labels", "A control: every system should fall to chance.")
 @click.option("--name", help="The experiment's name. Default: evaluation-1, evaluation-2...")
-def evaluate(store: "Store", **given: Any) -> Rows:
+def evaluate(store: "Store", **given: Any) -> Result:
     """Score classifiers of discourse relations, and save their predictions.
 
     Examples:
@@ -162,7 +162,7 @@ def evaluate(store: "Store", **given: Any) -> Rows:
 
 @command()
 @click.argument("experiment", required=False)
-def scores(store: "Store", **given: Any) -> Rows:
+def scores(store: "Store", **given: Any) -> Result:
     """Print an evaluation's scores again. Default: the latest.
 
     Examples:
@@ -176,7 +176,7 @@ def scores(store: "Store", **given: Any) -> Rows:
 @command()
 @click.argument("experiment", required=False)
 @click.option("--system", metavar="NAME", help="Only this one, such as AddPred+selec.")
-def confusions(store: "Store", **given: Any) -> Rows:
+def confusions(store: "Store", **given: Any) -> Result:
     """Count gold labels against predicted ones. Default: the latest evaluation.
 
     Examples:
@@ -194,7 +194,7 @@ def confusions(store: "Store", **given: Any) -> Rows:
 @click.option("--system", metavar="NAME", help="Default: ManAll.")
 @options.flag("--selection", "Select mined examples by confidence.")
 @options.several("--split", "NAME", "Learn from this split. Default: all but test.")
-def train(store: "Store", model: str | None, name: str | None, **given: Any) -> Rows:
+def train(store: "Store", model: str | None, name: str | None, **given: Any) -> Result:
     """Train a classifier of discourse relations, and store its weights.
 
     Examples:
@@ -214,7 +214,7 @@ def train(store: "Store", model: str | None, name: str | None, **given: Any) -> 
 @options.flag("--adjacent", "Label adjacent sentences even if the corpus has annotated pairs.")
 @click.option("--name", help="The experiment's name. Default: prediction-1, prediction-2...")
 @options.flag("--replace", "Replace the experiment that has this name.")
-def predict(store: "Store", trained: str | None, model: str | None, **given: Any) -> Rows:
+def predict(store: "Store", trained: str | None, model: str | None, **given: Any) -> Result:
     """Label a corpus's annotated pairs or, if it has none, its adjacent sentences.
 
     Examples:
@@ -229,7 +229,7 @@ def predict(store: "Store", trained: str | None, model: str | None, **given: Any
 @options.several("--experiment", "NAME", "An experiment, with its predictions and scores.")
 @options.several("--model", "NAME", "A trained model.")
 @options.several("--lexicon", "NAME", "A lexicon, with the connectives that it found.")
-def drop(store: "Store", **given: Any) -> Rows:
+def drop(store: "Store", **given: Any) -> Result:
     """Remove experiments, models or lexicons.
 
     Examples:

@@ -6,10 +6,10 @@ import click
 
 from corpusdb.cli import options
 from corpusdb.cli.session import command
-from corpusdb.rows import Rows
+from corpusdb.result import Result
 
 if TYPE_CHECKING:
-    from corpusdb.store.store import Store
+    from corpusdb.engine.store import Store
 
 _all = options.flag("--all", "Show every rule, not only the outline.")
 _value = click.option("--value", help="For a conclusion with several values, this one.")
@@ -62,7 +62,7 @@ _value = click.option("--value", help="For a conclusion with several values, thi
     "--sample", type=int, metavar="N", help="With --spark, learn from at most N (200,000) matches."
 )
 @_all
-def extract(store: "Store", **given: Any) -> Rows:
+def extract(store: "Store", **given: Any) -> Result:
     """Learn and store the rules of a study: a catalog name, or a YAML file of ours or Grex's.
 
     Examples:
@@ -70,7 +70,7 @@ def extract(store: "Store", **given: Any) -> Rows:
       corpusdb extract adjective-order --lemmas --held-out test --stability 50
       corpusdb extract --scope 'pattern { V -[comp:obj]-> O }' --conclusion 'O << V' --name clitics
     """
-    from corpusdb.grammar.extract import extract
+    from corpusdb.rules.extract import extract
 
     return extract(store, **given)
 
@@ -81,13 +81,13 @@ def extract(store: "Store", **given: Any) -> Rows:
 @_value
 @_all
 @options.flag("--outline", "Give only the outline in the other formats too.")
-def rules(store: "Store", **given: Any) -> Rows:
+def rules(store: "Store", **given: Any) -> Result:
     """Show stored rules.
 
     Examples:
       corpusdb rules subject-inversion --all
     """
-    from corpusdb.grammar.rules import rules
+    from corpusdb.rules.rules import rules
 
     return rules(store, **given)
 
@@ -103,14 +103,14 @@ def rules(store: "Store", **given: Any) -> Rows:
 )
 @click.option("--context", default=0, metavar="N", help="Sentences to add on each side.")
 @options.flag("--tree", "Draw each as a tree.")
-def examples(store: "Store", **given: Any) -> Rows:
+def examples(store: "Store", **given: Any) -> Result:
     """Show a rule's occurrences and its exceptions.
 
     Examples:
       corpusdb examples subject-inversion 1
       corpusdb examples subject-inversion 2 --exceptions --tree
     """
-    from corpusdb.grammar.rules import examples
+    from corpusdb.rules.rules import examples
 
     return examples(store, **given)
 
@@ -118,20 +118,20 @@ def examples(store: "Store", **given: Any) -> Rows:
 @command()
 @click.argument("name", required=False)
 @click.option("--copy", metavar="PATH", help="Write the study to a new file, for editing.")
-def catalog(store: "Store", **given: Any) -> Rows:
+def catalog(store: "Store", **given: Any) -> Result:
     """List the ready-made studies, or show or copy one.
 
     Examples:
       corpusdb catalog
       corpusdb catalog adjective-order --copy my-adjectives.yaml
     """
-    from corpusdb.grammar.catalog import catalog
+    from corpusdb.rules.catalog import catalog
 
     return catalog(store, **given)
 
 
 @command()
-def demo(store: "Store") -> Rows:
+def demo(store: "Store") -> Result:
     """Load a small model-labelled French sample and learn when its subjects are inverted.
 
     Examples:

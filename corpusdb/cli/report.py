@@ -7,10 +7,10 @@ import click
 from corpusdb.cli import options
 from corpusdb.cli.session import command
 from corpusdb.errors import CorpusdbError
-from corpusdb.rows import Rows
+from corpusdb.result import Result
 
 if TYPE_CHECKING:
-    from corpusdb.store.store import Store
+    from corpusdb.engine.store import Store
 
 _KINDS = "path precision heatmap shares scatter clusters scores confusions tree"
 _OF_TREES = ("request", "sent_id", "rank", "exception", "number")
@@ -29,7 +29,7 @@ _replace = options.flag("--replace", "Overwrite the file if there is one.")
 )
 @click.option("--examples", type=int, metavar="N", help="Examples, and exceptions, for each rule.")
 @_replace
-def report(store: "Store", **given: Any) -> Rows:
+def report(store: "Store", **given: Any) -> Result:
     """Write one HTML file that works offline: rules, trees, plots and comparisons.
 
     With no STUDY it is a grammar sketch from the whole catalog. Missing rules are extracted and
@@ -40,7 +40,7 @@ def report(store: "Store", **given: Any) -> Rows:
       corpusdb report --corpus SUD_French-GSD --output french.html
       corpusdb report subject-order object-order --output typology.html
     """
-    from corpusdb.report.page import report
+    from corpusdb.render.page import report
 
     return report(store, **given)
 
@@ -61,7 +61,7 @@ def report(store: "Store", **given: Any) -> Rows:
 @options.flag("--exception", "tree: an exception to the rule.")
 @click.option("--number", default=1, help="tree: which match, example or exception.")
 @_replace
-def plot(store: "Store", kind: str, output: str | None, replace: bool, **given: Any) -> Rows:
+def plot(store: "Store", kind: str, output: str | None, replace: bool, **given: Any) -> Result:
     """Save a plot or a tree as SVG, PNG or PDF.
 
     KIND is path, precision or heatmap for a stored study's rules; shares, scatter or clusters for
@@ -73,7 +73,7 @@ def plot(store: "Store", kind: str, output: str | None, replace: bool, **given: 
       corpusdb plot scatter object-order adposition-order --join languages.csv --colour family
       corpusdb plot tree subject-inversion --rank 1 --output example.png
     """
-    from corpusdb.report.plot import plot, tree
+    from corpusdb.render.plot import plot, tree
 
     output = output or f"{kind}.svg"
     of_trees = {name: given.pop(name) for name in _OF_TREES}
@@ -85,7 +85,7 @@ def plot(store: "Store", kind: str, output: str | None, replace: bool, **given: 
         study = next(iter(given["study"]), None)
         drawn = tree(store, study=study, corpus=given["corpus"], value=given["value"], **of_trees)
         drawn.save(output, replace=replace)
-    return Rows(["plot", "file"], [[kind, output]])
+    return Result(["plot", "file"], [[kind, output]])
 
 
 COMMANDS = [report, plot]

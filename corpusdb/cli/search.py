@@ -7,10 +7,10 @@ import click
 
 from corpusdb.cli import options
 from corpusdb.cli.session import command
-from corpusdb.rows import Rows
+from corpusdb.result import Result
 
 if TYPE_CHECKING:
-    from corpusdb.store.store import Store
+    from corpusdb.engine.store import Store
 
 _columns = click.option(
     "--columns",
@@ -30,7 +30,7 @@ _columns = click.option(
 @options.where
 @options.spark
 @options.explain
-def count(store: "Store", **given: Any) -> Rows:
+def count(store: "Store", **given: Any) -> Result:
     """Count the matches of a Grew request.
 
     Examples:
@@ -38,7 +38,7 @@ def count(store: "Store", **given: Any) -> Rows:
       corpusdb count 'pattern { N -> A; A [upos=ADJ] }' --by 'A#N' --shares
       corpusdb count 'pattern { X [Number] }' --by X.upos --by X.Number --cross
     """
-    from corpusdb.search.count import count
+    from corpusdb.analyses.count import count
 
     return count(store, **given)
 
@@ -54,7 +54,7 @@ def count(store: "Store", **given: Any) -> Rows:
 @options.flag("--conllu", "Print the matching sentences as CoNLL-U.")
 @options.where
 @options.explain
-def find(store: "Store", **given: Any) -> Rows:
+def find(store: "Store", **given: Any) -> Result:
     """List the matches of a request in their sentences.
 
     Examples:
@@ -62,7 +62,7 @@ def find(store: "Store", **given: Any) -> Rows:
       corpusdb find 'pattern { e: N -> A; A [upos=ADJ] }' --columns A.lemma,e.label --format csv
       corpusdb find 'pattern { N -[mod@relcl]-> V }' --limit 1 --tree
     """
-    from corpusdb.search.find import find
+    from corpusdb.analyses.find import find
 
     return find(store, **given)
 
@@ -74,13 +74,13 @@ def find(store: "Store", **given: Any) -> Rows:
 @options.where
 @options.spark
 @options.explain
-def stats(store: "Store", **given: Any) -> Rows:
+def stats(store: "Store", **given: Any) -> Result:
     """Count a rule: within S, how often P brings Q.
 
     Examples:
       corpusdb stats --scope 'pattern { X -[1=subj]-> Y }' --conclusion 'X << Y' --predictor 'G -[mod@relcl]-> X'
     """  # noqa: E501
-    from corpusdb.search.stats import stats
+    from corpusdb.analyses.stats import stats
 
     return stats(store, **given)
 
@@ -91,27 +91,27 @@ def stats(store: "Store", **given: Any) -> Rows:
 @_columns
 @options.flag("--replace", "Replace a request saved under this name.")
 @options.where
-def save(store: "Store", **given: Any) -> Rows:
+def save(store: "Store", **given: Any) -> Result:
     """Save a request as a view, to join in SQL.
 
     Examples:
       corpusdb save subjects 'pattern { V -[1=subj]-> S }'
       corpusdb sql 'select S_upos, count(*) from subjects group by all'
     """
-    from corpusdb.search.saved import save
+    from corpusdb.analyses.save import save
 
     return save(store, **given)
 
 
 @command()
 @click.argument("query")
-def sql(store: "Store", query: str) -> Rows:
+def sql(store: "Store", query: str) -> Result:
     """Run SQL. A QUERY of - is read from standard input.
 
     Examples:
       corpusdb sql "select lemma, count(*) from tokens where feats['Number'] = 'Plur' group by all"
     """
-    from corpusdb.store.user_sql import sql
+    from corpusdb.engine.user_sql import sql
 
     return sql(store, sys.stdin.read() if query == "-" else query)
 

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from corpusdb.cli.output import FORMATS, say, say_notes, write_rows
+from corpusdb.engine.interrupts import interruptible
 from corpusdb.errors import CorpusdbError, CorpusdbWarning
-from corpusdb.rows import Rows
-from corpusdb.store.interrupts import interruptible
+from corpusdb.render.output import FORMATS, say, say_notes, write_rows
+from corpusdb.result import Result
 
 if TYPE_CHECKING:
-    from corpusdb.store.store import Store
+    from corpusdb.engine.store import Store
 
-Handler = Callable[..., Rows | None]
+Handler = Callable[..., Result | None]
 
 
 class Session:
@@ -30,7 +30,7 @@ class Session:
 
     @cached_property
     def store(self) -> "Store":
-        from corpusdb.store.store import Store
+        from corpusdb.engine.store import Store
 
         return Store(self.path, memory_limit=self.memory_limit, attach=True)
 
@@ -39,7 +39,7 @@ class Session:
             if rows := handler(self.store, **options):
                 self.show(rows, format)
 
-    def show(self, rows: Rows, format: str | None) -> None:
+    def show(self, rows: Result, format: str | None) -> None:
         try:
             with reading(rows):
                 write_rows(rows, format or "table", sys.stdout)
@@ -54,7 +54,7 @@ class Session:
 
 
 @contextmanager
-def reading(rows: Rows) -> Iterator[None]:
+def reading(rows: Result) -> Iterator[None]:
     """Afterwards, end the stream of rows even if it was not read through: it holds the file."""
     try:
         yield

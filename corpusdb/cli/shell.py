@@ -5,8 +5,8 @@ from contextlib import closing, suppress
 
 import click
 
-from corpusdb.cli.output import FORMATS
 from corpusdb.cli.session import Command
+from corpusdb.render.output import FORMATS
 
 
 @click.command(
@@ -22,9 +22,9 @@ def shell(context: click.Context, format: str | None) -> None:
 
     Piped input is a script, which stops at its first error. In the shell, .help says more.
     """
-    from corpusdb.cli.repl import builtins
-    from corpusdb.cli.repl.script import run_script
-    from corpusdb.cli.repl.session import Quit, Shell
+    from corpusdb.shell import builtins
+    from corpusdb.shell.script import run_script
+    from corpusdb.shell.session import Quit, Shell
 
     program = context.find_root().command
     assert isinstance(program, click.Group)
@@ -34,7 +34,7 @@ def shell(context: click.Context, format: str | None) -> None:
     session = Shell(context.obj, commands, format=format, is_interactive=is_interactive)
     with closing(session), suppress(Quit):
         if is_interactive:
-            from corpusdb.cli.repl.prompt import converse
+            from corpusdb.shell.prompt import converse
 
             converse(session)
         else:

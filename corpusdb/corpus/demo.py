@@ -3,15 +3,15 @@
 from importlib.resources import as_file, files
 
 from corpusdb.corpus.load import load
-from corpusdb.grammar.extract import extract
-from corpusdb.rows import Rows
-from corpusdb.store.store import Store
+from corpusdb.engine.store import Store
+from corpusdb.result import Result
+from corpusdb.rules.extract import extract
 
 TREEBANK = "SUD_French-Demo"
 SAMPLES = (TREEBANK, "discourse/demo_discourse", "discourse/demo_text")
 
 
-def demo(store: Store) -> Rows:
+def demo(store: Store) -> Result:
     """Load the bundled samples, and give the rules of subject inversion in their treebank."""
     folder = files("corpusdb.catalog") / "demo"
     with store.writing(create=True):

@@ -1,12 +1,12 @@
 """The `drop` command."""
 
 from corpusdb.discourse import storage as discourse
+from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
-from corpusdb.grammar import storage as grammar
-from corpusdb.rows import Rows
-from corpusdb.store.corpora import Corpus, Names, as_list, select_corpora
-from corpusdb.store.store import Store
-from corpusdb.store.text import literal
+from corpusdb.result import Result
+from corpusdb.rules import storage as grammar
 
 _BY_ID = ("nodes", "enhanced_edges", "sentences", "corpora")
 _BY_NAME = ("multiword_tokens", "rejected_sentences", "inventory")
@@ -19,9 +19,9 @@ def drop(
     study: Names = None,
     view: Names = None,
     drop_results: bool = False,
-) -> Rows:
+) -> Result:
     """Remove corpora, studies with their rules, or saved requests."""
-    from corpusdb.search.saved import drop_request
+    from corpusdb.analyses.save import drop_request
 
     if not (corpus or study or view):
         raise CorpusdbError("Name a corpus, a --study or a --view to drop.")
@@ -36,7 +36,7 @@ def drop(
         for chosen in select_corpora(store, corpus) if corpus else []:
             remove_corpus(store, chosen, drop_results)
             dropped.append(("corpus", chosen.name))
-    return Rows(["dropped", "name"], dropped)
+    return Result(["dropped", "name"], dropped)
 
 
 def refuse_to_lose_results(store: Store, corpus: Corpus) -> None:

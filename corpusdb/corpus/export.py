@@ -4,15 +4,15 @@ import os
 from pathlib import Path
 
 from corpusdb.corpus import writers
+from corpusdb.engine.corpora import Names, all_corpora, as_list, select_corpora
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among, identifier
+from corpusdb.engine.user_sql import only_query, sql, write_parquet
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.delimited import lines_of
 from corpusdb.formats.output import new_file, open_text
 from corpusdb.formats.source import Source
-from corpusdb.rows import Rows
-from corpusdb.store.corpora import Names, all_corpora, as_list, select_corpora
-from corpusdb.store.store import Store
-from corpusdb.store.text import among, identifier
-from corpusdb.store.user_sql import only_query, sql, write_parquet
+from corpusdb.result import Result
 
 # The first format of each kind is its default.
 FORMATS = {
@@ -40,7 +40,7 @@ def export(
     format: str | None = None,
     output: str | os.PathLike[str] | None = None,
     replace: bool = False,
-) -> Rows:
+) -> Result:
     """Write out corpora, a study, a table or a query. `name` may be any of the first three.
 
     With no `output`, the text comes back as rows.
@@ -59,7 +59,7 @@ def run_export(
     format: str | None,
     output: str | os.PathLike[str] | None,
     replace: bool,
-) -> tuple[Rows, str | None]:
+) -> tuple[Result, str | None]:
     """Rows to show, and the format to show them in if they are the export itself."""
     if sum(given is not None for given in (name, study, table, query)) > 1:
         raise CorpusdbError("Export one thing: a NAME, a --study, a --table or a --query.")
@@ -74,7 +74,7 @@ def run_export(
         if kind == "corpus":
             chosen = select_corpora(store, [*as_list(name), *as_list(corpus)])
             if path is None:
-                return Rows(["conllu"], ([b] for b in writers.conllu_blocks(store, chosen))), None
+                return Result(["conllu"], ([b] for b in writers.conllu_blocks(store, chosen))), None
             is_folder = path.is_dir() or not path.suffix or os.fspath(output or "")[-1] in "/\\"
             if format == "parquet":
                 writers.parquet_folder(store, chosen, path, replace)
@@ -83,7 +83,7 @@ def run_export(
             else:
                 writers.conllu_file(store, chosen, path, replace)
         elif kind == "study":
-            from corpusdb.grammar.export import export_study
+            from corpusdb.rules.export import export_study
 
             study = study or name or ""
             if path is None:
@@ -97,7 +97,7 @@ def run_export(
                 return sql(store, query), format
             with new_file(path, replace) as draft:
                 _write_query(store, query, format, draft)
-    return Rows(["format", "output"], [[format, str(path)]]), None
+    return Result(["format", "output"], [[format, str(path)]]), None
 
 
 def _kind_of(store: Store, name: str, format: str | None) -> str:

@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 from corpusdb.corpus.gather import gather_archive
 from corpusdb.corpus.load import load_files
+from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, FormatError
 from corpusdb.progress import progress
-from corpusdb.rows import Rows
-from corpusdb.store.store import Store
+from corpusdb.result import Result
 
 LATEST_RELEASE = "2.19"
 TIMEOUT_SECONDS = 30
@@ -42,7 +42,7 @@ def fetch(
     replace: bool = False,
     skip_bad: bool = False,
     drop_results: bool = False,
-) -> Rows:
+) -> Result:
     """Download a treebank such as UD_French-GSD, or all of UD or SUD, then load it."""
     import pooch
 

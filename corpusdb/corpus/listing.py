@@ -2,24 +2,24 @@
 
 from collections.abc import Sequence
 
-from corpusdb.rows import Rows
-from corpusdb.store.corpora import Names, all_corpora, select_corpora
-from corpusdb.store.store import Store
-from corpusdb.store.text import among
+from corpusdb.engine.corpora import Names, all_corpora, select_corpora
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among
+from corpusdb.result import Result
 
 _SUMMARY = ["corpus", "language", "scheme", "sentences", "words", "multiword_tokens", "empty_nodes"]
 _COLUMNS = [*_SUMMARY, "source", "checksum", "release", "licence"]
 
 
-def corpora(store: Store, corpus: Names = None) -> Rows:
+def corpora(store: Store, corpus: Names = None) -> Result:
     """The corpora in the database, with their sizes and origins."""
     with store.reading():
         chosen = select_corpora(store, corpus) if corpus else all_corpora(store)
         return corpora_named(store, [c.name for c in chosen])
 
 
-def corpora_named(store: Store, names: Sequence[str]) -> Rows:
+def corpora_named(store: Store, names: Sequence[str]) -> Result:
     records = store.records(
         f"SELECT {', '.join(_COLUMNS)} FROM corpora WHERE {among('corpus', names)} ORDER BY corpus"
     )
-    return Rows.of(records, _COLUMNS, summary=Rows.of(records, _SUMMARY))
+    return Result.of(records, _COLUMNS, summary=Result.of(records, _SUMMARY))

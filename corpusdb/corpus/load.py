@@ -11,16 +11,16 @@ from corpusdb.corpus.drop import refuse_to_lose_results, remove_corpus
 from corpusdb.corpus.folders import CorpusFiles
 from corpusdb.corpus.gather import Input, gather
 from corpusdb.corpus.listing import corpora_named
+from corpusdb.corpus.tables import is_table, load_tables
 from corpusdb.discourse import storage as discourse
+from corpusdb.engine.corpora import Corpus, all_corpora
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import script
 from corpusdb.errors import CorpusdbError, FormatError
 from corpusdb.formats.detect import detect_language
 from corpusdb.formats.source import checksum
 from corpusdb.progress import progress
-from corpusdb.rows import Rows
-from corpusdb.store.corpora import Corpus, all_corpora
-from corpusdb.store.store import Store
-from corpusdb.store.text import script
-from corpusdb.typology.tables import is_table, load_tables
+from corpusdb.result import Result
 
 if TYPE_CHECKING:
     from corpusdb.formats.conllu.reader import Reading
@@ -52,7 +52,7 @@ def load(
     scheme: str | None = None,
     skip_bad: bool = False,
     drop_results: bool = False,
-) -> Rows:
+) -> Result:
     """Load CoNLL-U files, treebank folders, releases or `conllu` token lists: a row per corpus."""
     listed = paths if isinstance(paths, list | tuple) else [paths]
     if any(map(is_table, listed)):
@@ -62,7 +62,7 @@ def load(
         return load_files(store, found, **asdict(options))
 
 
-def load_files(store: Store, found: Sequence[CorpusFiles], **given: Any) -> Rows:
+def load_files(store: Store, found: Sequence[CorpusFiles], **given: Any) -> Result:
     """Load what has been gathered, with any of the `Options`."""
     options = Options(**given)
     with store.creating():

@@ -8,12 +8,12 @@ from corpusdb.corpus.gather import CorpusFiles
 from corpusdb.corpus.load import Paths, load, load_files
 from corpusdb.discourse import mining, parsing
 from corpusdb.discourse.lexicons import LexiconName
+from corpusdb.engine.corpora import Names, as_list
+from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats.source import Source
 from corpusdb.progress import progress
-from corpusdb.rows import Rows
-from corpusdb.store.corpora import Names, as_list
-from corpusdb.store.store import Store
+from corpusdb.result import Result
 
 
 def parse(
@@ -24,7 +24,7 @@ def parse(
     parser: str = parsing.DEFAULT_PARSER,
     replace: bool = False,
     drop_results: bool = False,
-) -> Rows:
+) -> Result:
     """Parse .txt and .jsonl files, or folders of them, with spaCy, and load them as one corpus."""
     listed = _listed(paths)
     for path in listed:
@@ -57,7 +57,7 @@ def mine(
     seed: int = 0,
     replace: bool = False,
     drop_results: bool = False,
-) -> Rows:
+) -> Result:
     """Make examples of implicit relations by removing unambiguous connectives.
 
     They come from loaded corpora, or from `paths` of CoNLL-U or raw text, which are loaded first.

@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
+from corpusdb.engine.store import Store
 from corpusdb.errors import warn
 from corpusdb.formats import columns
 from corpusdb.formats.ahead import ahead
@@ -16,7 +17,6 @@ from corpusdb.formats.conllu.fields import LABEL_PARTS, label_parts
 from corpusdb.formats.conllu.reader import Batch
 from corpusdb.formats.detect import detect_scheme
 from corpusdb.formats.source import Source
-from corpusdb.store.store import Store
 
 # Each INSERT has a fixed cost, so small files and small tables wait for more rows.
 INSERT_ROWS = 50_000

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
+from corpusdb.engine.corpora import Corpus
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal, script
+from corpusdb.engine.user_sql import write_parquet
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats.output import new_entries, new_file, open_text
 from corpusdb.progress import progress
-from corpusdb.store.corpora import Corpus
-from corpusdb.store.store import Store
-from corpusdb.store.text import literal, script
-from corpusdb.store.user_sql import write_parquet
 
 BATCH_SENTENCES = 20_000
 _BY_NAME = ("multiword_tokens", "inventory")

@@ -21,12 +21,12 @@ from corpusdb.discourse.projection import (
     pairs,
 )
 from corpusdb.discourse.storage import UnsuitedCorpus
+from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among, literal
 from corpusdb.errors import CorpusdbError, nearest, warn
 from corpusdb.learn.multinomial import Ints
 from corpusdb.learn.strategies import MANUAL_SYSTEMS, SYSTEMS, Examples, Learner, Masks, balanced
-from corpusdb.store.corpora import Corpus, Names, as_list, select_corpora
-from corpusdb.store.store import Store
-from corpusdb.store.text import among, literal
 
 LABEL_COLUMNS = {"core": "core_label", "label": "label", "orig_label": "orig_label"}
 EVERY_RELATION = "off"

@@ -15,13 +15,13 @@ from corpusdb.discourse.encoder import DEFAULT_ENCODER
 from corpusdb.discourse.lexicons import LexiconName
 from corpusdb.discourse.projection import annotated_corpora
 from corpusdb.discourse.protocols import Method, Trial
+from corpusdb.engine.corpora import Names
+from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.learn.strategies import PAPER_SYSTEMS, SYSTEMS
 from corpusdb.learn.threads import one_thread
 from corpusdb.progress import progress
-from corpusdb.rows import Rows
-from corpusdb.store.corpora import Names
-from corpusdb.store.store import Store
+from corpusdb.result import Result
 
 PROTOCOLS = ("nested", "paper", "splits")
 PAPER_CAP = 70
@@ -51,7 +51,7 @@ def evaluate(
     shuffle_labels: bool = False,
     name: str | None = None,
     replace: bool = False,
-) -> Rows:
+) -> Result:
     """Score classifiers of discourse relations, and save their predictions."""
     fold_by = fold_by or ("relation" if protocol == "paper" else "document")
     _check(protocol, fold_by, folds, seeds, seed)

@@ -7,12 +7,12 @@ import numpy as np
 
 from corpusdb.discourse.projection import PAIRS, pairs
 from corpusdb.discourse.words import read_words
+from corpusdb.engine.matrix import read_entries
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
 from corpusdb.learn.multinomial import Design, Floats, Ints
 from corpusdb.progress import progress
-from corpusdb.store.matrix import read_entries
-from corpusdb.store.store import Store
-from corpusdb.store.text import literal
 
 FEATURE_SETS = ("paper", "rich", "encoder")
 

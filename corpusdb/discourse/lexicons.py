@@ -8,13 +8,13 @@ from pathlib import Path
 
 from corpusdb.discourse import storage
 from corpusdb.discourse.labels import core_label
+from corpusdb.engine.corpora import Corpus
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.formats.lexicon import Connective, read_lexicon
 from corpusdb.formats.source import Source
-from corpusdb.rows import Rows
-from corpusdb.store.corpora import Corpus
-from corpusdb.store.store import Store
-from corpusdb.store.text import literal
+from corpusdb.result import Result
 
 LexiconName = str | os.PathLike[str] | None
 """A loaded lexicon's name, a file, or None for the one that suits the corpus."""
@@ -30,7 +30,7 @@ def lexicon(
     name: str | None = None,
     language: str | None = None,
     replace: bool = False,
-) -> Rows:
+) -> Result:
     """Load a connective lexicon (LexConn XML, DiMLex XML or CSV), or list those loaded."""
     where = ""
     if path is not None:
@@ -41,7 +41,7 @@ def lexicon(
                model_labelled, source
         FROM lexicons JOIN connectives USING (lexicon) {where} GROUP BY ALL ORDER BY lexicon"""
     columns = ["lexicon", "language", "entries", "forms", "model_labelled", "source"]
-    return Rows(columns, store.rows(query))
+    return Result(columns, store.rows(query))
 
 
 def _load(

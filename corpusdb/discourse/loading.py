@@ -13,11 +13,11 @@ from corpusdb.discourse.labels import core_label, plain
 from corpusdb.discourse.spans import Units, add_relations, add_spans, unit_ids
 from corpusdb.discourse.trees import load_tree
 from corpusdb.discourse.words import Words, read_words
+from corpusdb.engine.store import Store
 from corpusdb.errors import FormatError, nearest, warn
 from corpusdb.formats.rels import RelsRow, each_word, read_rels
 from corpusdb.formats.rst import read_rst
 from corpusdb.formats.source import Source
-from corpusdb.store.store import Store
 
 _FRAMEWORK = re.compile(r"[a-z]{2,3}\.(sdrt|e?rst|pdtb|dep|iso)\.")
 _MOST_MISMATCHED = 0.2

@@ -8,17 +8,17 @@ from corpusdb.discourse.labels import CORE_LABELS
 from corpusdb.discourse.lexicons import LexiconName
 from corpusdb.discourse.spans import add_relations, add_spans
 from corpusdb.discourse.words import Words, read_words
+from corpusdb.engine.corpora import Corpus, Names, select_corpora
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.progress import progress
-from corpusdb.rows import Rows
-from corpusdb.store.corpora import Corpus, Names, select_corpora
-from corpusdb.store.store import Store
-from corpusdb.store.text import literal
+from corpusdb.result import Result
 
 
 def mine(
     store: Store, corpus: Names, lexicon: LexiconName, seed: int, replace: bool, drop_results: bool
-) -> Rows:
+) -> Result:
     rows, notes = [], []
     with store.writing():
         chosen = [(c, lexicons.choose_lexicon(store, c, lexicon)) for c in _corpora(store, corpus)]
@@ -30,7 +30,7 @@ def mine(
                 notes.append(_mine(store, each, name, seed, replace, drop_results))
                 rows += _counts(store, each)
                 advance()
-    return Rows(["corpus", "label", "available", "train", "dev", "test"], rows, notes)
+    return Result(["corpus", "label", "available", "train", "dev", "test"], rows, notes)
 
 
 def _corpora(store: Store, names: Names) -> list[Corpus]:

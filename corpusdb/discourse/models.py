@@ -9,11 +9,11 @@ import numpy as np
 
 from corpusdb.discourse import storage
 from corpusdb.discourse.features import Features
+from corpusdb.engine.corpora import Corpus
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal
 from corpusdb.learn.multinomial import Floats
 from corpusdb.learn.strategies import Classifier, Setting
-from corpusdb.store.corpora import Corpus
-from corpusdb.store.store import Store
-from corpusdb.store.text import literal
 
 
 @dataclass(frozen=True)

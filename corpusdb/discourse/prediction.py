@@ -11,13 +11,13 @@ from corpusdb.discourse.models import Model, classifier_for, read_model
 from corpusdb.discourse.projection import mark_connectives
 from corpusdb.discourse.spans import add_relations, add_spans
 from corpusdb.discourse.words import read_words
+from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among, literal
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.learn.multinomial import Floats, Ints
 from corpusdb.progress import progress
-from corpusdb.rows import Rows
-from corpusdb.store.corpora import Corpus, Names, as_list, select_corpora
-from corpusdb.store.store import Store
-from corpusdb.store.text import among, literal
+from corpusdb.result import Result
 
 _BATCH = 8000
 
@@ -31,7 +31,7 @@ def predict(
     adjacent: bool = False,
     name: str | None = None,
     replace: bool = False,
-) -> Rows:
+) -> Result:
     """Label a corpus's annotated pairs or, if it has none, its adjacent sentences."""
     import pyarrow as pa
 
@@ -65,7 +65,7 @@ def predict(
             f"WHERE experiment = {literal(name)} ORDER BY corpus, relation"
         )
     notes.append(f"Saved as {name} in `predictions`.")
-    return Rows([*shown, "probability"], rows, notes, percent=["probability"])
+    return Result([*shown, "probability"], rows, notes, percent=["probability"])
 
 
 def _probabilities(store: Store, model: Model, corpus: Corpus, relations: Ints) -> Floats:

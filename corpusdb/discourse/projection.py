@@ -8,11 +8,11 @@ from corpusdb.discourse.matching import match_anywhere
 from corpusdb.discourse.spans import add_spans
 from corpusdb.discourse.storage import refuse_stale_rules
 from corpusdb.discourse.words import read_words
+from corpusdb.engine.corpora import Corpus, Names, select_corpora
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
-from corpusdb.rows import Rows
-from corpusdb.store.corpora import Corpus, Names, select_corpora
-from corpusdb.store.store import Store
-from corpusdb.store.text import literal
+from corpusdb.result import Result
 
 RULES = ("both-units", "second-unit")
 PAIRS = "corpusdb_pairs"
@@ -20,7 +20,7 @@ PAIRS = "corpusdb_pairs"
 
 def project(
     store: Store, *, corpus: Names = None, lexicon: LexiconName = None, implicit: str = RULES[0]
-) -> Rows:
+) -> Result:
     """Find a lexicon's connectives, and mark each relation as explicit or implicit."""
     rows, notes = [], []
     with store.writing():
@@ -53,7 +53,7 @@ def project(
                     FROM relations WHERE {where} AND source = 'annotated'
                     GROUP BY corpus, core_label ORDER BY core_label"""
             )
-    return Rows(["corpus", "label", "explicit", "implicit", "total"], rows, notes)
+    return Result(["corpus", "label", "explicit", "implicit", "total"], rows, notes)
 
 
 def annotated_corpora(store: Store, names: Names, required: bool = True) -> list[Corpus]:

@@ -9,12 +9,12 @@ import numpy as np
 
 from corpusdb.discourse.dataset import Dataset
 from corpusdb.discourse.protocols import Trial
+from corpusdb.engine.corpora import Corpus
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal
 from corpusdb.learn.folds import f1_scores, wilcoxon_p
 from corpusdb.learn.multinomial import Floats
 from corpusdb.learn.strategies import Setting
-from corpusdb.store.corpora import Corpus
-from corpusdb.store.store import Store
-from corpusdb.store.text import literal
 
 _PARAMETERS = {"ManW": "weight", "AutoSub": "ratio", "LinInt": "alpha"}
 

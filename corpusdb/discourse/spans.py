@@ -8,7 +8,7 @@ import numpy as np
 
 from corpusdb.discourse.matching import Ints
 from corpusdb.discourse.words import Words
-from corpusdb.store.store import Store
+from corpusdb.engine.store import Store
 
 Units = dict[tuple[int, ...], int]
 """The id of each unit stored so far, by its words."""

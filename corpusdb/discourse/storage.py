@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from corpusdb.engine.corpora import Names, as_list
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.source import Source
-from corpusdb.rows import Rows
-from corpusdb.store.corpora import Names, as_list
-from corpusdb.store.store import Store
-from corpusdb.store.text import literal
+from corpusdb.result import Result
 
 _RESULTS = ("experiments", "predictions", "scores")
 _DATA = ("spans", "relations", "projections", "span_vectors")
@@ -120,7 +120,7 @@ def new_name(store: Store, kind: str, name: str | None, replace: bool, stem: str
 
 def drop(
     store: Store, *, experiment: Names = None, model: Names = None, lexicon: Names = None
-) -> Rows:
+) -> Result:
     """Remove experiments with their predictions and scores, models, or lexicons."""
     asked = {"experiment": experiment, "model": model, "lexicon": lexicon}
     forget = {"experiment": forget_experiment, "model": forget_model, "lexicon": forget_lexicon}
@@ -131,4 +131,4 @@ def drop(
         for kind, name in dropped:
             require(store, kind, name)
             forget[kind](store, name)
-    return Rows(["dropped", "name"], dropped)
+    return Result(["dropped", "name"], dropped)

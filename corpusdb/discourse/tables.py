@@ -5,15 +5,15 @@ from typing import Any
 
 from corpusdb.discourse import storage
 from corpusdb.discourse.labels import CORE_LABELS
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
-from corpusdb.rows import Rows
-from corpusdb.store.store import Store
-from corpusdb.store.text import literal
+from corpusdb.result import Result
 
 _WIDEST_TABLE = 6
 
 
-def scores(store: Store, experiment: str | None = None) -> Rows:
+def scores(store: Store, experiment: str | None = None) -> Result:
     """An evaluation's scores, by default the latest's: means over seeds, with their spread."""
     with store.reading():
         where = f"WHERE experiment = {literal(_named(store, experiment))}"
@@ -51,11 +51,11 @@ def scores(store: Store, experiment: str | None = None) -> Rows:
     notes.append(
         f"Saved as {name}. `corpusdb discourse confusions {name}` shows every error count."
     )
-    summary = Rows.of(records, shown, percent=percent)
-    return Rows.of(records, columns, percent=percent, notes=notes, summary=summary)
+    summary = Result.of(records, shown, percent=percent)
+    return Result.of(records, columns, percent=percent, notes=notes, summary=summary)
 
 
-def confusions(store: Store, experiment: str | None = None, *, system: str | None = None) -> Rows:
+def confusions(store: Store, experiment: str | None = None, *, system: str | None = None) -> Result:
     """Gold labels against predicted ones, a column for each, summed over seeds."""
     keys = ["corpus", "strategy", "setting", "tested_on", "gold"]
     with store.reading():
@@ -70,7 +70,7 @@ def confusions(store: Store, experiment: str | None = None, *, system: str | Non
         raise CorpusdbError(f"No prediction of {system or 'this experiment'} has a gold label.")
     labels = _in_order({label for *_, gold, counts in found for label in [gold, *counts]})
     rows = [[*key, *(counts.get(label, 0) for label in labels)] for *key, counts in found]
-    return Rows([*keys, *(f"as_{label}" for label in labels)], rows)
+    return Result([*keys, *(f"as_{label}" for label in labels)], rows)
 
 
 def _named(store: Store, experiment: str | None) -> str:

@@ -15,12 +15,12 @@ from corpusdb.discourse.lexicons import LexiconName
 from corpusdb.discourse.models import save_model
 from corpusdb.discourse.projection import annotated_corpora
 from corpusdb.discourse.results import setting_name, strategy_name
+from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
+from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.learn.strategies import MANUAL_SYSTEMS
 from corpusdb.progress import progress
-from corpusdb.rows import Rows
-from corpusdb.store.corpora import Corpus, Names, as_list, select_corpora
-from corpusdb.store.store import Store
+from corpusdb.result import Result
 
 
 def train(
@@ -42,7 +42,7 @@ def train(
     c: float | None = None,
     iterations: int = 100,
     replace: bool = False,
-) -> Rows:
+) -> Result:
     """Train one classifier and store its weights. The test split is left out unless named."""
     [system] = system_names(system)
     features = features or ("rich" if system in MANUAL_SYSTEMS else "paper")
@@ -92,7 +92,7 @@ def train(
         "labels": ", ".join(data.labels),
         "examples": examples,
     }
-    return Rows.of([record])
+    return Result.of([record])
 
 
 def _one_corpus(store: Store, names: Names, mined: Names, mined_alone: bool) -> Corpus:

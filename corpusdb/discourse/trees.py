@@ -9,11 +9,11 @@ import numpy as np
 from corpusdb.discourse.labels import core_label
 from corpusdb.discourse.spans import Units, add_relations, add_spans, unit_ids
 from corpusdb.discourse.words import Document, Words
+from corpusdb.engine.store import Store
 from corpusdb.errors import FormatError
 from corpusdb.formats.rels import Ranges, each_word
 from corpusdb.formats.rst import RstDocument
 from corpusdb.formats.source import Source
-from corpusdb.store.store import Store
 
 
 def load_tree(store: Store, words: Words, units: Units, source: Source, tree: RstDocument) -> None:

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpusdb.discourse.matching import Ints
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
-from corpusdb.store.store import Store
-from corpusdb.store.text import literal
 
 _WORDS = """
 SELECT node, sentence, coalesce(governor, -1) AS governor, nfc_normalize(form) AS form,

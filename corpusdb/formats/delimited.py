@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Any
 
-from corpusdb.rows import Rows
+from corpusdb.result import Result
 
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _ESCAPES = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
@@ -19,7 +19,7 @@ _CSV_QUOTED = re.compile('[",;\t\r\n]')
 _TSV_QUOTED = re.compile('^"|[\t\r\n]')
 
 
-def lines_of(rows: Rows, format: str) -> Iterator[str]:
+def lines_of(rows: Result, format: str) -> Iterator[str]:
     if format == "json":
         return _json(rows)
     return _separated(rows, *((_csv_cell, ",") if format == "csv" else (_tsv_cell, "\t")))
@@ -71,14 +71,14 @@ def _tsv_cell(value: Any) -> str:
     return _quoted(text) if _TSV_QUOTED.search(text) else text
 
 
-def _separated(rows: Rows, cell: Callable[[Any], str], separator: str) -> Iterator[str]:
+def _separated(rows: Result, cell: Callable[[Any], str], separator: str) -> Iterator[str]:
     yield separator.join(map(cell, rows.columns)) + "\n"
     for row in rows.rows:
         # Readers skip a blank line.
         yield (separator.join(map(cell, row)) or '""') + "\n"
 
 
-def _json(rows: Rows) -> Iterator[str]:
+def _json(rows: Result) -> Iterator[str]:
     keys: list[str] = []
     for column in rows.columns:
         while column in keys:

@@ -20,13 +20,13 @@ from statistics import median
 import pexpect
 
 from corpusdb.cli.main import cli
-from corpusdb.cli.output import write_rows
-from corpusdb.cli.repl.completion import complete
-from corpusdb.cli.repl.session import Shell
-from corpusdb.cli.repl.vocabulary import Cache
 from corpusdb.cli.session import Session
-from corpusdb.cli.table import Screen
-from corpusdb.rows import Rows
+from corpusdb.render.output import write_rows
+from corpusdb.render.table import Screen
+from corpusdb.result import Result
+from corpusdb.shell.completion import complete
+from corpusdb.shell.session import Shell
+from corpusdb.shell.vocabulary import Cache
 
 TYPED = ["pattern { X -[", "pattern { X [", "pattern { X [xpos=", "select c", ".extract "]
 
@@ -76,7 +76,7 @@ def main():
                 for text in TYPED
             )
             found = shell.store.rows("SELECT corpus, sent_id, text FROM sentences LIMIT 1000")
-        rows = Rows(["corpus", "sent_id", "text"], found)
+        rows = Result(["corpus", "sent_id", "text"], found)
         figures["a table of 1,000 sentences"] = milliseconds(
             lambda: write_rows(rows, "table", io.StringIO(), Screen(100, True))
         )

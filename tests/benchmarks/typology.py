@@ -16,7 +16,7 @@ import warnings
 from pathlib import Path
 
 import corpusdb
-from corpusdb.grammar.catalog import catalog_study
+from corpusdb.rules.catalog import catalog_study
 
 STUDIES = ["subject-order", "adjective-order", "adposition-order", "number-agreement"]
 FRENCH = "SUD_French-GSD"

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpusdb.cli.main import cli
-from corpusdb.cli.repl import builtins
-from corpusdb.cli.repl.completion import complete
-from corpusdb.cli.repl.vocabulary import Vocabulary
+from corpusdb.shell import builtins
+from corpusdb.shell.completion import complete
+from corpusdb.shell.vocabulary import Vocabulary
 
 COMMANDS = cli.commands | {command.name: command for command in builtins.COMMANDS}
 VOCABULARY = Vocabulary(

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from wcwidth import wcwidth
 
-from corpusdb.cli.output import PAGE_ROWS, TABLE_ROWS, write_rows
-from corpusdb.cli.table import Screen
-from corpusdb.rows import Marked, Rows
+from corpusdb.render.output import PAGE_ROWS, TABLE_ROWS, write_rows
+from corpusdb.render.table import Screen
+from corpusdb.result import Marked, Result
 
 texts = st.text(alphabet="a =+\"',;\t\r\n\x1b\x9b\u202e\\é中")
 
@@ -31,14 +31,14 @@ def cells(line):
 
 @given(st.lists(st.lists(texts, min_size=2, max_size=2), max_size=4))
 def test_tsv_and_json_are_exact(table):
-    rows = Rows(["a", "b"], table)
+    rows = Result(["a", "b"], table)
     assert parsed(written(rows, "tsv"), "\t") == table
     assert [list(row.values()) for row in json.loads(written(rows, "json"))] == table
 
 
 @given(texts)
 def test_nothing_is_obeyed(text):
-    rows = Rows([text], [[text]])
+    rows = Result([text], [[text]])
     for format in ("table", "csv", "tsv", "json"):
         assert not set(written(rows, format, 80)) & set("\x1b\x9b\r\u202e")
     [[cell]] = parsed(written(rows, "csv"), ",")
@@ -47,12 +47,12 @@ def test_nothing_is_obeyed(text):
 
 
 def test_csv_guards_formulas_but_not_numbers():
-    rows = Rows(["a", "b", "c"], [["=1+1", -2, "[/x]<script>"]])
+    rows = Result(["a", "b", "c"], [["=1+1", -2, "[/x]<script>"]])
     assert written(rows, "csv") == "a,b,c\n'=1+1,-2,[/x]<script>\n"
 
 
 def test_numbers_line_up():
-    rows = Rows(["n", "share", "g"], [[7, 0.5, 163.123], [1200, None, 4.0]], percent=["share"])
+    rows = Result(["n", "share", "g"], [[7, 0.5, 163.123], [1200, None, 4.0]], percent=["share"])
     assert written(rows).splitlines() == [
         "   n  share      g",
         "────  ─────  ─────",
@@ -64,21 +64,21 @@ def test_numbers_line_up():
 @pytest.mark.parametrize("width", [40, 80, 120])
 @pytest.mark.parametrize("word", ["maison ", "出生證明", "الانتقال ", "e\u0301", "a.b=c,"])
 def test_text_wraps_within_the_terminal_and_loses_nothing(word, width):
-    lines = written(Rows(["text", "n"], [[word * 60, 1], [word, 2]]), width=width).splitlines()
+    lines = written(Result(["text", "n"], [[word * 60, 1], [word, 2]]), width=width).splitlines()
     assert max(map(cells, lines)) <= width
     assert cells(lines[2]) == cells(lines[-1]) == cells(lines[0])
     assert re.sub("[ 12\u200e]", "", "".join(lines[2:])) == word.strip() * 61
 
 
 def test_a_spacing_vowel_takes_a_cell():
-    assert written(Rows(["a"], [["जाती"]])).splitlines()[1] == "─" * 4
+    assert written(Result(["a"], [["जाती"]])).splitlines()[1] == "─" * 4
 
 
 @pytest.mark.parametrize("width", [80, 120, None])
 def test_wide_rows_are_split_into_panels_that_repeat_the_key(width):
     names = [f"column_{index}" for index in range(40)]
     table = [["same", f"key{row}", *(f"v{row}x{i}." for i in range(40))] for row in range(3)]
-    text = written(Rows(["study", "name", *names], table), width=width)
+    text = written(Result(["study", "name", *names], table), width=width)
     assert max(map(len, text.splitlines())) <= (width or 180)
     for row in table:
         mine = " ".join(line for line in text.splitlines() if row[1] in line)
@@ -86,13 +86,13 @@ def test_wide_rows_are_split_into_panels_that_repeat_the_key(width):
 
 
 def test_a_pipe_gets_whole_lines_under_a_short_rule():
-    lines = written(Rows(["id", "sentence"], [[1, "word " * 80 + "end"]])).splitlines()
+    lines = written(Result(["id", "sentence"], [[1, "word " * 80 + "end"]])).splitlines()
     assert [len(lines), len(lines[1]) < 50, lines[2][-3:]] == [3, True, "end"]
 
 
 def test_only_a_terminal_cuts_a_table_and_it_says_so():
     table = [[number] for number in range(PAGE_ROWS + 5)]
-    piped, shown = Rows(["n"], table), Rows(["n"], table)
+    piped, shown = Result(["n"], table), Result(["n"], table)
     assert len(re.findall(r"\d+", written(piped))) == len(table)
     assert len(re.findall(r"\d+", written(shown, width=80))) == TABLE_ROWS
     assert not piped.notes
@@ -102,5 +102,5 @@ def test_only_a_terminal_cuts_a_table_and_it_says_so():
 def test_the_match_is_coloured_even_after_a_wrap():
     sentence = Marked("[a] " + "word " * 10 + "[match]")
     sentence.spans = [(54, 61)]
-    text = written(Rows(["sentence"], [[sentence]]), width=30, colour=True)
+    text = written(Result(["sentence"], [[sentence]]), width=30, colour=True)
     assert re.findall("\x1b\\[1;36m(.*?)\x1b", text) == ["[match]"]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpusdb.cli.repl.statements import arguments, split
+from corpusdb.shell.statements import arguments, split
 
 
 @pytest.mark.parametrize(

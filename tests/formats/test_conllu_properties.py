@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import corpusdb
 from corpusdb import CorpusdbError
+from corpusdb.engine.text import literal
 from corpusdb.formats.conllu import chunks
 from corpusdb.formats.conllu.reader import read_corpora
 from corpusdb.formats.source import Source
-from corpusdb.store.text import literal
 
 pytestmark = pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning")
 

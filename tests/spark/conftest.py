@@ -4,7 +4,7 @@ import pytest
 from samples import DEMO
 
 import corpusdb
-from corpusdb.spark.session import start
+from corpusdb.engine.spark.session import start
 
 
 @pytest.fixture(scope="session")

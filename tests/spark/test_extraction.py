@@ -1,8 +1,8 @@
 """Extraction on a real Spark, against DuckDB's."""
 
 import pytest
-from grammar.test_grex import CONFIG
 from pandas.testing import assert_frame_equal
+from rules.test_grex import CONFIG
 from samples import DEMO, conllu, write
 
 from corpusdb import CorpusdbError

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from corpusdb import CorpusdbError, RequestError
-from corpusdb.spark import session
-from corpusdb.spark.translate import translate
+from corpusdb.engine.spark import session
+from corpusdb.engine.spark.translate import translate
 
 NOUNS = "pattern { X [upos=NOUN] }"
 

@@ -5,7 +5,7 @@ from samples import write
 from scipy.stats import binomtest
 
 from corpusdb import CorpusdbError, CorpusdbWarning
-from corpusdb.grammar.catalog import catalog_names
+from corpusdb.rules.catalog import catalog_names
 
 ORDERS = ["subject-order", "nominal-object-order", "adposition-order", "adjective-order"]
 # Dependent first and total, as an independent script counted them.

@@ -2,10 +2,10 @@ import pytest
 from samples import DEMO
 
 import corpusdb
-from corpusdb.grammar.catalog import catalog_study
-from corpusdb.patterns.parser import parse_condition, parse_scope
-from corpusdb.search.selection import select
-from corpusdb.typology.recount import count_predictors
+from corpusdb.analyses.typology.recount import count_predictors
+from corpusdb.query.selection import select
+from corpusdb.request.parser import parse_condition, parse_scope
+from corpusdb.rules.catalog import catalog_study
 
 COUNTS = ["n_s", "n_sq", "n_sp", "n_spq"]
 PAST = "X.Tense=Past"

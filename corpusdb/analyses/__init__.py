@@ -1,0 +1,1 @@
+"""Questions that need no training. Each file here is a command."""

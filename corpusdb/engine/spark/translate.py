@@ -1,0 +1,168 @@
+"""From a query for DuckDB to the same query for Spark."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from sqlglot import ErrorLevel, exp, parse_one
+
+from corpusdb.engine.spark.functions import is_double, mend, refusal
+from corpusdb.engine.text import script
+from corpusdb.request import build as sql
+
+_MACRO = re.compile(r"^CREATE MACRO (\w+)\((.*?)\) AS\s(.*?);$", re.MULTILINE | re.DOTALL)
+_VIEW = re.compile(r"^CREATE VIEW (\w+) AS\s(.*?);$", re.MULTILINE | re.DOTALL)
+
+_EDGES_BY_SENTENCE = """
+SELECT sentence, top, unnest(reached) AS node
+FROM (SELECT sentence, node AS top FROM nodes) AS tops
+LEFT JOIN (
+    SELECT sentence, list([governor, node]) AS links FROM graph_edges GROUP BY sentence
+) AS sentence_edges USING (sentence)
+"""
+# A breadth-first walk from `top`. The state is the nodes seen before, and those just found.
+_REACHED = """if(links IS NULL, array(top), aggregate(
+    links, array(array(top), array(top)),
+    (state, turn) -> if(size(state[1]) = 0, state, array(
+        array_union(state[0], state[1]),
+        array_except(
+            transform(filter(links, link -> array_contains(state[1], link[0])), link -> link[1]),
+            array_union(state[0], state[1])))),
+    state -> array_union(state[0], state[1])))"""
+
+
+def translate(query: str, views: Mapping[str, str] | None = None, *, pretty: bool = False) -> str:
+    r"""`views` gives Spark's name for each table.
+
+    >>> print(translate("SELECT feature(feats, 'Case'), l[1] FROM nodes"))  # doctest: +ELLIPSIS
+    SELECT NULLIF(REGEXP_EXTRACT(feats, '(?:\\A|...', 1), ''), TRY_ELEMENT_AT(l, 1) FROM nodes
+    """
+    tree = parse_one(query, dialect="duckdb")
+    for clause in list(tree.find_all(exp.With)):
+        if clause.recursive:
+            _close_paths(clause)
+    _expand(tree)
+    for select in list(tree.find_all(exp.Select)):
+        _order_joins(select)
+        _correlate_nearby(select)
+        _unnest_together(select)
+        _group_afterwards(select)
+    for cast in tree.find_all(exp.Cast):
+        cast.this.meta["is_double"] = is_double(cast.this)
+    own = set()
+    for cte in tree.find_all(exp.CTE):
+        cte.set("materialized", None)
+        own.add(cte.alias)
+    for table in tree.find_all(exp.Table):
+        if views and table.name in views.keys() - own:
+            table.set("alias", table.args.get("alias") or exp.TableAlias(this=table.this))
+            table.set("this", exp.to_identifier(views[table.name]))
+    for node in reversed(list(tree.walk())):
+        if (mended := mend(node)) is not node:
+            node.replace(mended)
+    return tree.sql("spark", pretty=pretty, unsupported_level=ErrorLevel.RAISE)
+
+
+@cache
+def _definitions() -> tuple[dict[str, tuple[list[str], str]], dict[str, str]]:
+    found = _MACRO.findall(script("schema/05_macros.sql"))
+    macros = {name: (parameters.split(", "), body) for name, parameters, body in found}
+    return macros, dict(_VIEW.findall(script("schema/10_corpora.sql")))
+
+
+def _expand(tree: exp.Expr) -> None:
+    """Put the schema's views and macros in the place of their names."""
+    macros, views = _definitions()
+    for table in list(tree.find_all(exp.Table)):
+        if table.name in views:
+            body = parse_one(views[table.name], dialect="duckdb")
+            table.replace(sql.source(body, table.args["alias"].this if table.alias else table.name))
+    for call in reversed(list(tree.find_all(exp.Anonymous))):
+        if call.name.lower() in macros:
+            parameters, text = macros[call.name.lower()]
+            arguments = dict(zip(parameters, call.expressions, strict=True))
+            body = exp.Paren(this=parse_one(text, dialect="duckdb"))
+            for column in list(body.find_all(exp.Column)):
+                column.replace(arguments[column.name].copy())
+            call.replace(body if isinstance(body.this, exp.Binary) else body.this)
+
+
+def _close_paths(clause: exp.With) -> None:
+    """Spark's recursion keeps rows that it has seen, so it would go round a cycle for ever."""
+    if [cte.alias for cte in clause.expressions] != ["paths"] or not clause.parent:
+        raise refusal("a recursive query")
+    closed = parse_one(_EDGES_BY_SENTENCE, dialect="duckdb")
+    restriction = clause.find(exp.Where)
+    for node in list(closed.walk()):
+        if isinstance(node, exp.Column) and node.name == "reached":
+            node.replace(exp.Var(this=_REACHED))
+        elif isinstance(node, exp.Subquery) and restriction:
+            node.this.set("where", restriction.copy())
+    clause.parent.replace(closed)
+
+
+def _order_joins(select: exp.Select) -> None:
+    """Spark joins in the order given, and would pair all the words of a sentence to no purpose."""
+    joins, where = select.args.get("joins"), select.args.get("where")
+    if not joins or not where or not isinstance(where.this, exp.And):
+        return
+    ties = [
+        {column.table for column in part.find_all(exp.Column)}
+        for part in where.this.flatten()
+        if isinstance(part, exp.EQ) and part.this.name in ("node", "governor", "top")
+    ]
+    ordered, joined = [], {_sources(select)[0].alias_or_name}
+    waiting = {join.this.alias_or_name: join for join in joins}
+    while waiting:
+        tied = (name for name in waiting if any(tie - joined == {name} < tie for tie in ties))
+        joined.add(name := next(tied, next(iter(waiting))))
+        ordered.append(waiting.pop(name))
+    select.set("joins", ordered)
+
+
+def _sources(select: exp.Select) -> list[exp.Expr]:
+    clauses = [select.args.get("from_"), *(select.args.get("joins") or ())]
+    return [clause.this for clause in clauses if clause]
+
+
+def _correlate_nearby(select: exp.Select) -> None:
+    """Spark lets a subquery see the query around it, but not the one around that."""
+    around = select.parent_select
+    if not around or not around.parent_select:
+        return
+    in_sight = {source.alias_or_name for query in (select, around) for source in _sources(query)}
+    for column in list(select.find_all(exp.Column)):
+        if column.parent_select is select and column.table and column.table not in in_sight:
+            if column.name != "sentence":
+                raise refusal(
+                    "a test inside a block that compares __out__ of a node of the pattern "
+                    "with a node of the block"
+                )
+            # All the tables of a match are in one sentence.
+            column.set("table", _sources(around)[0].args["alias"].this.copy())
+
+
+def _unnest_together(select: exp.Select) -> None:
+    """DuckDB unnests several lists side by side. Spark would give every combination."""
+    lists = [item.this for item in select.expressions if isinstance(item.this, exp.Explode)]
+    if len(lists) < 2:
+        return
+    names = [exp.to_identifier(f"unnested{number}") for number in range(len(lists))]
+    zipped = sql.call("inline", sql.call("arrays_zip", *(each.this for each in lists)))
+    alias = exp.TableAlias(this=exp.to_identifier("unnested"), columns=names)
+    select.append("laterals", exp.Lateral(this=zipped, view=True, alias=alias))
+    for each, name in zip(lists, names, strict=True):
+        each.replace(sql.column(name.name))
+
+
+def _group_afterwards(select: exp.Select) -> None:
+    """Spark cannot group by a subquery, so keys given by position are computed first."""
+    group = select.args.get("group")
+    if not group or not group.expressions or not all(key.is_int for key in group.expressions):
+        return
+    keys = {f"key{key.name}": select.expressions[int(key.name) - 1] for key in group.expressions}
+    rows = exp.Select(**{part: select.args.pop(part, None) for part in ("from_", "joins", "where")})
+    for name, key in keys.items():
+        rows.append("expressions", exp.alias_(key.unalias(), name, copy=False))
+        key.replace(sql.column(name))
+    select.set("from_", exp.From(this=sql.source(rows, "matches")))

@@ -1,0 +1,47 @@
+"""Persistent views that corpusdb makes, which never take the place of the user's own."""
+
+from collections.abc import Sequence
+
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import identifier, literal
+from corpusdb.errors import CorpusdbError
+
+# Replacing a view drops its comment, so a view that the user has redefined is no longer ours.
+_COMMENT = "Made by corpusdb for {owner}."
+
+
+def is_free(store: Store, name: str, owner: str) -> bool:
+    """Whether nothing has this name but a view made for the same owner."""
+    here = "database_name IN (current_database(), 'temp') AND schema_name = 'main'"
+    wanted = f"lower({literal(name)})"
+    comments = store.column(
+        f"SELECT NULL FROM duckdb_tables() WHERE {here} AND lower(table_name) = {wanted} UNION ALL "
+        f"SELECT comment FROM duckdb_views() WHERE {here} AND lower(view_name) = {wanted}"
+    )
+    return all(comment == _COMMENT.format(owner=owner) for comment in comments)
+
+
+def create_view(
+    store: Store,
+    name: str,
+    query: str,
+    owner: str,
+    definition: str | None = None,
+    corpora: Sequence[str] | None = None,
+) -> None:
+    if not is_free(store, name, owner):
+        raise CorpusdbError(f"A table or view called {name} exists already. Choose another name.")
+    values = ", ".join(map(literal, (name, owner, definition, corpora)))
+    store.execute(
+        f"CREATE OR REPLACE VIEW {identifier(name)} AS {query};"
+        f"COMMENT ON VIEW {identifier(name)} IS {literal(_COMMENT.format(owner=owner))};"
+        f"DELETE FROM saved_views WHERE lower(name) = lower({literal(name)});"
+        f"INSERT INTO saved_views VALUES ({values})"
+    )
+
+
+def drop_views(store: Store, owner: str) -> None:
+    for name in store.column(f"SELECT name FROM saved_views WHERE owner = {literal(owner)}"):
+        if is_free(store, name, owner):
+            store.execute(f"DROP VIEW IF EXISTS {identifier(name)}")
+    store.execute(f"DELETE FROM saved_views WHERE owner = {literal(owner)}")

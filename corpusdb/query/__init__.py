@@ -1,0 +1,1 @@
+"""Questions, their matches, and why an answer is empty or odd."""

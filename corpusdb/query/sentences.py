@@ -1,0 +1,112 @@
+"""Stored sentences, as marked text, as trees and as CoNLL-U."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among, script
+from corpusdb.result import Marked
+
+
+class Word(NamedTuple):
+    """`id` is None for an empty node. `surface` is its multiword token, if it begins one."""
+
+    node: int
+    id: int | None
+    form: str
+    lemma: str | None
+    upos: str | None
+    feats: str | None
+    head: int | None
+    deprel: str | None
+    is_glued: bool
+    surface: str | None
+    surface_words: int | None
+    surface_is_glued: bool | None
+
+
+@dataclass
+class Sentence:
+    corpus: str
+    sent_id: str
+    text: str
+    words: list[Word] = field(default_factory=list)
+
+    def marked(self, nodes: Collection[int | None], before: str = "", after: str = "") -> Marked:
+        """The text with these nodes in brackets. A multiword token is split only to mark a part."""
+        text, spans, skip = f"{before} " if before else "", [], 0
+        for index, word in enumerate(self.words):
+            form, is_glued, skip = word.form, word.is_glued, skip - 1
+            parts = self.words[index : index + (word.surface_words or 0)]
+            if skip > 0 or (word.id is None and word.node not in nodes):
+                continue
+            if word.surface and not any(part.node in nodes for part in parts):
+                form, is_glued, skip = word.surface, bool(word.surface_is_glued), len(parts)
+            if word.node in nodes:
+                form = f"[{form}]"
+                spans.append((len(text), len(text) + len(form)))
+            text += form if is_glued else f"{form} "
+        marked = Marked(text.removesuffix(" ") + (f" {after}" if after else ""))
+        marked.spans = spans
+        return marked
+
+    def tree(self, names: Mapping[int | None, str]) -> str:
+        """One word a line, in the order of the text, under its governor. `names` label nodes."""
+        words = [word for word in self.words if word.id is not None]
+        children: dict[int, list[int]] = {}
+        for word in words:
+            children.setdefault(word.head or 0, []).append(word.id or 0)
+        depth, queue = {0: -1}, [0]
+        for governor in queue:
+            queue += children.get(governor, [])
+            depth |= dict.fromkeys(children.get(governor, []), depth[governor] + 1)
+        grid = {word.id or 0: [" "] * (2 * depth[word.id or 0]) for word in words}
+        for governor in queue[1:]:
+            _draw_branches(grid, governor, children.get(governor, []), 2 * depth[governor])
+        left = ["".join(grid[word.id or 0]).rstrip() + word.form for word in words]
+        return "\n".join(
+            f"{word.id:>3} {drawn}  {word.upos or '_'} {word.deprel or '_'}"
+            + (f"  ◀ {names[word.node]}" if word.node in names else "")
+            for word, drawn in zip(words, left, strict=True)
+        )
+
+
+def _draw_branches(grid: dict[int, list[str]], governor: int, children: list[int], x: int) -> None:
+    if not children:
+        return
+    top, bottom = min(governor, children[0]), max(governor, children[-1])
+    for line in range(top, bottom + 1):
+        row = grid[line]
+        if line in children:
+            row[x : x + 2] = "╭" if line == top else "╰" if line == bottom else "├", "─"
+        elif x < len(row) and row[x] == " ":
+            row[x] = "│"
+
+
+def read_sentences(store: Store, numbers: Iterable[int]) -> dict[int, Sentence]:
+    """Sentences by their number in the database."""
+    numbers = sorted(set(numbers))
+    if not numbers:
+        return {}
+    with store.reading():
+        described = store.rows(
+            f"SELECT sentence, corpus, sent_id, text FROM sentences "
+            f"WHERE {among('sentence', numbers)}"
+        )
+        sentences = {number: Sentence(*rest) for number, *rest in described}
+        words = script("words.sql", first=numbers[0], last=numbers[-1], sentences=numbers)
+        for row in store.rows(words):
+            sentences[row[0]].words.append(Word._make(row[1:]))
+    return sentences
+
+
+def conllu_of(store: Store, sentences: str) -> Iterator[str]:
+    """CoNLL-U blocks, in text order, for a query that gives a `sentence` column."""
+    with store.reading():
+        numbers = store.column(f"SELECT DISTINCT sentence FROM ({sentences}) ORDER BY sentence")
+        for start in range(0, len(numbers), 10_000):
+            some = numbers[start : start + 10_000]
+            yield from store.column(
+                script("conllu.sql", first=some[0], last=some[-1], sentences=some)
+            )

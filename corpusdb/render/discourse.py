@@ -1,0 +1,77 @@
+"""A discourse evaluation's scores and confusions."""
+
+from itertools import groupby
+from typing import Any
+
+from corpusdb.analyses.typology.measures import Record
+from corpusdb.discourse import tables
+from corpusdb.engine.store import Store
+from corpusdb.render.figures import GREY, INK, TEAL, Plot, clipped, drawing, in_percent
+
+_SYSTEM = ("corpus", "strategy", "setting", "tested_on")
+
+
+def evaluation(store: Store, experiment: str | None) -> Record:
+    """The scores, and each system's confusions. Of a grid of settings, only the best one's."""
+    rows = tables.scores(store, experiment)
+    scores = rows.records()
+    name = scores[0]["experiment"]
+    best = [score for score in scores if score.get("optimistic_best", True)]
+    beaten = {tuple(score[key] for key in _SYSTEM) for score in scores if score not in best}
+    counted = tables.confusions(store, name)
+    labels = [column.removeprefix("as_") for column in counted.columns if column[:3] == "as_"]
+    matrices = []
+    for system, group in groupby(counted.records(), lambda r: tuple(r[key] for key in _SYSTEM)):
+        if system not in beaten:
+            lines = {line["gold"]: [line[f"as_{label}"] for label in labels] for line in group}
+            matrices.append(dict(zip(_SYSTEM, system, strict=True)) | {"lines": lines})
+    order = [(score["corpus"], score["strategy"]) for score in scores]
+    matrices.sort(key=lambda m: [*order, key := (m["corpus"], m["strategy"])].index(key))
+    return {
+        "name": name,
+        "corpora": list(dict.fromkeys(score["corpus"] for score in scores)),
+        "notes": rows.notes[:-1],
+        "scores": scores,
+        "best": best,
+        "f1": [column for column in rows.columns if column.startswith("f1_")],
+        "labels": labels,
+        "matrices": matrices,
+    }
+
+
+def scores_plot(found: Record) -> Plot:
+    """Accuracy, with its standard deviation over seeds."""
+    scores = found["best"]
+    varying = [key for key in ("corpus", "tested_on") if len({s[key] for s in scores}) > 1]
+    with drawing(4.6, 0.22 * len(scores) + 0.2) as axes:
+        ys, spread = range(len(scores)), [score["sd"] or 0 for score in scores]
+        accuracies = [score["accuracy"] for score in scores]
+        axes.barh(ys, accuracies, 0.62, xerr=spread, color=TEAL, ecolor=INK)
+        for y, accuracy, sd in zip(ys, accuracies, spread, strict=True):
+            axes.text(accuracy + sd + 0.01, y, f"{accuracy:.1%}", va="center", size=8, color=GREY)
+        names = [" · ".join(score[key] for key in ("strategy", *varying)) for score in scores]
+        axes.set_yticks(ys, names, color=INK)
+        in_percent(axes.xaxis, 0)
+        optimistic = ", best setting on the test folds" * ("optimistic_best" in scores[0])
+        axes.set(ylim=(len(scores) - 0.4, -0.6), xlabel=f"accuracy ± sd over seeds{optimistic}")
+    return Plot(axes.figure)
+
+
+def confusion_plot(labels: list[str], matrix: Record) -> Plot:
+    from matplotlib.colors import LinearSegmentedColormap
+
+    lines: dict[str, Any] = matrix["lines"]
+    shares = [[n / sum(line) for n in line] for line in lines.values()]
+    with drawing(0.5 * len(labels), 0.4 * len(lines)) as axes:
+        shades = LinearSegmentedColormap.from_list("shades", ["#f7f9f9", TEAL])
+        axes.pcolormesh(shares, cmap=shades, vmin=0, vmax=1, edgecolors="white")
+        for y, line in enumerate(lines.values()):
+            for x, n in enumerate(line):
+                colour = "white" if shares[y][x] > 0.6 else INK
+                axes.text(x + 0.5, y + 0.5, n, ha="center", va="center", color=colour)
+        slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+        axes.set_xticks([x + 0.5 for x in range(len(labels))], labels, **slant)
+        axes.set_yticks([y + 0.5 for y in range(len(lines))], [clipped(x, 30) for x in lines])
+        axes.set(ylim=(len(lines), 0), xlabel="predicted", ylabel="gold", frame_on=False)
+        axes.set_title(f"{matrix['strategy']} on {matrix['tested_on']}", size=10)
+    return Plot(axes.figure)

@@ -1,0 +1,77 @@
+"""A few examples and exceptions of many rules at once."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from corpusdb.analyses.typology.measures import Record
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among
+from corpusdb.query.sentences import read_sentences
+from corpusdb.render.trees import Tree
+from corpusdb.request.parser import RelationScope, parse_scope
+from corpusdb.rules.relations import relation_examples
+
+# A sentence of about this many words shows a construction whole, and fits the page.
+_BEST_LENGTH = 9
+WHOLE_SCOPE = 0
+"""The rank under which the scope's own examples are listed."""
+
+
+class Example(NamedTuple):
+    q: bool
+    source: str
+    pieces: list[tuple[str, bool]]
+    """The text, with the matched words set apart."""
+    is_rtl: bool = False
+    tree: Tree | None = None
+
+
+def examples_of(
+    store: Store, run: Record, rules: Sequence[Record], each: int
+) -> dict[int, list[Example]]:
+    """By rank: up to `each` where Q holds and as many where it does not, in distinct sentences."""
+    if isinstance(parse_scope(run["scope"]), RelationScope):
+        return {rule["rank"]: list(_of_relations(store, rule, each)) for rule in rules}
+    found = _matches(store, run, [rule["rank"] for rule in rules], each)
+    sentences = read_sentences(store, (sentence for _, _, sentence, _ in found))
+    examples: dict[int, list[Example]] = {}
+    trees: dict[tuple[int, ...], Tree] = {}
+    for rank, q, number, nodes in found:
+        sentence = sentences[number]
+        if (key := (number, *nodes)) not in trees:
+            trees[key] = Tree(sentence, dict(zip(nodes, run["nodes"], strict=True)))
+        text, pieces, done = sentence.marked(nodes), [], 0
+        for start, end in text.spans:
+            pieces += [(text[done:start], False), (text[start + 1 : end - 1], True)]
+            done = end
+        pieces.append((text[done:], False))
+        example = Example(q, sentence.sent_id, pieces, trees[key].is_rtl, trees[key])
+        examples.setdefault(rank, []).append(example)
+    return examples
+
+
+def _matches(
+    store: Store, run: Record, ranks: Collection[int], each: int
+) -> list[tuple[int, bool, int, list[int]]]:
+    here = f"run = {run['run']}"
+    order = f"abs(words - {_BEST_LENGTH}), sentence"
+    return store.rows(
+        f"""WITH chosen AS (
+                SELECT rank, occurrence FROM rule_matches WHERE {here} AND {among("rank", ranks)}
+                UNION ALL SELECT {WHOLE_SCOPE}, occurrence FROM scope_matches WHERE {here}
+            ), firsts AS (
+                SELECT rank, q, sentence, words, min(occurrence) AS occurrence
+                FROM chosen JOIN scope_matches USING (occurrence) JOIN sentences USING (sentence)
+                WHERE {here} GROUP BY rank, q, sentence, words
+                QUALIFY row_number() OVER (PARTITION BY rank, q ORDER BY {order}) <= {each}
+            )
+            SELECT rank, q, sentence, nodes
+            FROM firsts JOIN scope_matches USING (occurrence, q, sentence)
+            WHERE {here} ORDER BY rank, {order}"""
+    )
+
+
+def _of_relations(store: Store, rule: Record, each: int) -> Iterator[Example]:
+    for row in relation_examples(store, rule, False, each).records():
+        pieces = [(row["unit1"], False), (" ", False), (row["label"], True), (" ", False)]
+        yield Example(row["q"], row["document"] or "", [*pieces, (row["unit2"], False)])

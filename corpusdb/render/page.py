@@ -1,0 +1,180 @@
+"""The `report` command."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace as changed
+from datetime import date
+from pathlib import Path
+
+from corpusdb.analyses.compare import compare_rules
+from corpusdb.analyses.typology.measures import Record, Studies, find_studies, study_names
+from corpusdb.analyses.typology.verdicts import VERDICTS
+from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among
+from corpusdb.errors import CorpusdbError
+from corpusdb.formats.output import new_file
+from corpusdb.progress import progress
+from corpusdb.query.selection import select
+from corpusdb.render import discourse
+from corpusdb.render.markup import render
+from corpusdb.render.sections import comparison_section, run_section
+from corpusdb.render.sketch import current_runs
+from corpusdb.result import Result
+from corpusdb.rules.catalog import catalog_names, find_study
+from corpusdb.rules.study import Study
+from corpusdb.version import VERSION
+
+# Without --corpus, rules are learned from no more corpora than this.
+FEW_CORPORA = 3
+# With more runs than this, their sections are brief.
+FEW_RUNS = 3
+_MARK = b'<meta name="generator" content="corpusdb '
+_TOPICS = ("order", "agreement", "case", "omission")
+_FIRST = ("subject-order", "nominal-object-order", "adposition-order", "adjective-order")
+
+
+def report(
+    store: Store,
+    /,
+    study: Studies = None,
+    *,
+    corpus: Names = None,
+    output: str | os.PathLike[str] = "report.html",
+    experiment: Names = None,
+    compare: bool | None = None,
+    examples: int | None = None,
+    replace: bool = False,
+) -> Result:
+    """Write one self-contained HTML file. With no study, it is a sketch from the whole catalog.
+
+    Rules that are missing are extracted and stored; stored ones are never replaced.
+    """
+    if examples is not None and examples < 0:
+        raise CorpusdbError("--examples cannot be negative.")
+    target = Path(output).expanduser()
+    is_sketch = not study and not experiment
+    with (
+        new_file(target, replace or _is_report(target)) as draft,
+        store.reading(),
+    ):
+        if os.path.realpath(target) == os.path.realpath(store.path):
+            raise CorpusdbError(f"{target} is the database. Name another file.")
+        chosen, everything = select_corpora(store, corpus), select(store)
+        if is_sketch:
+            chosen = chosen if corpus else _default_corpora(store, chosen)
+            studies = sorted(find_studies(store, None), key=_in_grammar_order)
+            runs, learned = current_runs(store, [(s, c) for c in chosen for s in studies])
+        else:
+            studies, runs, learned = _named(store, study, chosen, bool(corpus))
+        has_others = len(everything.corpora) > 1
+        if compare and not has_others:
+            raise CorpusdbError("A comparison needs at least two corpora.")
+        if compare and (with_rules := _with_rules(store, runs)):
+            compare_rules(store, with_rules, everything)
+        is_compared = bool(studies) and has_others and (compare or (compare is None and study))
+        sections = _sections(store, runs, examples)
+        evaluations = [
+            discourse.evaluation(store, name)
+            for name in (_experiments(store, chosen if corpus else []) if is_sketch else [])
+            + as_list(experiment)
+        ]
+        if not (sections or is_compared or evaluations):
+            raise CorpusdbError("No rules are stored for that. Name a --corpus to learn them from.")
+        for number, found in enumerate(evaluations):
+            found["chart"] = discourse.scores_plot(found).inline(f"scores{number}")
+        shown = {name for run in runs for name in run["pooled"]}
+        html = render(
+            "report.html",
+            title=_title(is_sketch, studies),
+            corpora=store.records(f"FROM corpora WHERE {among('corpus', shown)} ORDER BY corpus"),
+            sections=sections,
+            comparison=comparison_section(store, studies, everything) if is_compared else None,
+            evaluations=evaluations,
+            verdicts=VERDICTS,
+            version=VERSION,
+            today=date.today(),
+        )
+        draft.write_text(html, encoding="utf-8", newline="\n")
+    notes = [f"Extracted and stored the runs that were missing: {learned}."] * bool(learned)
+    if studies and not runs:
+        notes.append("No rules are stored, so this is a comparison only. --corpus learns some.")
+    rules = sum(len(section.get("rules", ())) for section in sections)
+    row = [str(target), len(studies), rules, len(evaluations), round(target.stat().st_size / 1000)]
+    return Result(["file", "studies", "rules", "evaluations", "kilobytes"], [row], notes)
+
+
+def _is_report(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _MARK in file.read(400)
+
+
+def _default_corpora(store: Store, corpora: list[Corpus]) -> list[Corpus]:
+    """Those that have been studied or, failing that, all."""
+    studied = store.column("SELECT DISTINCT unnest(pooled) FROM runs")
+    chosen = [corpus for corpus in corpora if corpus.name in studied] or corpora
+    if len(chosen) > FEW_CORPORA:
+        raise CorpusdbError(
+            f"Which of the {len(corpora)} corpora is the sketch of? Choose with --corpus, "
+            f"as in `corpusdb report --corpus {chosen[0].name}`."
+        )
+    return chosen
+
+
+def _in_grammar_order(study: Study) -> tuple[int, int]:
+    return (*_TOPICS, study.topic).index(study.topic), (*_FIRST, study.name).index(study.name)
+
+
+def _named(
+    store: Store, given: Studies, corpora: list[Corpus], were_named: bool
+) -> tuple[list[Study], list[Record], int]:
+    """The studies, their runs on these corpora, and how many of those are new."""
+    stored = store.records("FROM runs ORDER BY study, corpus, run")
+    known = list(dict.fromkeys([*catalog_names(), *(run["study"] for run in stored)]))
+    names = {corpus.name for corpus in corpora}
+    studies, runs, wanted = [], [], []
+    for name in study_names(given, known):
+        own = [run for run in stored if run["study"] == name and names.intersection(run["pooled"])]
+        study = find_study(store, name, stored_first=True)
+        # A study that was renamed keeps its first name in its definition.
+        studies.append(changed(study, name=name) if name in known else study)
+        runs += own
+        covered = {corpus for run in own for corpus in run["pooled"]}
+        if were_named or (not own and len(corpora) <= FEW_CORPORA):
+            wanted += [(studies[-1], corpus) for corpus in corpora if corpus.name not in covered]
+        elif not own:
+            learned = {run["corpus"] for run in stored if run["study"] == study.name}
+            wanted += [(study, corpus) for corpus in corpora if corpus.name in learned]
+    if len({study.name for study in studies}) < len(studies):
+        raise CorpusdbError("Two of these studies have the same name.")
+    more, learned_count = current_runs(store, wanted)
+    return studies, sorted(runs + more, key=lambda run: run["corpus"]), learned_count
+
+
+def _with_rules(store: Store, runs: Sequence[Record]) -> list[Record]:
+    having = store.column("SELECT DISTINCT run FROM rules")
+    return [run for run in runs if run["run"] in having]
+
+
+def _sections(store: Store, runs: Sequence[Record], examples: int | None) -> list[Record]:
+    is_brief = len(runs) > FEW_RUNS
+    each = examples if examples is not None else 1 if is_brief else 2 if len(runs) > 1 else 3
+    sections = []
+    with progress("Drawing", len(runs)) as advance:
+        for run in runs:
+            sections.append(run_section(store, run, each, is_brief))
+            advance()
+    return sections
+
+
+def _experiments(store: Store, corpora: Sequence[Corpus]) -> list[str]:
+    where = among("corpus", [corpus.name for corpus in corpora]) if corpora else "true"
+    return store.column(f"SELECT DISTINCT experiment FROM scores WHERE {where} ORDER BY 1")
+
+
+def _title(is_sketch: bool, studies: Sequence[Study]) -> str:
+    if is_sketch or not studies:
+        return "Grammar sketch" if is_sketch else "Discourse relations"
+    return (studies[0].title or studies[0].name) if len(studies) == 1 else f"{len(studies)} studies"

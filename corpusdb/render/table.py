@@ -1,0 +1,240 @@
+"""Rows laid out as a table that fits the terminal, or with one line a row for a file or a pipe."""
+
+import math
+import re
+import unicodedata
+from bisect import bisect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from numbers import Number
+from typing import Any
+
+from corpusdb.formats.delimited import inert
+from corpusdb.result import Marked, Result
+
+BOLD, DIM, MATCH = "1", "2", "1;36"
+GAP = 2
+# Off a terminal nothing wraps, but columns past this width go on in another panel.
+PAGE_WIDTH = 160
+# Text wraps no narrower than this.
+NARROW = 24
+LONGEST_RULE = 40
+# The last good place to break a word: after punctuation, or before a marked word.
+_SEAM = re.compile(r".*(?:[.=,/|_-](?![ ,\]])|(?=\[\Z))")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+
+@dataclass(frozen=True)
+class Screen:
+    """Where a table goes. `width` is None off a terminal."""
+
+    width: int | None = None
+    has_colour: bool = False
+
+    def paint(self, text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if self.has_colour and style and text else text
+
+
+@dataclass
+class _Column:
+    name: str
+    values: Sequence[Any]
+    cells: list[str]
+    is_number: bool
+    width: int
+
+    def least(self, narrow: int = NARROW) -> int:
+        return self.width if self.is_number else min(self.width, max(narrow, _width(self.name)))
+
+
+def draw(rows: Result, shown: Sequence[Sequence[Any]], screen: Screen) -> Iterator[str]:
+    """The lines of a table. What is too wide even when wrapped is split into panels."""
+    by_column = zip(*shown, strict=True) if shown else [()] * len(rows.columns)
+    columns = [_column(n, values, rows) for n, values in zip(rows.columns, by_column, strict=True)]
+    if _fit(columns, screen):
+        yield from _panel(columns, screen)
+    elif len(shown) == 1:
+        names = _column("column", rows.columns, rows)
+        cells = [column.cells[0] for column in columns]
+        values = _Column("value", shown[0], cells, False, max(5, *map(_widest_line, cells)))
+        yield from _panel([names, values], screen)
+    else:
+        for index, panel in enumerate(_panels(columns, rows, screen)):
+            yield from [""] * (index > 0)
+            yield from _panel(panel, screen)
+
+
+def _column(name: str, values: Sequence[Any], rows: Result) -> _Column:
+    kinds = {type(value) for value in values} - {type(None)}
+    is_number = bool(kinds) and bool not in kinds and all(issubclass(k, Number) for k in kinds)
+    floats = [value for value in values if isinstance(value, float)]
+    number = "{:.1%}".format if name in rows.percent else _decimals(floats)
+    cells = [
+        rows.missing
+        if value is None
+        else number(value)
+        if isinstance(value, float)
+        else inert(_text(value)).replace("\t", " ")
+        for value in values
+    ]
+    name = inert(name)
+    return _Column(name, values, cells, is_number, max(1, *map(_widest_line, [name, *cells])))
+
+
+def _decimals(values: list[float]) -> Callable[[float], str]:
+    """One number of decimals for a column: four digits of its largest, two of its smallest.
+
+    >>> list(map(_decimals([12.3456, 0.5, 1e-30]), [12.3456, 0.5, 1e-30]))
+    ['12.35', '0.50', '1.0e-30']
+    """
+    sizes = [abs(value) for value in values if 1e-4 <= abs(value) < 1e15] or [1.0]
+    largest, smallest = (math.floor(math.log10(size)) for size in (max(sizes), min(sizes)))
+    places = max(1, 3 - largest, 1 - smallest)
+    while places > 1 and all(round(size, places - 1) == size for size in sizes):
+        places -= 1
+    return lambda v: f"{v:.{places}f}" if not v or 1e-4 <= abs(v) < 1e15 else f"{v:.1e}"
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}={_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_text, value))}]"
+    return "NULL" if value is None else str(value).lower() if type(value) is bool else str(value)
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(map(_cells, text))
+
+
+@cache
+def _cells(character: str) -> int:
+    """As terminals count. Rich gives Devanagari's spacing vowels no room, and lines overflow."""
+    is_mark = unicodedata.category(character) in ("Mn", "Me", "Cf") and character != "\xad"
+    if is_mark or "\u1160" <= character <= "\u11ff":
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def _widest_line(text: str) -> int:
+    return max(map(_width, text.split("\n"))) if "\n" in text else _width(text)
+
+
+def _span(widths: Sequence[int]) -> int:
+    return sum(widths) + GAP * (len(widths) - 1)
+
+
+def _fit(columns: Sequence[_Column], screen: Screen, narrow: int = NARROW) -> bool:
+    if screen.width is None:
+        return _span([column.width for column in columns[:-1]]) <= PAGE_WIDTH
+    return _span([column.least(narrow) for column in columns]) <= screen.width
+
+
+def _panels(columns: list[_Column], rows: Result, screen: Screen) -> list[list[_Column]]:
+    """Runs of columns that fit, each led by those that tell the rows apart."""
+    count = len(columns[0].cells)
+    keys: list[_Column] = []
+    distinct = 1
+    for column in columns[:5]:
+        more = len(set(zip(*(key.cells for key in [*keys, column]), strict=True)))
+        if more > distinct:
+            keys, distinct = [*keys, column], more
+    if distinct < count or _span([key.width for key in keys]) > (screen.width or PAGE_WIDTH) // 2:
+        keys = [_column("#", range(1, count + 1), rows)]
+        columns = keys + columns
+    panels: list[list[_Column]] = [[]]
+    for column in columns:
+        # There is always another panel, so long text gets more than the least room.
+        if panels[-1] and not _fit([*panels[-1], column], screen, 2 * NARROW):
+            panels.append([key for key in keys if key is not column])
+        panels[-1].append(column)
+    return panels
+
+
+def _widths(columns: Sequence[_Column], screen: Screen) -> list[int]:
+    """The widest columns give way first."""
+    widths = [column.width for column in columns]
+    if screen.width is None:
+        return widths
+    for cap in range(min(max(widths), screen.width), 0, -1):
+        widths = [max(column.least(), min(column.width, cap)) for column in columns]
+        if _span(widths) <= screen.width:
+            break
+    return widths
+
+
+def _panel(columns: Sequence[_Column], screen: Screen) -> Iterator[str]:
+    widths = _widths(columns, screen)
+    last, gap = len(columns) - 1, " " * GAP
+
+    def pad(index: int, text: str, size: int) -> str:
+        room = " " * (widths[index] - size)
+        return room + text if columns[index].is_number else text if index == last else text + room
+
+    names = [pad(i, screen.paint(c.name, BOLD), _width(c.name)) for i, c in enumerate(columns)]
+    yield gap.join(names)
+    rules = [width if screen.width else min(width, LONGEST_RULE) for width in widths]
+    rules = [max(rule, _width(column.name)) for rule, column in zip(rules, columns, strict=True)]
+    yield screen.paint(gap.join(pad(i, "─" * rule, rule) for i, rule in enumerate(rules)), DIM)
+    for row in range(len(columns[0].cells)):
+        cells = [
+            _lines(column.cells[row], column.values[row], width, screen)
+            for column, width in zip(columns, widths, strict=True)
+        ]
+        for line in range(max(map(len, cells))):
+            yield gap.join(
+                pad(index, *(cell[line] if line < len(cell) else ("", 0)))
+                for index, cell in enumerate(cells)
+            ).rstrip(" ")
+
+
+def _lines(cell: str, value: Any, width: int, screen: Screen) -> list[tuple[str, int]]:
+    """Each line of a cell, painted, with its width."""
+    lines = []
+    for start, end in _wrap(cell, width):
+        text = cell[start:end]
+        size = _width(text)
+        if isinstance(value, Marked):
+            text = _highlight(cell, value.spans, screen, start, end)
+        elif value is None:
+            text = screen.paint(text, DIM)
+        if screen.width and _RIGHT_TO_LEFT.search(text):
+            # Or a terminal that reorders text would pull the next columns into this one.
+            text = f"\u200e{text}\u200e"
+        lines.append((text, size))
+    return lines
+
+
+def _highlight(
+    text: str, spans: Sequence[tuple[int, int]], screen: Screen, start: int, end: int
+) -> str:
+    """A stretch of the text, with the spans in colour."""
+    painted = ""
+    for first, after in spans:
+        first, after = max(first, start), min(after, end)
+        if first < after:
+            painted += text[start:first] + screen.paint(text[first:after], MATCH)
+            start = after
+    return painted + text[start:end]
+
+
+def _wrap(text: str, width: int) -> Iterator[tuple[int, int]]:
+    """The offsets of each line. It breaks at spaces, and inside a word that is too long."""
+    if "\n" not in text and _width(text) <= width:
+        yield 0, len(text)
+        return
+    reach, start = [0, *accumulate(map(_cells, text))], 0
+    for paragraph in text.split("\n"):
+        stop = start + len(paragraph)
+        while (end := max(bisect(reach, reach[start] + width) - 1, start + 1)) < stop:
+            space = text.rfind(" ", start + (end - start) // 3 + 1, end + 1)
+            if space < 0 and (seam := _SEAM.match(text, (start + end + 1) // 2, end)):
+                end = seam.end()
+            yield start, (end if space < 0 else space)
+            start = end if space < 0 else space + 1
+        yield start, stop
+        start = stop + 1

@@ -1,0 +1,85 @@
+"""Clauses on where things stand: precedence, dominance, and edges as spans."""
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from sqlglot import exp, parse_one
+
+from corpusdb.errors import RequestError
+from corpusdb.request import build as sql
+from corpusdb.request import syntax
+
+if TYPE_CHECKING:
+    from corpusdb.request.compiler import Match
+
+_PATHS = """
+WITH RECURSIVE paths(sentence, top, node) AS (
+    SELECT sentence, node, node FROM nodes
+    UNION
+    SELECT e.sentence, paths.top, e.node FROM paths JOIN graph_edges AS e ON e.governor = paths.node
+)
+SELECT sentence, top, node FROM paths
+"""
+
+
+def add_order(match: "Match", clause: syntax.Order) -> None:
+    if clause.operator in ("><", "<>") or (clause.operator == "<<" and clause.right in match.edges):
+        match.joins.conditions += _spans(match, clause)
+        return
+    left, right = match.node(clause.left), match.node(clause.right)
+    same_sentence = sql.op(right["sentence"], "=", left["sentence"])
+    if clause.operator == "<<":
+        match.joins.conditions.append(sql.op(match.position(left), "<", match.position(right)))
+    elif clause.operator == "<":
+        is_next = sql.op(match.position(right), "=", sql.op(match.position(left), "+", 1))
+        if match.graph.enhanced:
+            match.joins.link(left, right, sql.all_of([same_sentence, is_next]))
+        else:
+            match.joins.link(left, right, is_next)
+            match.joins.conditions.append(sql.op(right["id"], ">", 0))
+    elif match.graph.enhanced:
+        paths = match.joins.add("path", _paths(match))
+        match.joins.link(paths, left, sql.op(paths["top"], "=", left["node"]))
+        match.joins.link(paths, right, sql.op(paths["node"], "=", right["node"]))
+    else:
+        last = sql.op(left["preorder"], "+", left["descendants"])
+        below = [
+            sql.op(right["preorder"], ">=", left["preorder"]),
+            sql.op(right["preorder"], "<=", last),
+        ]
+        match.joins.link(left, right, sql.all_of([same_sentence, *below]))
+
+
+def _paths(match: "Match") -> exp.Expr:
+    """Enhanced edges make cycles, so dominance there is not an interval."""
+    paths = parse_one(_PATHS, dialect="duckdb")
+    for step in paths.find(exp.Union).find_all(exp.Select):  # type: ignore[union-attr]
+        step.where(*match.graph.restriction(), copy=False)
+    return paths
+
+
+def _spans(match: "Match", clause: syntax.Order) -> list[exp.Expr]:
+    if clause.right not in match.edges or (
+        clause.left not in match.edges and clause.operator != "<<"
+    ):
+        raise RequestError(f"{clause.operator} compares named edges, as in `e: X -> Y`.")
+    start, end = _span(match, clause.right)
+    if clause.left not in match.edges:
+        at = match.position(match.node(clause.left))
+        return [sql.op(start, "<", at), sql.op(at, "<", end)]
+    first, last = _span(match, clause.left)
+
+    def rising(*points: exp.Expr) -> exp.Expr:
+        return sql.all_of(sql.op(a, "<", b) for a, b in pairwise(points))
+
+    if clause.operator == "><":
+        return [sql.any_of([rising(first, start, last, end), rising(start, first, end, last)])]
+    if clause.operator == "<>":
+        return [sql.any_of([sql.op(last, "<=", start), sql.op(end, "<=", first)])]
+    is_narrower = sql.any_of([rising(start, first), rising(last, end)])
+    return [sql.op(start, "<=", first), sql.op(last, "<=", end), is_narrower]
+
+
+def _span(match: "Match", name: str) -> tuple[exp.Expr, exp.Expr]:
+    ends = [match.position(match.edges[name].governor), match.position(match.edges[name].dependent)]
+    return sql.call("least", *ends), sql.call("greatest", *ends)

@@ -1,0 +1,272 @@
+"""From the text of a request to its syntax tree."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from decimal import Decimal
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, cast
+
+from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+
+from corpusdb.errors import RequestError, nearest
+from corpusdb.request import regex, syntax
+from corpusdb.request.mistakes import Mistake, describe, explain
+from corpusdb.request.syntax import META, Block, Clause, Feature, Regex, Term, Test, Values
+
+MAX_REQUEST_CHARACTERS = 100_000
+MAX_KEY_PARTS = 30
+MEASURES = {
+    "length": 2,
+    "delta": 2,
+    "proj_size": 1,
+    "cont_proj_size": 1,
+    "constituent_size": 1,
+    "height": 1,
+}
+STRUCTURES = ("tree", "forest", "cyclic", "projective")
+_KEYWORDS = ("pattern", "with", "without", "global")
+_MIRRORED = {">": "<", ">>": "<<"}
+_REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+class RelationScope(syntax.Request):
+    """A request whose one node is a discourse relation."""
+
+
+def parse_request(text: str) -> syntax.Request:
+    if isinstance(request := parse_scope(text), RelationScope):
+        raise RequestError("A relation block can only be the scope of `stats` or `extract`.")
+    return request
+
+
+def parse_scope(text: str) -> syntax.Request:
+    return cast(syntax.Request, _parse(text, "request"))
+
+
+def parse_condition(text: str) -> syntax.Condition:
+    """A conclusion or a predictor: clauses, or `with` and `without` blocks."""
+    return cast(syntax.Condition, _parse(text, "condition"))
+
+
+def parse_key(text: str) -> syntax.Key:
+    return cast(syntax.Key, _parse(text, "key"))
+
+
+@lru_cache(maxsize=512)
+def _parse(text: str, start: str) -> object:
+    if len(text) > MAX_REQUEST_CHARACTERS:
+        raise RequestError(
+            f"The {start} is past the limit of {MAX_REQUEST_CHARACTERS:,} characters."
+        )
+    if re.search("[\0\ud800-\udfff]", text):
+        raise RequestError(f"The {start} holds bytes that are not text.")
+    text = unicodedata.normalize("NFC", text)
+    try:
+        return _parser().parse(text, start)
+    except UnexpectedInput as error:
+        raise describe(text, start, explain(text, error, _parser())) from None
+    except Mistake as mistake:
+        raise describe(text, start, mistake) from None
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(
+        files(__package__).joinpath("request.lark").read_text(encoding="utf-8"),
+        parser="lalr",
+        start=["request", "condition", "key"],
+        transformer=_Builder(),
+    )
+
+
+def _expect(operator: Token, *allowed: str) -> str:
+    if operator not in allowed:
+        raise Mistake(operator.start_pos, f"expected {' or '.join(allowed)}, not {operator}")
+    return str(operator)
+
+
+def _test(term: Term, operator: Token, operand: Any) -> Test:
+    if isinstance(operand, Token):
+        _expect(operator, "=")
+        return Test(term, "present")
+    if isinstance(operand, Regex):
+        return Test(term, _expect(operator, "=", "<>"), operand)
+    if operator == "~" and isinstance(operand, Values):
+        wanted = "|".join(map(regex.escape, operand.values))
+        return Test(term, "=", Regex(f"(?:.*,)?(?:{wanted})(?:,.*)?"))
+    return Test(term, _expect(operator, "=", "<>", *_REVERSED), operand)
+
+
+def _combined(operator: str, keys: tuple[syntax.Key, ...]) -> syntax.Combined:
+    def size(key: syntax.Key) -> int:
+        return sum(map(size, key.keys)) if isinstance(key, syntax.Combined) else 1
+
+    if sum(map(size, keys)) > MAX_KEY_PARTS:
+        raise RequestError(f"The key is past the limit of {MAX_KEY_PARTS} parts.")
+    return syntax.Combined(operator, keys)
+
+
+def _own(name: str, owner: str = "") -> Feature:
+    return Feature(owner, (str(name),))
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Any]):
+    """One method per rule of request.lark."""
+
+    def request(self, *blocks: tuple[str, tuple[Clause, ...]]) -> syntax.Request:
+        return syntax.Request(
+            tuple(clause for kind, clauses in blocks if kind == "pattern" for clause in clauses),
+            tuple(Block(clauses, kind == "with") for kind, clauses in blocks if kind != "pattern"),
+        )
+
+    def relation_scope(self, clauses: tuple[Clause, ...], *blocks: Any) -> RelationScope:
+        return RelationScope(*self.request(("pattern", clauses), *blocks))
+
+    def condition(self, *parts: Any) -> syntax.Condition:
+        if not parts[0] or not isinstance(parts[0][0], str):
+            return (Block(parts[0]),)
+        pattern, filters = self.request(*parts)
+        return (Block(pattern), *filters) if pattern else filters
+
+    def block(self, kind: Token, clauses: tuple[Clause, ...]) -> tuple[str, tuple[Clause, ...]]:
+        return str(kind), clauses
+
+    def global_block(self, *clauses: Clause) -> tuple[str, tuple[Clause, ...]]:
+        return "pattern", clauses
+
+    def clauses(self, *items: Any) -> tuple[Any, ...]:
+        return items
+
+    bracket = first_of = label_parts = clauses
+
+    def node(self, name: Token, *brackets: tuple[Any, ...]) -> syntax.Node:
+        items = [[i if isinstance(i, tuple) else (i,) for i in bracket] for bracket in brackets]
+        return syntax.Node(str(name), tuple(map(tuple, items)))
+
+    def edge(self, governor: Token, *rest: Any) -> syntax.Edge:
+        return syntax.Edge(str(governor), str(rest[-1]), rest[0] if len(rest) > 1 else ())
+
+    def named_edge(self, name: Token, edge: syntax.Edge) -> syntax.Edge:
+        if syntax.ANY in (edge.governor, edge.dependent):
+            raise Mistake(name.start_pos, "an edge with * at one end cannot have a name")
+        return replace(edge, name=str(name))
+
+    def dominance(self, top: Token, below: Token) -> syntax.Order:
+        return syntax.Order(str(top), "->>", str(below))
+
+    def order(self, left: Token, operator: Token, right: Token) -> syntax.Order:
+        if _expect(operator, "<", "<<", ">", ">>", "><", "<>") in _MIRRORED:
+            return syntax.Order(str(right), _MIRRORED[operator], str(left))
+        return syntax.Order(str(left), str(operator), str(right))
+
+    def comparison(self, term: Term, operator: Token, operand: Any) -> Test:
+        return _test(term, operator, operand)
+
+    def number_first(self, number: Token, operator: Token, term: Term) -> Test:
+        operator = operator.update(value=_REVERSED.get(operator, operator))
+        return _test(term, operator, Values((self.value(number),)))
+
+    def has(self, feature: Feature) -> Test:
+        return Test(feature, "present")
+
+    def lacks(self, feature: Feature) -> Test:
+        return Test(feature, "absent")
+
+    def structure(self, name: Token) -> syntax.Structure:
+        known = {
+            f"is_{'not_' * (not holds)}{s}": (s, holds) for s in STRUCTURES for holds in (1, 0)
+        }
+        if name not in known:
+            raise Mistake(name.start_pos, f"expected one of {', '.join(known)}")
+        return syntax.Structure(known[name][0], bool(known[name][1]))
+
+    def meta_test(self, name: Token, operator: Token, wanted: Any) -> Test:
+        return _test(_own(self.value(name), META), operator, wanted)
+
+    def meta_absent(self, name: Token) -> Test:
+        return Test(_own(name, META), "absent")
+
+    def value_test(self, name: Token, operator: Token, wanted: Any) -> Test:
+        _expect(operator, "=", "<>", "~")
+        return _test(_own(name), operator, wanted)
+
+    def present(self, name: Token) -> Test:
+        return Test(_own(name), "present")
+
+    def absent(self, name: Token) -> Test:
+        return Test(_own(name), "absent")
+
+    def some_labels(self, *labels: str) -> tuple[Test]:
+        return (Test(_own("label"), "=", Values(labels)),)
+
+    def other_labels(self, *labels: str) -> tuple[Test]:
+        return (Test(_own("label"), "<>", Values(labels)),)
+
+    def label_regex(self, wanted: Regex) -> tuple[Test]:
+        return (Test(_own("label"), "=", wanted),)
+
+    def feature(self, owner: Token, *names: Token) -> Feature:
+        return Feature(str(owner), tuple(map(str, names)))
+
+    def measure(self, function: Token, *nodes: Token) -> syntax.Measure:
+        if function not in MEASURES:
+            hint = nearest(function, MEASURES)
+            raise Mistake(function.start_pos, f"{function} is not a function.{hint}".rstrip("."))
+        if len(nodes) != MEASURES[function]:
+            raise Mistake(function.start_pos, f"{function} takes {MEASURES[function]} node(s)")
+        return syntax.Measure(str(function), tuple(map(str, nodes)))
+
+    def values(self, *values: str) -> Values:
+        return Values(values)
+
+    def value(self, token: Token) -> str:
+        if token.type == "NUMBER":
+            return format(Decimal(token).normalize() + 0, "f")
+        if token.type == "NAME" and token in _KEYWORDS:
+            raise Mistake(token.start_pos, f'{token} is a keyword; write "{token}"')
+        return re.sub(r'\\(["\\])', r"\1", token[1:-1]) if token.type == "STRING" else str(token)
+
+    label = value
+
+    def regex(self, token: Token) -> Regex:
+        if token.type == "STR_REGEX":
+            return regex.from_str(token[3:-1].replace('\\"', '"'))
+        source, _, flags = token[1:].rpartition("/")
+        return regex.from_perl(source, ignore_case=bool(flags))
+
+    def sum(self, left: syntax.Key, sign: Token, right: Term) -> syntax.Combined:
+        return _combined(str(sign), (left, right))
+
+    def several(self, *keys: syntax.Key) -> syntax.Combined:
+        return _combined(",", keys)
+
+    def word_order(self, *nodes: Token) -> syntax.WordOrder:
+        return syntax.WordOrder(tuple(map(str, nodes)))
+
+    def relation(self, governor: Token, arrow: Token, dependent: Token) -> syntax.Relation:
+        return syntax.Relation(str(governor), str(dependent), arrow == "<->")
+
+    def whether(self, *parts: Any) -> syntax.Whether:
+        return syntax.Whether(self.condition(*parts))
+
+    whether_blocks = whether
+
+    def option(self, name: Token, operator: Token, value: str) -> tuple[Token, str]:
+        _expect(operator, "=")
+        return name, value
+
+    def with_options(self, term: Term, *options: tuple[Token, str]) -> syntax.Key:
+        given: dict[str, str] = dict(options)
+        try:
+            if given.keys() == {"sep", "index"} and given["sep"]:
+                return syntax.Piece(term, given["sep"], int(given["index"]))
+            numbers = {name: float(value) for name, value in given.items()}
+            if given.keys() <= {"gap", "min", "max"} and numbers.get("gap", 0) > 0:
+                return syntax.Bins(term, numbers["gap"], numbers.get("min"), numbers.get("max"))
+        except ValueError:
+            pass
+        wanted = '[sep="=", index=0], or [gap=5] with min and max if wanted'
+        raise Mistake(options[0][0].start_pos, f"expected {wanted}")

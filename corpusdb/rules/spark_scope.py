@@ -1,0 +1,146 @@
+"""A study's occurrences on Spark: a sample to learn from, and exact counts on them all."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+from sqlglot import exp
+
+from corpusdb.engine.spark.exports import RANGE
+from corpusdb.engine.spark.store import SparkStore
+from corpusdb.request import build as sql
+from corpusdb.rules.learning import Conditions
+from corpusdb.rules.observe import Observations
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+
+@dataclass
+class Tally:
+    """Some occurrences, counted by their answer to Q and by each side of an agreement."""
+
+    answers: Counter[object] = field(default_factory=Counter)
+    sides: tuple[Counter[object], Counter[object]] = field(
+        default_factory=lambda: (Counter(), Counter())
+    )
+
+    @property
+    def n(self) -> int:
+        return self.answers.total()
+
+    def n_q(self, value: str | None) -> int:
+        return self.answers[True if value is None else value]
+
+    @property
+    def chance(self) -> float:
+        first, second = self.sides
+        return sum(n * second[side] for side, n in first.items() if side is not None) / self.n**2
+
+
+class Scope:
+    """Give `read` to `observe`. What it matched stays on Spark until `closing` closes."""
+
+    def __init__(self, exports: SparkStore, most: int, seed: int, closing: ExitStack) -> None:
+        self._exports, self._most, self._seed, self._closing = exports, most, seed, closing
+        self._profiles: DataFrame | None = None
+        self.size = 0
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.size > self._most
+
+    def read(self, query: exp.Select) -> dict[str, np.ndarray]:
+        query.set("order", None)
+        self._whole = chosen = self._kept(self._exports.frame(sql.to_sql(query)))
+        self.size = chosen.count()
+        place = ["sentence", *self._columns("node")]
+        if self.is_sampled:
+            exported = ", ".join(f"{name} % {RANGE}" for name in place)
+            # The bound spares a sort of the whole scope. It is ten deviations from biting.
+            share = (self._most + 10 * math.sqrt(self._most) + 100) / self.size
+            chosen = (
+                chosen.selectExpr("*", f"md5(concat_ws(' ', {self._seed}, {exported})) AS lot")
+                .where(f"lot < '{int(share * 2**64):016x}'" if share < 1 else "true")
+                .orderBy("lot", *place)
+                .limit(self._most)
+                .drop("lot")
+            )
+        return self._exports.arrays_of(chosen, order=place)
+
+    def count(self, seen: Observations, patterns: Sequence[Conditions]) -> list[Tally]:
+        """For each pattern over the columns of `seen`, the occurrences where it holds."""
+        import pyarrow as pa
+
+        tallies = [Tally() for _ in patterns]
+        if not patterns:
+            return tallies
+        asked = {"pattern": pa.array(range(len(patterns)))} | {
+            name: pa.array(
+                [[c for c, h in p if h == holds] for p in patterns], pa.list_(pa.int64())
+            )
+            for name, holds in {"needs": True, "lacks": False}.items()
+        }
+        sides = self._columns("side")
+        for pattern, q, *values, n in (
+            self._profiled(seen)
+            .crossJoin(self._exports.spark.createDataFrame(pa.table(asked)).hint("broadcast"))
+            .where("forall(needs, c -> array_contains(has, c)) AND NOT arrays_overlap(lacks, has)")
+            .groupBy("pattern", "q", *sides)
+            .sum("count")
+            .collect()
+        ):
+            tallies[pattern].answers[q] += n
+            for counter, value in zip(tallies[pattern].sides, values, strict=False):
+                counter[value] += n
+        return tallies
+
+    def _profiled(self, seen: Observations) -> "DataFrame":
+        """How many occurrences have each set of attributes, by the run's own feature query."""
+        import pyarrow as pa
+
+        if self._profiles is not None:
+            return self._profiles
+        nodes, sides = self._columns("node"), self._columns("side")
+        holds = ", ".join(f"if({name}, {i}, -1)" for i, name in enumerate(self._columns("holds")))
+        scope = self._whole.selectExpr(
+            # The query lists occurrences by run. A run per sentence keeps every list short.
+            "sentence AS run",
+            f"array({', '.join(['sentence', *nodes])}) AS occurrence",
+            f"CAST(array({', '.join(nodes)}) AS ARRAY<BIGINT>) AS nodes",
+            f"array_remove(CAST(array({holds}) AS ARRAY<INT>), -1) AS holds",
+            *("sentence", "q", *sides),
+        )
+        self._exports.view(scope, "study_scope")
+        numbers = {predictor: number for number, predictor in enumerate(seen.predictors)}
+        naming = ["node", "place", "kind", "item"]
+        keys = {
+            n: pa.array([key[i] for key in seen.keys], pa.string()) for i, n in enumerate(naming)
+        }
+        keys["number"] = pa.array([numbers[p] for p in seen.keys.values()], pa.int64())
+        attributes = (
+            self._exports.frame(seen.features_sql or "")
+            .join(self._exports.spark.createDataFrame(pa.table(keys)).hint("broadcast"), naming)
+            .selectExpr("explode(rows) AS occurrence", "number")
+            .groupBy("occurrence")
+            .agg({"number": "collect_set"})
+            .toDF("occurrence", "has")
+        )
+        self._profiles = self._kept(
+            scope.join(attributes, "occurrence", "left")
+            .selectExpr("q", *sides, "sort_array(coalesce(has, array())) AS has")
+            .groupBy("q", *sides, "has")
+            .count()
+        )
+        return self._profiles
+
+    def _columns(self, prefix: str) -> list[str]:
+        return [name for name in self._whole.columns if name.startswith(prefix)]
+
+    def _kept(self, frame: "DataFrame") -> "DataFrame":
+        self._closing.callback(frame.persist().unpersist)
+        return frame

@@ -1,0 +1,60 @@
+"""Finding and removing stored runs."""
+
+from collections.abc import Sequence
+
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among, literal
+from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.rules.views import refresh_views
+
+RUN_TABLES = (
+    "rules",
+    "rule_links",
+    "rule_matches",
+    "rule_counts",
+    "scope_matches",
+    "attributes",
+    "path_steps",
+    "path_coefficients",
+    "runs",
+)
+
+
+def results_on(store: Store, corpus: str) -> list[str]:
+    """What would be lost with a corpus."""
+    name = literal(corpus)
+    return store.column(
+        f"SELECT 'the rules of ' || study FROM runs WHERE list_contains(corpora, {name}) UNION "
+        f"SELECT 'the recounts of ' || study FROM rule_counts WHERE corpus = {name} ORDER BY 1"
+    )
+
+
+def forget_corpus(store: Store, corpus: str) -> None:
+    store.execute(f"DELETE FROM rule_counts WHERE corpus = {literal(corpus)}")
+    _drop_runs(store, f"list_contains(corpora, {literal(corpus)})")
+
+
+def drop_study(store: Store, study: str) -> None:
+    require_study(store, study)
+    _drop_runs(store, f"study = {literal(study)}")
+
+
+def require_study(store: Store, study: str) -> None:
+    known = store.column("SELECT DISTINCT study FROM runs ORDER BY study")
+    if study not in known:
+        hint = nearest(study, known) or (f" Stored: {', '.join(known[:10])}." if known else "")
+        raise CorpusdbError(
+            f"No rules are stored for {study}; `corpusdb extract` learns them.{hint}"
+        )
+
+
+def delete_runs(store: Store, runs: Sequence[int]) -> None:
+    if runs:
+        store.execute(";".join(f"DELETE FROM {t} WHERE {among('run', runs)}" for t in RUN_TABLES))
+
+
+def _drop_runs(store: Store, condition: str) -> None:
+    found = store.rows(f"SELECT run, study FROM runs WHERE {condition}")
+    delete_runs(store, [run for run, _ in found])
+    for study in {study for _, study in found}:
+        refresh_views(store, study)

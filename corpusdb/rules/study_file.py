@@ -1,0 +1,190 @@
+"""Reading a study from YAML, ours or Grex's. A mistake names its line and its key."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from corpusdb.errors import FormatError, RequestError, nearest
+from corpusdb.formats.source import Source
+from corpusdb.request.parser import parse_condition, parse_request
+from corpusdb.request.syntax import declared_nodes
+from corpusdb.rules.conclusions import negation, parse_conclusion, with_value
+from corpusdb.rules.study import PLACES, SCHEMES, SENTENCE, Slot, Study, for_both
+
+_TEXTS = ("title", "description", "topic", "wals")
+_FLAGS = ("lemmas", "weight", "length")
+_KEYS = ("name", "scope", "conclusion", "exclude", "predictors", "degree", *_TEXTS, *_FLAGS)
+# Grex itself ignores conclusion_meta.
+_GREX_KEYS = ("templates", "features", "positive", "conclusion_meta")
+_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """A YAML node. Nodes are only ever read as text, so no tag can build an object."""
+
+    file: str
+    key: str
+    node: yaml.Node
+
+    def mistake(self, cause: str) -> FormatError:
+        where = f"{self.key}: " if self.key else ""
+        return FormatError(self.file, self.node.start_mark.line + 1, where + cause)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.node.tag.endswith(":null")
+
+    def text(self) -> str:
+        if not self.node.tag.startswith("tag:yaml.org,2002:") or "python" in self.node.tag:
+            raise self.mistake(f"{self.node.tag} is read as a YAML tag; put the value in quotes")
+        if not isinstance(self.node, yaml.ScalarNode):
+            raise self.mistake("expected text; put it in quotes if it starts with { or [")
+        return str(self.node.value).strip()
+
+    def texts(self) -> list[str]:
+        if isinstance(self.node, yaml.SequenceNode):
+            return [_Entry(self.file, self.key, item).text() for item in self.node.value]
+        return [] if self.is_empty else [self.text()]
+
+    def choice(self, allowed: Collection[str]) -> str:
+        if (text := self.text().lower()) not in allowed:
+            raise self.mistake(f"expected {' or '.join(allowed)}, not {self.text()}")
+        return text
+
+    def number(self) -> int:
+        if not re.fullmatch(r"-?[0-9]{1,9}", self.text()):
+            raise self.mistake(f"expected a whole number, not {self.text()}")
+        return int(self.text())
+
+    def regexes(self) -> list[str]:
+        for text in self.texts():
+            try:
+                for part in (text, *text.split("=", 1)):
+                    re.compile(part)
+            except re.error as error:
+                raise self.mistake(f"{text} is not a regex: {error.msg}") from None
+        return self.texts()
+
+    def checked(self, parse: Callable[[str], object], text: str | None = None) -> str:
+        text = self.text() if text is None else text
+        try:
+            parse(text)
+        except RequestError as error:
+            raise self.mistake(str(error)) from None
+        return text
+
+    def mapping(
+        self, allowed: Collection[str] | None = None, required: Collection[str] = ()
+    ) -> "dict[str, _Entry]":
+        if not self.is_empty and not isinstance(self.node, yaml.MappingNode):
+            raise self.mistake("expected lines of the form `key: value`")
+        entries: dict[str, _Entry] = {}
+        merged: dict[str, _Entry] = {}
+        for key_node, node in [] if self.is_empty else self.node.value:
+            key = _Entry(self.file, self.key, key_node)
+            name = key.text()
+            if name == "<<" and node.start_mark.index < self.node.start_mark.index:
+                merged = _Entry(self.file, self.key, node).mapping(allowed)
+            elif name in entries:
+                raise key.mistake(f"the key {name} is given twice")
+            elif allowed is not None and name not in allowed:
+                hint = nearest(name, allowed) or f" The keys are {', '.join(allowed)}."
+                raise key.mistake(f"unknown key {name}.{hint}")
+            else:
+                entries[name] = _Entry(self.file, f"{self.key}.{name}".lstrip("."), node)
+        entries = merged | entries
+        for name in required:
+            if name not in entries or entries[name].is_empty:
+                raise self.mistake(f"the key {name} is missing or empty")
+        return entries
+
+
+def read_study(source: Source) -> Study:
+    top = _document(source).mapping(_KEYS + _GREX_KEYS, required=("scope", "conclusion"))
+    scope = _by_scheme(top["scope"], parse_request)
+    conclusion = _by_scheme(top["conclusion"], parse_conclusion)
+    if positive := top.get("positive"):
+        conclusion = {scheme: _positive(text, positive) for scheme, text in conclusion.items()}
+    options: dict[str, Any] = {key: top[key].text() for key in _TEXTS if key in top}
+    options |= {key: _TRUTH[top[key].choice(_TRUTH)] for key in _FLAGS if key in top}
+    if "degree" in top:
+        options["degree"] = int(top["degree"].choice(("1", "2", "3")))
+    if "exclude" in top:
+        options["exclude"] = top["exclude"].regexes()
+    if "predictors" in top:
+        options["predictors"] = _predictors(top["predictors"])
+    if "features" in top:
+        nodes = [n for text in scope.values() for n in declared_nodes(parse_request(text).pattern)]
+        templates = top["templates"].mapping() if "templates" in top else {}
+        options["slots"] = _slots(top["features"], templates, nodes)
+    return Study(top["name"].text() if "name" in top else source.stem, scope, conclusion, **options)
+
+
+def _document(source: Source) -> _Entry:
+    text = source.read_text()
+    try:
+        node = yaml.compose(text, yaml.SafeLoader)
+    except yaml.MarkedYAMLError as error:
+        line, cause = error.problem_mark.line + 1 if error.problem_mark else None, error.problem
+        if found := re.search(r"(?m)^ *\t|^[ \w]*:?\xa0", text):
+            line = text.count("\n", 0, found.start()) + 1
+            cause = "a tab or a no-break space stands where YAML needs a plain space"
+        elif "mapping values" in str(cause):
+            cause = f"{cause}; put quotes around a value that holds a colon and a space"
+        raise FormatError(source.name, line, f"not valid YAML: {cause}") from None
+    except (yaml.YAMLError, RecursionError) as error:
+        raise FormatError(source.name, None, f"not valid YAML: {error}") from None
+    if node is None:
+        raise FormatError(source.name, None, "the file is empty; a study needs a scope")
+    return _Entry(source.name, "", node)
+
+
+def _by_scheme(entry: _Entry, parse: Callable[[str], object]) -> dict[str, str]:
+    if isinstance(entry.node, yaml.MappingNode):
+        return {scheme: text.checked(parse) for scheme, text in entry.mapping(SCHEMES).items()}
+    return for_both(entry.checked(parse))
+
+
+def _positive(conclusion: str, positive: _Entry) -> str:
+    try:
+        if not isinstance(parse_conclusion(conclusion), tuple):
+            return with_value(conclusion, positive.text())
+        return conclusion if _TRUTH[positive.choice(_TRUTH)] else negation(conclusion)
+    except RequestError as error:
+        raise positive.mistake(str(error)) from None
+
+
+def _predictors(entry: _Entry) -> dict[str, str]:
+    if isinstance(entry.node, yaml.MappingNode):
+        return {name: text.checked(parse_condition) for name, text in entry.mapping().items()}
+    return {text: entry.checked(parse_condition, text) for text in entry.texts()}
+
+
+def _slots(features: _Entry, templates: dict[str, _Entry], nodes: list[str]) -> list[Slot]:
+    slots = []
+    for node, entry in features.mapping([*dict.fromkeys(nodes), SENTENCE]).items():
+        if isinstance(entry.node, yaml.ScalarNode) and not entry.is_empty:
+            if entry.text() not in templates:
+                hint = nearest(entry.text(), templates)
+                raise entry.mistake(f"no template is called {entry.text()}.{hint}")
+            entry = templates[entry.text()]
+        for place, block in entry.mapping((*PLACES, "meta")).items():
+            keys = block.mapping(
+                ("method", "regexp", "lemma_top_k", "lemma_upos_filter"), ("method", "regexp")
+            )
+            slot = Slot(
+                node,
+                place,
+                keys["method"].choice(("include", "exclude")),
+                keys["regexp"].regexes(),
+                keys["lemma_top_k"].number() if "lemma_top_k" in keys else -1,
+                keys["lemma_upos_filter"].texts() if "lemma_upos_filter" in keys else [],
+            )
+            # One template may serve both a node and the sentence.
+            if (node == SENTENCE) == (place == "meta"):
+                slots.append(slot)
+    return slots

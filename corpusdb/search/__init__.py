@@ -1,1 +1,0 @@
-"""Counting, finding and saving the matches of a request."""

@@ -1,0 +1,232 @@
+"""The shell's state, and how it runs one statement and shows the result."""
+
+import glob
+import io
+import os
+import re
+import shutil
+import sys
+import time
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from corpusdb.cli.session import (
+    Handler,
+    Session,
+    leave_closed_pipe,
+    reading,
+    reporting,
+)
+from corpusdb.engine.interrupts import interruptible
+from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.render.output import say, say_notes, screen_of, write_rows
+from corpusdb.result import Result
+from corpusdb.shell import statements
+from corpusdb.shell.answers import Answer
+from corpusdb.shell.redirect import Redirection
+from corpusdb.shell.statements import Statement
+
+# As `kill -PIPE` gives. The rest of the script has not run, so this is no success.
+CLOSED_PIPE = 141
+_FROM_USE = click.core.ParameterSource.DEFAULT_MAP
+_CLAUSE = re.compile(r"(?!select\b)\w+\s*(?:-\[|->|\[|\{)", re.I)
+_ALIASES = {"exit": "quit", "q": "quit", "mode": "format"}
+
+
+class Quit(Exception):
+    """The user asks to leave."""
+
+
+class Shell(Session):
+    def __init__(
+        self,
+        session: Session,
+        commands: dict[str, click.Command],
+        *,
+        format: str | None,
+        is_interactive: bool,
+    ) -> None:
+        super().__init__(session.path, session.memory_limit)
+        self.commands, self.format, self.is_interactive = commands, format, is_interactive
+        self.corpora: tuple[str, ...] = ()
+        """Names or globs: the default for --corpus."""
+        self.timer = self.pager = is_interactive
+        self.output = Redirection(self.path)
+        self.scripts: list[str] = []
+        """The files that `.read` is running."""
+        self.question: Answer | None = None
+        """The last count, statistics or rules."""
+        self.sentences: Answer | None = None
+        """The sentences shown since."""
+        self._request = ""
+        self._started = 0.0
+        self._footer = ""
+
+    @property
+    def in_transaction(self) -> bool:
+        return "store" in vars(self) and self.store.user_transaction
+
+    def execute(self, statement: Statement) -> int:
+        """Run a statement, report any error, and give an exit status."""
+        failures: list[int] = []
+        self._started, self._footer = time.perf_counter(), ""
+        try:
+            with reporting(failures.append):
+                try:
+                    with interruptible(self.store):
+                        self._dispatch(statement)
+                except click.exceptions.Exit as end:
+                    failures += [end.exit_code] if end.exit_code else []
+                finally:
+                    self._rest()
+                sys.stdout.flush()
+        except BrokenPipeError:
+            leave_closed_pipe(CLOSED_PIPE)
+        except Quit:
+            raise
+        except Exception as error:
+            # A fault of ours must not cost the user their temporary tables or their transaction.
+            say(f"Internal error: {type(error).__name__}: {error}")
+            return 1
+        if failures and statement.kind == "sql" and _CLAUSE.match(statement.text):
+            say("That was read as SQL. A Grew request is written pattern { … }.")
+        if self._footer and not failures:
+            print(screen_of(sys.stderr).paint(self._footer, "2"), file=sys.stderr)
+        self._footer = ""
+        return failures[0] if failures else 0
+
+    def invoke(self, name: str, arguments: list[str]) -> None:
+        """Run a command as the command line would, with this shell as its session."""
+        command = self.command(name)
+        with command.make_context(
+            f".{command.name}",
+            arguments,
+            obj=self,
+            default_map=self._defaults(command),
+            help_option_names=["-h", "--help"],
+            max_content_width=100,
+        ) as context:
+            command.invoke(context)
+
+    def command(self, name: str) -> click.Command:
+        name = name.removeprefix(".")
+        if command := self.commands.get(name) or self.commands.get(_ALIASES.get(name, "")):
+            return command
+        hint = nearest(f".{name}", (f".{known}" for known in self.commands))
+        raise CorpusdbError(f"There is no command .{name}.{hint or ' .help lists them.'}")
+
+    def run(self, handler: Handler, format: str | None, options: dict[str, Any]) -> None:
+        context = click.get_current_context()
+        # A command that names its own input is not narrowed, or widened, by `.use`.
+        inputs = ["paths", "query", "table", *["name"] * (context.command.name == "export")]
+        if any(map(options.get, inputs)) and context.get_parameter_source("corpus") is _FROM_USE:
+            options["corpus"] = ()
+        rows = handler(self.store, **options)
+        if rows is None or not (rows.columns or rows.notes):
+            self._stop_clock(None)
+            return
+        # DuckDB answers a write with the number of rows written. That is no result to print.
+        if list(rows.columns) == ["Count"] and isinstance(rows.rows, list) and rows.rows:
+            self._stop_clock(rows.rows[0][0])
+            return
+        self.answer(Answer(context.command_path[1:], handler, options), rows, format)
+
+    def answer(self, answer: Answer, rows: Result, format: str | None) -> None:
+        """Show rows, and remember them for `.show` and `.tree`."""
+        with reading(rows):
+            kind = answer.kind_of(rows)
+            is_table = (format or self.output.format or self.format or "table") == "table"
+            on_screen = self.is_interactive and is_table and not self.output.file
+            shown = answer.watch(rows, is_table=is_table, numbered=bool(kind) and on_screen)
+            self.show(shown, format, answer)
+        if kind == "question":
+            self.question, self.sentences = answer, None
+        elif kind == "sentences":
+            self.sentences = answer
+
+    def show(self, rows: Result, format: str | None, answer: Answer | None = None) -> None:
+        format = format or self.output.format or self.format or "table"
+        stream = self.output.file or sys.stdout
+        screen = screen_of(stream)
+        # A table is laid out before it is paged, so that the file is free while the user reads.
+        page = io.StringIO() if screen.width and format == "table" else None
+        with reading(rows):
+            write_rows(rows, format, page or stream, screen)
+        self._rest()
+        if answer:
+            self._stop_clock(answer.count if rows.columns else None)
+        if page:
+            self.page(page.getvalue())
+        stream.flush()
+        say_notes(rows)
+
+    def page(self, text: str) -> None:
+        if self.pager and text.count("\n") > shutil.get_terminal_size().lines - 2:
+            # Keep the colours, and leave the text on the screen afterwards.
+            os.environ.setdefault("LESS", "FRX")
+            with suppress(BrokenPipeError, KeyboardInterrupt):
+                click.echo_via_pager(text.removesuffix("\n"), color=True)
+        else:
+            sys.stdout.write(text)
+
+    def close(self) -> None:
+        if self.in_transaction:
+            say("Warning: The open transaction was rolled back.")
+        self.output.close()
+        super().close()
+
+    def _dispatch(self, statement: Statement) -> None:
+        if statement.kind == "sql":
+            self.invoke("sql", ["--", statement.text])
+            return
+        given = statements.arguments(statement.text)
+        if statement.kind == "request":
+            request, *options = (argument.text for argument in given)
+            if statements.begins_filter(request):
+                if not self._request:
+                    raise CorpusdbError("This block narrows a request. Start with pattern { … }.")
+                request = f"{self._request}\n{request}"
+            self.invoke("count", [request, *options])
+            self._request = request
+            return
+        if given[0].text == "corpusdb":
+            given = given[1:] or [statements.Argument("help", True)]
+        name, *rest = given
+        paths = any(p.name == "paths" for p in self.command(name.text).params)
+        self.invoke(name.text, [word for one in rest for word in _expanded(one, paths)])
+        if self.question and name.text.removeprefix(".") == "count":
+            self._request = self.question.options.get("request", self._request)
+
+    def _defaults(self, command: click.Command) -> dict[str, Any]:
+        if isinstance(command, click.Group):
+            return {name: self._defaults(inner) for name, inner in command.commands.items()}
+        for option in command.params:
+            is_corpus = isinstance(option, click.Option) and "--corpus" in option.opts
+            # What is removed is always named.
+            if is_corpus and self.corpora and command.name != "drop":
+                if option.multiple:
+                    return {str(option.name): list(self.corpora)}
+                if len(self.corpora) == 1:
+                    return {str(option.name): self.corpora[0]}
+        return {}
+
+    def _rest(self) -> None:
+        # A script's next statement comes at once, and finds the file still open.
+        if self.is_interactive and "store" in vars(self):
+            self.store.rest()
+
+    def _stop_clock(self, count: int | None) -> None:
+        if self.timer:
+            rows = "" if count is None else f"{count:,} row{'s' * (count != 1)}, "
+            self._footer = f"{rows}{time.perf_counter() - self._started:.2f} s"
+
+
+def _expanded(argument: statements.Argument, may_be_paths: bool) -> list[str]:
+    """What a POSIX shell would make of `~`, and of a glob among files."""
+    if not argument.is_plain:
+        return [argument.text]
+    text = os.path.expanduser(argument.text)
+    is_glob = may_be_paths and re.search(r"[*?[]", text) and not os.path.exists(text)
+    return (sorted(glob.glob(text)) if is_glob else []) or [text]
