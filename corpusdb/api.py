@@ -17,7 +17,9 @@ from corpusdb.corpus.fetch import fetch
 from corpusdb.corpus.listing import corpora
 from corpusdb.corpus.load import load
 from corpusdb.corpus.raw_text import mine, parse
-from corpusdb.discourse import evaluation, lexicons, prediction, projection, tables, training
+from corpusdb.discourse.classify import evaluation, prediction, training
+from corpusdb.discourse.classify import scores as tables
+from corpusdb.discourse.connectives import lexicons, projection
 from corpusdb.discourse.storage import drop as drop_discourse
 from corpusdb.engine.connection import is_missing
 from corpusdb.engine.interrupts import interruptible

@@ -70,7 +70,7 @@ def lexicon(store: "Store", **given: Any) -> Result:
       corpusdb discourse lexicon Lexconn.xml
       corpusdb discourse lexicon starter-fr
     """
-    from corpusdb.discourse.lexicons import lexicon
+    from corpusdb.discourse.connectives.lexicons import lexicon
 
     return lexicon(store, **given)
 
@@ -85,7 +85,7 @@ def project(store: "Store", **given: Any) -> Result:
     Examples:
       corpusdb discourse project --lexicon Lexconn.xml --implicit second-unit
     """
-    from corpusdb.discourse.projection import project
+    from corpusdb.discourse.connectives.projection import project
 
     return project(store, **_set(given))
 
@@ -155,7 +155,7 @@ def evaluate(store: "Store", **given: Any) -> Result:
       corpusdb discourse evaluate --features rich --implicit second-unit
       corpusdb discourse evaluate --features encoder --protocol splits
     """
-    from corpusdb.discourse.evaluation import evaluate
+    from corpusdb.discourse.classify.evaluation import evaluate
 
     return evaluate(store, **_set(given))
 
@@ -168,7 +168,7 @@ def scores(store: "Store", **given: Any) -> Result:
     Examples:
       corpusdb discourse scores evaluation-1 --format csv
     """
-    from corpusdb.discourse.tables import scores
+    from corpusdb.discourse.classify.scores import scores
 
     return scores(store, **given)
 
@@ -182,7 +182,7 @@ def confusions(store: "Store", **given: Any) -> Result:
     Examples:
       corpusdb discourse confusions --system ManOnly
     """
-    from corpusdb.discourse.tables import confusions
+    from corpusdb.discourse.classify.scores import confusions
 
     return confusions(store, **given)
 
@@ -201,7 +201,7 @@ def train(store: "Store", model: str | None, name: str | None, **given: Any) -> 
       corpusdb discourse train four-way --corpus fra.sdrt.annodis
       corpusdb discourse train mined-only --system AutoOnly
     """
-    from corpusdb.discourse.training import train
+    from corpusdb.discourse.classify.training import train
 
     return train(store, model or name, **_set(given))
 
@@ -220,7 +220,7 @@ def predict(store: "Store", trained: str | None, model: str | None, **given: Any
     Examples:
       corpusdb discourse predict four-way --corpus Articles --format csv
     """
-    from corpusdb.discourse.prediction import predict
+    from corpusdb.discourse.classify.prediction import predict
 
     return predict(store, trained or model, **given)
 

@@ -6,8 +6,9 @@ from tempfile import TemporaryDirectory
 
 from corpusdb.corpus.gather import CorpusFiles
 from corpusdb.corpus.load import Paths, load, load_files
-from corpusdb.discourse import mining, parsing
-from corpusdb.discourse.lexicons import LexiconName
+from corpusdb.discourse import parsing
+from corpusdb.discourse.connectives.lexicons import LexiconName
+from corpusdb.discourse.mining.mine import mine_corpora
 from corpusdb.engine.corpora import Names, as_list
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
@@ -70,7 +71,7 @@ def mine(
             else:
                 rows = load(store, path, replace=replace, drop_results=drop_results)
             names += [record["corpus"] for record in rows.records()]
-        return mining.mine(store, names, lexicon, seed, replace, drop_results)
+        return mine_corpora(store, names, lexicon, seed, replace, drop_results)
 
 
 def _listed(paths: Paths) -> list[Path]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from corpusdb.discourse.matching import Ints
+from corpusdb.discourse.connectives.matching import Ints
 from corpusdb.discourse.words import Words
 from corpusdb.engine.store import Store
 

@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from corpusdb.analyses.typology.measures import Record
-from corpusdb.discourse import tables
+from corpusdb.discourse.classify import scores as tables
 from corpusdb.engine.store import Store
 from corpusdb.render.figures import GREY, INK, TEAL, Plot, clipped, drawing, in_percent
 

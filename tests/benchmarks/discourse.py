@@ -18,7 +18,7 @@ from pathlib import Path
 UDAPI = "import gc, sys, udapi; gc.disable(); [udapi.Document(file) for file in sys.argv[1:]]"
 MINE = """
 import sys, corpusdb
-from corpusdb.discourse.features import read_features
+from corpusdb.discourse.classify.features import read_features
 with corpusdb.connect(sys.argv[1]) as db:
     db.discourse.mine()
     mined = db.store.arrays("SELECT relation FROM relations WHERE source = 'mined' ORDER BY 1")

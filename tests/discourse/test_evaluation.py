@@ -3,7 +3,7 @@ import json
 import pytest
 
 from corpusdb import CorpusdbError, CorpusdbWarning
-from corpusdb.discourse import results
+from corpusdb.discourse.classify import results
 from corpusdb.learn.strategies import PAPER_SYSTEMS
 
 

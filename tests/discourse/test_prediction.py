@@ -14,7 +14,7 @@ def probabilities(db, experiment, strategy):
 
 
 def test_sql_alone_can_apply_a_stored_model(sample, monkeypatch):
-    monkeypatch.setattr("corpusdb.discourse.prediction._BATCH", 50)
+    monkeypatch.setattr("corpusdb.discourse.classify.prediction._BATCH", 50)
     sample.discourse.train("m")
     sample.discourse.predict("m", corpus="demo_discourse", name="p")
     by_sql = sample.store.rows(

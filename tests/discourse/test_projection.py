@@ -3,7 +3,7 @@ import pytest
 from samples import write
 
 from corpusdb import CorpusdbError
-from corpusdb.discourse.matching import match
+from corpusdb.discourse.connectives.matching import match
 
 FORMS = ["à", "parce que", "ainsi", "ainsi que", "s'", "du coup", "c'est à dire", "enfin"]
 

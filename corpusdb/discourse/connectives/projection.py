@@ -2,9 +2,9 @@
 
 from contextlib import AbstractContextManager
 
-from corpusdb.discourse import lexicons
-from corpusdb.discourse.lexicons import LexiconName
-from corpusdb.discourse.matching import match_anywhere
+from corpusdb.discourse.connectives import lexicons
+from corpusdb.discourse.connectives.lexicons import LexiconName
+from corpusdb.discourse.connectives.matching import match_anywhere
 from corpusdb.discourse.spans import add_spans
 from corpusdb.discourse.storage import refuse_stale_rules
 from corpusdb.discourse.words import read_words

@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from corpusdb.discourse import protocols, results, storage, tables
-from corpusdb.discourse.dataset import (
+from corpusdb.discourse import storage
+from corpusdb.discourse.classify import protocols, results
+from corpusdb.discourse.classify import scores as tables
+from corpusdb.discourse.classify.dataset import (
     EVERY_RELATION,
     Dataset,
     Task,
@@ -11,10 +13,10 @@ from corpusdb.discourse.dataset import (
     read_dataset,
     system_names,
 )
+from corpusdb.discourse.classify.protocols import Method, Trial
+from corpusdb.discourse.connectives.lexicons import LexiconName
+from corpusdb.discourse.connectives.projection import annotated_corpora
 from corpusdb.discourse.encoder import DEFAULT_ENCODER
-from corpusdb.discourse.lexicons import LexiconName
-from corpusdb.discourse.projection import annotated_corpora
-from corpusdb.discourse.protocols import Method, Trial
 from corpusdb.engine.corpora import Names
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, warn

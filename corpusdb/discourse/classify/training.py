@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from corpusdb.discourse import protocols, storage
-from corpusdb.discourse.dataset import (
+from corpusdb.discourse import storage
+from corpusdb.discourse.classify import protocols
+from corpusdb.discourse.classify.dataset import (
     EVERY_RELATION,
     Task,
     check_systems,
     read_dataset,
     system_names,
 )
+from corpusdb.discourse.classify.models import save_model
+from corpusdb.discourse.classify.results import setting_name, strategy_name
+from corpusdb.discourse.connectives.lexicons import LexiconName
+from corpusdb.discourse.connectives.projection import annotated_corpora
 from corpusdb.discourse.encoder import DEFAULT_ENCODER
-from corpusdb.discourse.lexicons import LexiconName
-from corpusdb.discourse.models import save_model
-from corpusdb.discourse.projection import annotated_corpora
-from corpusdb.discourse.results import setting_name, strategy_name
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from corpusdb.discourse import lexicons
-from corpusdb.discourse.encoder import DEFAULT_ENCODER
-from corpusdb.discourse.examples import assign_splits
-from corpusdb.discourse.features import DENSE_NORM, PENALTIES, Features, read_features
-from corpusdb.discourse.labels import CORE_LABELS
-from corpusdb.discourse.lexicons import LexiconName
-from corpusdb.discourse.projection import (
+from corpusdb.discourse.classify.features import DENSE_NORM, PENALTIES, Features, read_features
+from corpusdb.discourse.connectives import lexicons
+from corpusdb.discourse.connectives.lexicons import LexiconName
+from corpusdb.discourse.connectives.projection import (
     RULES,
     has_own_marking,
     is_implicit,
     mark_connectives,
     pairs,
 )
+from corpusdb.discourse.encoder import DEFAULT_ENCODER
+from corpusdb.discourse.labels import CORE_LABELS
+from corpusdb.discourse.mining.examples import assign_splits
 from corpusdb.discourse.storage import UnsuitedCorpus
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.engine.store import Store

@@ -4,11 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from corpusdb.discourse import lexicons, results, storage
-from corpusdb.discourse.dataset import LABEL_COLUMNS
-from corpusdb.discourse.features import read_features
-from corpusdb.discourse.models import Model, classifier_for, read_model
-from corpusdb.discourse.projection import mark_connectives
+from corpusdb.discourse import storage
+from corpusdb.discourse.classify import results
+from corpusdb.discourse.classify.dataset import LABEL_COLUMNS
+from corpusdb.discourse.classify.features import read_features
+from corpusdb.discourse.classify.models import Model, classifier_for, read_model
+from corpusdb.discourse.connectives import lexicons
+from corpusdb.discourse.connectives.projection import mark_connectives
 from corpusdb.discourse.spans import add_relations, add_spans
 from corpusdb.discourse.words import read_words
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from corpusdb.discourse.projection import PAIRS, pairs
+from corpusdb.discourse.connectives.projection import PAIRS, pairs
 from corpusdb.discourse.words import read_words
 from corpusdb.engine.matrix import read_entries
 from corpusdb.engine.store import Store

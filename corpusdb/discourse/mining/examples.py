@@ -9,10 +9,10 @@ from itertools import groupby
 
 import numpy as np
 
-from corpusdb.discourse import arguments
-from corpusdb.discourse.arguments import Sentence, Use
+from corpusdb.discourse.connectives.matching import match
 from corpusdb.discourse.labels import core_label
-from corpusdb.discourse.matching import match
+from corpusdb.discourse.mining import arguments
+from corpusdb.discourse.mining.arguments import Sentence, Use
 from corpusdb.discourse.words import Words
 from corpusdb.formats.lexicon import GAP, Connective
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from corpusdb.discourse.dataset import Dataset
-from corpusdb.discourse.protocols import Trial
+from corpusdb.discourse.classify.dataset import Dataset
+from corpusdb.discourse.classify.protocols import Trial
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal

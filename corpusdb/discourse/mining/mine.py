@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from corpusdb.discourse import lexicons
-from corpusdb.discourse.examples import Example, assign_splits, find_examples, unambiguous
+from corpusdb.discourse.connectives import lexicons
+from corpusdb.discourse.connectives.lexicons import LexiconName
 from corpusdb.discourse.labels import CORE_LABELS
-from corpusdb.discourse.lexicons import LexiconName
+from corpusdb.discourse.mining.examples import Example, assign_splits, find_examples, unambiguous
 from corpusdb.discourse.spans import add_relations, add_spans
 from corpusdb.discourse.words import Words, read_words
 from corpusdb.engine.corpora import Corpus, Names, select_corpora
@@ -16,7 +16,7 @@ from corpusdb.progress import progress
 from corpusdb.result import Result
 
 
-def mine(
+def mine_corpora(
     store: Store, corpus: Names, lexicon: LexiconName, seed: int, replace: bool, drop_results: bool
 ) -> Result:
     rows, notes = [], []

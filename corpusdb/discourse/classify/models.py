@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from corpusdb.discourse import storage
-from corpusdb.discourse.features import Features
+from corpusdb.discourse.classify.features import Features
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpusdb.discourse.dataset import Dataset, Draw
+from corpusdb.discourse.classify.dataset import Dataset, Draw
 from corpusdb.discourse.storage import UnsuitedCorpus
 from corpusdb.learn.folds import Outcome, choose, deal_folds, every_setting, nested
 from corpusdb.learn.multinomial import Floats, Ints

@@ -1,0 +1,1 @@
+"""Classifiers of relations: their features, evaluation, training and predictions."""

@@ -1,0 +1,1 @@
+"""Lexicons of connectives, and where their forms stand in a corpus."""

@@ -1,0 +1,1 @@
+"""Examples of implicit relations, made by removing unambiguous connectives."""
