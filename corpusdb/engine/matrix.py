@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from corpusdb.engine.store import Store
+from corpusdb.engine.text import Query
 
 Feature = tuple[Any, ...]
 
@@ -20,7 +21,7 @@ class Entries(NamedTuple):
 
 def read_entries(
     store: Store,
-    query: str,
+    query: Query,
     choose: Callable[[dict[Feature, int]], Sequence[Feature]] = sorted,
 ) -> Entries:
     """The query gives a list of row numbers, `rows`, and for numeric features a list, `values`.

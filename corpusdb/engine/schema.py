@@ -1,22 +1,55 @@
 """The schema's version, and the scripts that reach it from nothing or from an older one."""
 
+import re
+from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
+
+import duckdb
 
 from corpusdb.engine.text import script
 from corpusdb.errors import CorpusdbError
 
-VERSION = 1
+VERSION = 2
+
+_HEAD = re.compile(r"(?:\s|--.*\n)*+(CREATE|COMMENT ON) (TABLE|VIEW|MACRO) (\w+)")
+
+
+class Definition(NamedTuple):
+    """A statement of sql/schema/ that creates something, or comments on it."""
+
+    verb: str
+    kind: str
+    name: str
+    text: str
+
+
+@cache
+def _schema() -> str:
+    folder = files("corpusdb.sql") / "schema"
+    names = sorted(f.name for f in folder.iterdir() if f.name.endswith(".sql"))
+    return "\n".join(script(f"schema/{name}") for name in names)
+
+
+@cache
+def definitions() -> list[Definition]:
+    heads = (_HEAD.match(statement.query) for statement in duckdb.extract_statements(_schema()))
+    return [Definition(*h.groups(), h.string[h.start(1) :]) for h in heads if h]
 
 
 def upgrade_script(version: int) -> str:
     """SQL that brings a database at this version, 0 for an empty one, to VERSION."""
-    if version == 0:
-        folder = files("corpusdb.sql") / "schema"
-        names = sorted(f"schema/{f.name}" for f in folder.iterdir() if f.name.endswith(".sql"))
-    else:
-        names = [f"migrations/{step}.sql" for step in range(version + 1, VERSION + 1)]
     stamp = f"DELETE FROM corpusdb_format; INSERT INTO corpusdb_format VALUES ({VERSION});"
-    return "\n".join([*map(script, names), stamp])
+    if version == 0:
+        return f"{_schema()}\n{stamp}"
+    steps = [script(f"migrations/{step}.sql") for step in range(version + 1, VERSION + 1)]
+    # Views, macros and comments hold no rows, so no migration has to repeat them.
+    afresh = [
+        f"{text.replace('CREATE', 'CREATE OR REPLACE', 1) if verb == 'CREATE' else text}\n;"
+        for verb, kind, _, text in definitions()
+        if (verb, kind) != ("CREATE", "TABLE")
+    ]
+    return "\n".join([*steps, *afresh, stamp])
 
 
 def refuse_newer(path: str, version: int) -> None:

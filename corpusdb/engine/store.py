@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from corpusdb.engine.sessions import Sessions
-from corpusdb.engine.text import identifier, literal
+from corpusdb.engine.text import Query, as_text, identifier, literal
 from corpusdb.errors import CorpusdbError
 
 if TYPE_CHECKING:
@@ -22,39 +22,39 @@ APPENDING_LOG = "256MB"
 class Store(Sessions):
     """Any method may be called alone; `reading` and `writing` group calls."""
 
-    def execute(self, sql: str) -> None:
+    def execute(self, sql: Query) -> None:
         self.rows(sql)
 
-    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+    def rows(self, sql: Query) -> list[tuple[Any, ...]]:
         with self.reading() as connection:
-            return connection.execute(sql).fetchall()
+            return connection.execute(as_text(sql)).fetchall()
 
-    def records(self, sql: str) -> list[dict[str, Any]]:
+    def records(self, sql: Query) -> list[dict[str, Any]]:
         with self.reading() as connection:
-            names = [column[0] for column in connection.execute(sql).description]
+            names = [column[0] for column in connection.execute(as_text(sql)).description]
             return [dict(zip(names, row, strict=True)) for row in connection.fetchall()]
 
-    def column(self, sql: str) -> list[Any]:
+    def column(self, sql: Query) -> list[Any]:
         return [row[0] for row in self.rows(sql)]
 
-    def value(self, sql: str) -> Any:
+    def value(self, sql: Query) -> Any:
         """The first value, or None if there is no row."""
         return next(iter(self.column(sql)), None)
 
-    def arrays(self, sql: str) -> "dict[str, np.ndarray]":
+    def arrays(self, sql: Query) -> "dict[str, np.ndarray]":
         with self.reading() as connection:
-            return dict(connection.execute(sql).fetchnumpy())
+            return dict(connection.execute(as_text(sql)).fetchnumpy())
 
-    def arrow(self, sql: str) -> "pa.Table":
+    def arrow(self, sql: Query) -> "pa.Table":
         with self.reading() as connection:
-            return connection.sql(sql).to_arrow_table()
+            return connection.sql(as_text(sql)).to_arrow_table()
 
-    def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
+    def stream(self, sql: Query) -> Iterator[tuple[Any, ...]]:
         """Rows as they come. Other queries can run meanwhile; it sees only what is committed."""
         with self.reading() as connection, connection.cursor() as cursor:
             self._cursors.add(cursor)
             cursor.execute(f"USE {identifier(self.value('SELECT current_database()'))}")
-            cursor.execute(sql)
+            cursor.execute(as_text(sql))
             while batch := cursor.fetchmany(BATCH_ROWS):
                 yield from batch
 
@@ -72,10 +72,10 @@ class Store(Sessions):
                     connection.unregister(name)
 
     @contextmanager
-    def temporary(self, name: str, query: str) -> Iterator[None]:
+    def temporary(self, name: str, query: Query) -> Iterator[None]:
         """A query's rows as a temporary table."""
         with self.reading():
-            self.execute(f"CREATE TEMPORARY TABLE {name} AS {query}")
+            self.execute(f"CREATE TEMPORARY TABLE {name} AS {as_text(query)}")
             try:
                 yield
             finally:

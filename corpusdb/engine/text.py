@@ -3,6 +3,17 @@
 import re
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from sqlglot import exp
+
+Query: TypeAlias = "str | exp.Expr"
+
+
+def as_text(query: Query) -> str:
+    """A sqlglot tree as DuckDB's SQL. The tree is left as it was."""
+    return query if isinstance(query, str) else query.sql("duckdb")
 
 
 def literal(value: object) -> str:

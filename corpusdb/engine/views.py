@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import identifier, literal
+from corpusdb.engine.text import Query, as_text, identifier, literal
 from corpusdb.errors import CorpusdbError
 
 # Replacing a view drops its comment, so a view that the user has redefined is no longer ours.
@@ -24,7 +24,7 @@ def is_free(store: Store, name: str, owner: str) -> bool:
 def create_view(
     store: Store,
     name: str,
-    query: str,
+    query: Query,
     owner: str,
     definition: str | None = None,
     corpora: Sequence[str] | None = None,
@@ -33,7 +33,7 @@ def create_view(
         raise CorpusdbError(f"A table or view called {name} exists already. Choose another name.")
     values = ", ".join(map(literal, (name, owner, definition, corpora)))
     store.execute(
-        f"CREATE OR REPLACE VIEW {identifier(name)} AS {query};"
+        f"CREATE OR REPLACE VIEW {identifier(name)} AS {as_text(query)};"
         f"COMMENT ON VIEW {identifier(name)} IS {literal(_COMMENT.format(owner=owner))};"
         f"DELETE FROM saved_views WHERE lower(name) = lower({literal(name)});"
         f"INSERT INTO saved_views VALUES ({values})"

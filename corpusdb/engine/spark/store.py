@@ -14,6 +14,7 @@ from corpusdb.engine.spark.exports import LARGE_TABLES, Exports, Folders
 from corpusdb.engine.spark.functions import refusal
 from corpusdb.engine.spark.translate import translate
 from corpusdb.engine.store import Store
+from corpusdb.engine.text import Query, as_text
 
 if TYPE_CHECKING:
     import numpy as np
@@ -65,8 +66,9 @@ class SparkStore(Store):
         for table in (*LARGE_TABLES, "corpora"):
             self._views.pop(table, None)
 
-    def frame(self, query: str) -> "DataFrame":
+    def frame(self, query: Query) -> "DataFrame":
         """A query written for DuckDB, ready to run on Spark."""
+        query = as_text(query)
         wanted = _tables(query)
         if "graph_edges" in wanted:
             wanted |= {"nodes", "enhanced_edges"}
@@ -91,8 +93,8 @@ class SparkStore(Store):
         frame.createTempView(name)
         self._closing.callback(self.spark.catalog.dropTempView, name)
 
-    def rows(self, sql: str) -> list[tuple[Any, ...]]:
-        if not _is_for_spark(sql):
+    def rows(self, sql: Query) -> list[tuple[Any, ...]]:
+        if not _is_for_spark(as_text(sql)):
             return super().rows(sql)
         return [tuple(row) for row in self.frame(sql).collect()]
 
@@ -101,7 +103,7 @@ class SparkStore(Store):
             return super().arrays(f"FROM fetched ORDER BY {', '.join(order)}")
 
     @contextmanager
-    def temporary(self, name: str, query: str) -> Iterator[None]:
+    def temporary(self, name: str, query: Query) -> Iterator[None]:
         with (
             super().registered("fetched", self.frame(query).toArrow()),
             super().temporary(name, "FROM fetched"),
