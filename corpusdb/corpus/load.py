@@ -18,6 +18,7 @@ from corpusdb.engine.store import Store
 from corpusdb.engine.text import script
 from corpusdb.errors import CorpusdbError, FormatError
 from corpusdb.formats.detect import detect_language
+from corpusdb.formats.languages import language_code
 from corpusdb.formats.source import checksum
 from corpusdb.progress import progress
 from corpusdb.result import Result
@@ -37,6 +38,7 @@ class Options:
     drop_results: bool = False
 
     def __post_init__(self) -> None:
+        self.language = self.language and (language_code(self.language) or self.language)
         self.scheme = self.scheme and self.scheme.lower()
         if self.scheme not in (None, "ud", "sud"):
             raise CorpusdbError(f"The scheme is ud or sud, not {self.scheme}.")
@@ -88,7 +90,8 @@ def load_files(store: Store, found: Sequence[CorpusFiles], **given: Any) -> Resu
 def _is_loaded(store: Store, files: CorpusFiles, old: Corpus, options: Options) -> bool:
     """Whether there is nothing to do. If there is, the old corpus must be free to go."""
     is_same = old.checksum == checksum(files.treebanks + files.discourse)
-    read_alike = options.language in (None, old.language) and options.scheme in (None, old.scheme)
+    languages = (None, old.language, language_code(old.language or ""))
+    read_alike = options.language in languages and options.scheme in (None, old.scheme)
     if is_same and read_alike:
         # Renamed files can mean other splits.
         stored = store.column(f"SELECT DISTINCT file FROM sentences WHERE corpus_id = {old.id}")

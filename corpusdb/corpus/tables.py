@@ -3,14 +3,13 @@
 import os
 import re
 from collections.abc import Collection, Sequence
-from functools import cache
 from typing import Any
 from unicodedata import normalize
 
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import identifier, literal
 from corpusdb.errors import CorpusdbError, FormatError, warn
-from corpusdb.formats.detect import UD_NAMES
+from corpusdb.formats.languages import language_code
 from corpusdb.formats.sheet import read_sheet
 from corpusdb.formats.source import Source, checksum
 from corpusdb.result import Result
@@ -21,21 +20,6 @@ KEYS = (
     *("iso639_3", "iso_639_3", "iso639p3code", "iso_code", "iso", "language_code", "code"),
     *("language", "lang", "language_name", "name"),
 )
-# UD files carry the code of the macrolanguage, and typological databases that of its standard.
-_MACROLANGUAGES = {
-    "arb": "ar",
-    "cmn": "zh",
-    "ekk": "et",
-    "lvs": "lv",
-    "pes": "fa",
-    "swh": "sw",
-    "nob": "no",
-    "azj": "az",
-    "uzn": "uz",
-    "ydd": "yi",
-    "npi": "ne",
-    "als": "sq",
-}
 _COMMENT = "Loaded by corpusdb from a file with the checksum "
 # A leading zero marks an identifier, such as 007.
 _NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][+-][0-9]{1,2})?")
@@ -100,26 +84,6 @@ def read_table(source: Source, languages: Collection[str]) -> list[Record]:
             "rows in all. They join to no corpus; an ISO 639 code would."
         )
     return [dict(zip(typed, cells, strict=True)) for cells in zip(*typed.values(), strict=True)]
-
-
-@cache
-def language_code(text: str) -> str | None:
-    """The code that UD uses for a language, from any ISO 639 code or from its English name.
-
-    >>> [language_code(text) for text in ("fra", "FR", "French", "cmn", "Naija", "Elvish")]
-    ['fr', 'fr', 'fr', 'zh', 'pcm', None]
-    """
-    from pycountry import languages
-
-    code = text.lower()
-    if re.fullmatch("[a-z]{2}", code):
-        return code
-    # A capital marks a name: Lao and Ewe are codes as well, but Mon is not Mongolian.
-    is_code = re.fullmatch("[a-z]{3}|[A-Z]{3}", text)
-    found = (is_code and languages.get(alpha_3=code)) or languages.get(name=text)
-    if not found:
-        return code if is_code else UD_NAMES.get(text.replace("_", " ").title())
-    return _MACROLANGUAGES.get(found.alpha_3) or getattr(found, "alpha_2", found.alpha_3)
 
 
 def _read_rows(source: Source) -> list[tuple[int, dict[str, str]]]:

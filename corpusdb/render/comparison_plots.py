@@ -8,6 +8,7 @@ from corpusdb.analyses.typology.joining import pool
 from corpusdb.analyses.typology.measures import Record, measure_name
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
+from corpusdb.formats.languages import language_name
 from corpusdb.render import figures
 from corpusdb.render.figures import GREY, INK, PALETTE, Plot, clipped, drawing, in_percent
 from corpusdb.render.trees import text_width
@@ -38,7 +39,7 @@ def by_language(records: Sequence[Record]) -> list[Record]:
     languages = {record["language"] for record in records}
     if len(languages) < 2:
         return [record | {"label": record["corpus"]} for record in records]
-    names = {code: _language_name(code) for code in languages if code}
+    names = {code: language_name(code) for code in languages if code}
     labelled = [r | {"label": names.get(r["language"], r["corpus"])} for r in records]
     return pool(labelled, "label")[0]
 
@@ -224,10 +225,3 @@ def _free_place(spot: Sequence[float], width: int, taken: list[Frame]) -> tuple[
 def _offsets() -> Iterator[tuple[int, int]]:
     grid = [(x, y) for x in (6, -6, 16, -16, 32, -32, 56, -56) for y in range(-90, 91, 5)]
     return iter(sorted(grid, key=lambda offset: math.hypot(*offset)))
-
-
-def _language_name(code: str) -> str:
-    from pycountry import languages
-
-    found = languages.get(alpha_2=code) or languages.get(alpha_3=code)
-    return found.name.partition(" (")[0] if found else code
