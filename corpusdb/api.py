@@ -10,6 +10,7 @@ from corpusdb.analyses.count import count
 from corpusdb.analyses.find import find
 from corpusdb.analyses.save import save
 from corpusdb.analyses.stats import stats
+from corpusdb.commands.declaration import DECLARED
 from corpusdb.corpus.demo import demo
 from corpusdb.corpus.drop import drop
 from corpusdb.corpus.export import export
@@ -46,11 +47,17 @@ class _Methods:
         self.store = store
 
 
+def _call(function: Callable[..., T], store: Store, /, *args: Any, **options: Any) -> T:
+    if declared := DECLARED.get(function):
+        return declared.run(store, dict(zip(declared.parameters, args, strict=False)) | options)
+    return function(store, *args, **options)
+
+
 def _method(function: Callable[Concatenate[Store, P], T]) -> Callable[Concatenate[_Methods, P], T]:
     @wraps(function)
     def method(self: _Methods, /, *args: P.args, **options: P.kwargs) -> T:
         with interruptible(self.store):
-            return function(self.store, *args, **options)
+            return _call(function, self.store, *args, **options)
 
     return method
 
@@ -61,7 +68,7 @@ def _command(
     @wraps(function)
     def method(self: _Methods, /, *args: P.args, **options: P.kwargs) -> "pd.DataFrame":
         with interruptible(self.store):
-            return function(self.store, *args, **options).to_pandas()
+            return _call(function, self.store, *args, **options).to_pandas()
 
     return method
 
@@ -113,8 +120,8 @@ class Database(_Methods):
         """
         with interruptible(self.store):
             if not tokenlists:
-                return find(self.store, request, **options).to_pandas()
-            rows = find(self.store, request, **{**options, "conllu": True})
+                return _call(find, self.store, request, **options).to_pandas()
+            rows = _call(find, self.store, request, **{**options, "conllu": True})
             return to_tokenlists([block for (block,) in rows.rows])
 
     @property

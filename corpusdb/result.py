@@ -2,10 +2,41 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+class Kind(Enum):
+    """What a column holds, where the type of its values does not say enough."""
+
+    SHARE = auto()
+    """A fraction, which a table shows as a percentage."""
+    P_VALUE = auto()
+    RANK = auto()
+    """The number by which the user names a row, as a rule's."""
+    SENTENCE = auto()
+    TREE = auto()
+    """A drawing of several lines, shown under the rest of its row."""
+    DOCUMENT = auto()
+    """A text of its own, such as SQL or CoNLL-U, printed as it is."""
+
+
+def percentage(share: float, places: int = 1) -> str:
+    """Only all is 100% and only none is 0%: what would round to those gets more places.
+
+    >>> [percentage(share) for share in (0.25, 6804 / 6807, 3 / 6807, 1.0, 1e-9)]
+    ['25.0%', '99.96%', '0.04%', '100.0%', '<0.0001%']
+    """
+    # A bound of an interval may miss 0 or 1 by a rounding error.
+    if not 1e-12 < share < 1 - 1e-12:
+        return f"{share:z.{places}%}"
+    for more in range(places, 5):
+        if 0 < float((text := f"{share:.{more}%}")[:-1]) < 100:
+            return text
+    return "<0.0001%" if share < 0.5 else ">99.9999%"
 
 
 class Marked(str):
@@ -36,6 +67,8 @@ class Result:
     """Said beside the rows: on standard error, or in `DataFrame.attrs["notes"]`."""
     percent: Sequence[str] = ()
     """Columns that hold fractions, which the table format shows as percentages."""
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    """By column name. It may name columns that are not there."""
     missing: str = ""
     """What the table format shows for NULL."""
     summary: "Result | None" = None

@@ -5,11 +5,14 @@ import gc
 import io
 import os
 import sys
+from typing import Any
 
 import click
 
 from corpusdb.cli import compare, corpus, discourse, grammar, report, search, shell
+from corpusdb.cli.declared import build
 from corpusdb.cli.session import Session, reporting
+from corpusdb.commands import index
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -38,6 +41,10 @@ def cli(context: click.Context, db: str, memory_limit: str | None) -> None:
 for _area in (corpus, search, grammar, compare, discourse, report, shell):
     for _command in _area.COMMANDS:
         cli.add_command(_command)
+for _entry in index.entries().values():
+    _group: Any = cli.commands["discourse"] if " " in _entry.name else cli
+    if not _entry.python_only:
+        _group.add_command(build(_entry.load()))
 
 
 def main() -> None:

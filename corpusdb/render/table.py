@@ -12,7 +12,7 @@ from numbers import Number
 from typing import Any
 
 from corpusdb.formats.delimited import inert
-from corpusdb.result import Marked, Result
+from corpusdb.result import Kind, Marked, Result, percentage
 
 BOLD, DIM, MATCH = "1", "2", "1;36"
 GAP = 2
@@ -70,7 +70,11 @@ def _column(name: str, values: Sequence[Any], rows: Result) -> _Column:
     kinds = {type(value) for value in values} - {type(None)}
     is_number = bool(kinds) and bool not in kinds and all(issubclass(k, Number) for k in kinds)
     floats = [value for value in values if isinstance(value, float)]
-    number = "{:.1%}".format if name in rows.percent else _decimals(floats)
+    number = (
+        percentage
+        if name in rows.percent or rows.kinds.get(name) is Kind.SHARE
+        else _decimals(floats)
+    )
     cells = [
         rows.missing
         if value is None

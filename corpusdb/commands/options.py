@@ -1,0 +1,32 @@
+"""Options that several commands share."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from corpusdb.commands.parameter import Files, Names, Option, Pairs
+
+Corpora = Annotated[Names, Option("NAME", "A corpus or a glob. Default: all.")]
+Explain = Annotated[bool, "Give the SQL instead of running it."]
+DropResults = Annotated[bool, "Also delete the rules and predictions that rest on the corpus."]
+
+
+@dataclass(frozen=True)
+class Where:
+    """The options that choose sentences. Each takes names or globs, one or several."""
+
+    corpus: Corpora = None
+    split: Annotated[Names, Option("NAME", "Only train, dev or test.")] = None
+    file: Annotated[Names, Option("GLOB", "Only these files.")] = None
+    document: Annotated[Names, Option("GLOB", "Only these documents.")] = None
+    meta: Annotated[Pairs, Option("KEY=VALUE", "Only sentences with this metadata.")] = None
+    enhanced: Annotated[bool, "Use Grew's graph, with enhanced edges and empty nodes."] = False
+
+
+@dataclass(frozen=True)
+class Spark:
+    """The options that have Spark run a command."""
+
+    spark: Annotated[
+        Files, Option("FOLDER", "Have Spark read this Parquet export, not the database.")
+    ] = None
+    master: Annotated[str | None, Option("URL", "The Spark master. Default: local[2].")] = None

@@ -1,0 +1,180 @@
+"""One argument or option of a command, and the values that it accepts."""
+
+import math
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from inspect import Parameter as Signed
+from numbers import Real
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NoReturn, Union, get_args, get_origin
+
+from corpusdb.errors import CorpusdbError
+
+Names = str | Iterable[str] | None
+File = str | os.PathLike[str]
+Files = File | Iterable[File] | None
+Pairs = Names | Mapping[str, object]
+"""`key=value`, or a mapping from each key to one value or several."""
+
+REQUIRED: Any = Signed.empty
+_LARGEST = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Option:
+    """What a type does not say. In `Annotated`, a plain string stands for `Option(help=…)`."""
+
+    metavar: str | None = None
+    help: str = ""
+    _: KW_ONLY
+    aliases: tuple[str, ...] = ()
+    """More spellings on the command line. They let an argument be given as an option too."""
+    alone: object = None
+    """The value of the option when it is given with none, or as True."""
+    least: float = -_LARGEST
+    most: float = _LARGEST
+    stdin: bool = False
+    """On the command line, `-` stands for the text on standard input."""
+    python_only: bool = False
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    annotation: Any
+    option: Option
+    default: Any
+    is_positional: bool
+    kind: type
+    """Of one value: bool, int, float or str."""
+    choices: tuple[str, ...]
+    repeats: bool
+    names_files: bool
+    takes_pairs: bool
+    takes_objects: bool
+    """From Python it also takes things that only the command can check, such as token lists."""
+
+    @classmethod
+    def of(cls, name: str, annotation: Any, default: Any, is_positional: bool) -> "Parameter":
+        option = Option()
+        if get_origin(annotation) is Annotated:
+            annotation, *_, said = get_args(annotation)
+            option = Option(help=said) if isinstance(said, str) else said
+        types = _types_in(annotation)
+        origins = {get_origin(each) or each for each in types}
+        classes = [origin for origin in origins if isinstance(origin, type)]
+        lists = {c for c in classes if issubclass(c, Iterable) and c is not str}
+        known = {str, bool, int, float, NoneType, Literal, os.PathLike, *lists}
+        return cls(
+            name,
+            annotation,
+            option,
+            default,
+            is_positional,
+            kind=next((kind for kind in (str, float, int, bool) if kind in origins), str),
+            choices=tuple(c for t in types if get_origin(t) is Literal for c in get_args(t)),
+            repeats=bool(lists),
+            names_files=os.PathLike in origins,
+            takes_pairs=Mapping in origins,
+            takes_objects=bool(origins - known),
+        )
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    def accept(self, value: Any) -> Any:
+        """The value in plain Python types: a list where the parameter repeats."""
+        if value is None or value is self.default:
+            if self.default is REQUIRED:
+                self._refuse("is required")
+            return self.default
+        if not self.repeats:
+            return self._one(value)
+        if self.takes_pairs and isinstance(value, Mapping):
+            return [f"{key}={one}" for key in value for one in self._several(value[key])] or None
+        return self._several(value)
+
+    def _several(self, value: Any) -> list[Any]:
+        # Iterating over a table or a mapping would give its column names or its keys.
+        shape = getattr(value, "ndim", 1)
+        is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+        values = list(value) if is_list and shape == 1 else [value]
+        if self.takes_objects and not all(isinstance(v, str | os.PathLike) for v in values):
+            return values if iter(value if is_list else ()) is value else value
+        if not values and self.default != ():
+            self._refuse("is empty, so it chooses nothing")
+        values = [self._one(one) for one in values]
+        return sorted(values) if isinstance(value, set | frozenset) else values
+
+    def _one(self, value: Any) -> Any:
+        if getattr(value, "ndim", None) == 0:
+            value = value.item()
+        if value is True and self.option.alone is not None:
+            return self.option.alone
+        if self.kind is str:
+            return self._text(value)
+        if self.kind is bool:
+            if not isinstance(value, int) or value not in (0, 1):
+                self._refuse("takes True or False", value)
+            return bool(value)
+        wanted = "a whole number" if self.kind is int else "a number"
+        if not isinstance(value, Real) or value != value or value in (math.inf, -math.inf):
+            self._refuse(f"takes {wanted}", value)
+        if self.kind is int and value % 1:
+            self._refuse(f"takes {wanted}", value)
+        if value < self.option.least:
+            self._refuse(f"must be {self.option.least:,} or more", value)
+        if not value <= self.option.most:
+            self._refuse(f"must be {self.option.most:,} or less", value)
+        return self.kind(value)
+
+    def _text(self, value: Any) -> Any:
+        if isinstance(value, os.PathLike):
+            value = os.fsdecode(value)
+        # A number read from a table may be a name: a speaker, a release, a value of Person.
+        elif isinstance(value, Real) and not isinstance(value, bool) and value == value:
+            value = str(value).removesuffix(".0") if self.takes_pairs else str(value)
+        elif not isinstance(value, str):
+            if self.takes_objects:
+                return value
+            self._refuse(f"takes {'a path' if self.names_files else 'text'}", value)
+        if not value.strip() and (self.repeats or self.default is None):
+            self._refuse("is empty")
+        if "\0" in value:
+            self._refuse("holds a NUL character")
+        # Python hands over a byte that is not UTF-8 as half of a surrogate pair.
+        if value.encode(errors="replace").decode() != value:
+            self._refuse("is not UTF-8 text", value.encode(errors="replace").decode())
+        if self.choices:
+            spellings = {choice.lower(): choice for choice in self.choices}
+            if value.lower() not in spellings:
+                self._refuse(f"is one of {', '.join(self.choices)}", value)
+            return spellings[value.lower()]
+        return str(value)
+
+    def _refuse(self, reason: str, *value: object) -> NoReturn:
+        raise ArgumentError(self, reason, *value)
+
+
+class ArgumentError(CorpusdbError):
+    """A value that a parameter does not take. Each face has its own name for the parameter."""
+
+    def __init__(self, parameter: Parameter, reason: str, *value: object) -> None:
+        shown = [repr(each) for each in value]
+        if shown and (len(shown[0]) > 60 or "\n" in shown[0]):
+            shown = [] if isinstance(value[0], str) else [f"a {type(value[0]).__name__}"]
+        self.name, self.reason = parameter.name, "; got ".join([reason, *shown])
+        called = parameter.name.upper() if parameter.is_positional else parameter.flag
+        super().__init__(f"{called} {self.reason}.")
+
+
+def _types_in(annotation: Any) -> list[Any]:
+    """The members of a union, and the types of the items of any list among them."""
+    origin = get_origin(annotation)
+    inner = [each for part in get_args(annotation) if part is not ... for each in _types_in(part)]
+    if origin in (Union, UnionType):
+        return inner
+    is_list = isinstance(origin, type) and issubclass(origin, Iterable) and origin is not Mapping
+    return [annotation, *inner] if is_list else [annotation]
