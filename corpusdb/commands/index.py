@@ -27,7 +27,8 @@ class Entry(NamedTuple):
 
 @cache
 def entries() -> dict[str, Entry]:
-    found = (entry for path in _PACKAGE.rglob("*.py") for entry in _entries_in(path))
+    paths = [path for path in _PACKAGE.rglob("*.py") if path.parent.name != "cli"]
+    found = (entry for path in paths for entry in _entries_in(path))
     return {entry.name: entry for entry in sorted(found)}
 
 
