@@ -1,6 +1,7 @@
 """The `export` command: what is asked for, and in which format."""
 
 import os
+from collections.abc import Generator
 from pathlib import Path
 
 from corpusdb.corpus import writers
@@ -9,21 +10,21 @@ from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, identifier
 from corpusdb.engine.user_sql import only_query, sql, write_parquet
 from corpusdb.errors import CorpusdbError, nearest
-from corpusdb.formats.delimited import lines_of
-from corpusdb.formats.output import new_file, open_text
+from corpusdb.formats.output import new_file, refuse_database
+from corpusdb.formats.rows import write_file
 from corpusdb.formats.source import Source
 from corpusdb.result import Result
 
 # The first format of each kind is its default.
 FORMATS = {
     "corpus": ("conllu", "parquet"),
-    "study": ("csv", "grex", "markdown", "latex", "npz", "parquet"),
-    "table": ("csv", "tsv", "json", "parquet"),
+    "study": ("csv", "xlsx", "grex", "markdown", "latex", "npz", "parquet"),
+    "table": ("csv", "tsv", "json", "xlsx", "parquet"),
 }
-_BINARY = ("parquet", "npz")
+_BINARY = ("parquet", "npz", "xlsx")
 _SUFFIXES = {
     **dict.fromkeys((".conllu", ".conll", ".cupt", ".conllup"), "conllu"),
-    **{f".{name}": name for name in ("parquet", "npz", "csv", "tsv", "json")},
+    **{f".{name}": name for name in (*_BINARY, "csv", "tsv", "json")},
     ".md": "markdown",
     ".tex": "latex",
 }
@@ -64,8 +65,9 @@ def run_export(
     if sum(given is not None for given in (name, study, table, query)) > 1:
         raise CorpusdbError("Export one thing: a NAME, a --study, a --table or a --query.")
     path = None if output in (None, "-", "/dev/stdout") else Path(os.path.expanduser(output or "."))
-    if path and path.resolve() in (Path(store.path + end).resolve() for end in ("", ".wal")):
-        raise CorpusdbError(f"{path} is the database itself.")
+    if path:
+        refuse_database(path, store.path)
+    notes: list[str] = []
     format = format.lower() if format else _SUFFIXES.get(Source.of_path(path or "").suffix)
     with store.reading():
         kind = "study" if study is not None else "corpus" if table is query is None else "table"
@@ -89,15 +91,19 @@ def run_export(
             if path is None:
                 rows = export_study(store, study, format=format, output=None, corpus=corpus)
                 return rows, "csv" if format == "csv" else None
-            with new_file(path, replace) as draft:
-                export_study(store, study, format=format, output=draft, corpus=corpus)
+            if format in ("csv", "xlsx"):
+                rows = export_study(store, study, format="csv", output=None, corpus=corpus)
+                write_file(rows, path, format, replace)
+            else:
+                with new_file(path, replace) as draft:
+                    rows = export_study(store, study, format=format, output=draft, corpus=corpus)
+            notes = rows.notes
         else:
             query = _query(store, table or name or "", query, corpus)
             if path is None:
                 return sql(store, query), format
-            with new_file(path, replace) as draft:
-                _write_query(store, query, format, draft)
-    return Result(["format", "output"], [[format, str(path)]]), None
+            notes = _write_query(store, query, format, path, replace)
+    return Result(["format", "output"], [[format, str(path)]], notes), None
 
 
 def _kind_of(store: Store, name: str, format: str | None) -> str:
@@ -156,9 +162,16 @@ def _query(store: Store, table: str, query: str | None, corpus: Names) -> str:
     raise CorpusdbError(f"{table} has no corpus column, so --corpus does not apply to it.")
 
 
-def _write_query(store: Store, query: str, format: str, path: Path) -> None:
+def _write_query(store: Store, query: str, format: str, path: Path, replace: bool) -> list[str]:
     if format == "parquet":
-        write_parquet(store, query, path)
-    else:
-        with open_text(path) as stream:
-            stream.writelines(lines_of(sql(store, query), format))
+        with new_file(path, replace) as draft:
+            write_parquet(store, query, draft)
+        return []
+    rows = sql(store, query)
+    try:
+        write_file(rows, path, format, replace)
+    finally:
+        # A stream that was not read through holds the database.
+        if isinstance(rows.rows, Generator):
+            rows.rows.close()
+    return rows.notes

@@ -1,7 +1,9 @@
 """Whole corpora as CoNLL-U and as Parquet."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal, script
 from corpusdb.engine.user_sql import write_parquet
 from corpusdb.errors import CorpusdbError
-from corpusdb.formats.output import new_entries, new_file, open_text
+from corpusdb.formats.output import new_file, new_files, open_text
 from corpusdb.progress import progress
 
 BATCH_SENTENCES = 20_000
@@ -39,7 +41,7 @@ def conllu_folder(store: Store, corpora: Sequence[Corpus], folder: Path, replace
             name = "/".join(map(_harmless, [*inner, *file.split("/")]))
             if spans.setdefault(name, span) is not span:
                 raise CorpusdbError(f"Two files would be called {name}. Export them one at a time.")
-    with new_entries(folder, list(spans), replace) as draft:
+    with new_files(folder, list(spans), replace) as draft:
         for name, span in spans.items():
             with open_text(draft / name) as stream:
                 stream.writelines(_blocks(store, [span]))
@@ -47,20 +49,59 @@ def conllu_folder(store: Store, corpora: Sequence[Corpus], folder: Path, replace
 
 def parquet_folder(store: Store, corpora: Sequence[Corpus], folder: Path, replace: bool) -> None:
     """TABLE/corpus_id=N/data.parquet, with a file even where there is no row, for its columns."""
+    earlier = _earlier_export(folder)
+    if earlier and not replace:
+        raise CorpusdbError(f"An export exists already in {folder}. Add --replace to replace it.")
+    if not earlier:
+        _refuse_to_mix(folder)
+    names = [_part(table, corpus.id) for corpus in corpora for table in PARQUET_TABLES]
     with (
-        new_entries(folder, PARQUET_TABLES, replace) as draft,
+        new_files(folder, names, replace) as draft,
         progress("Exporting", sum(corpus.words for corpus in corpora)) as advance,
     ):
         for corpus in corpora:
             for table in PARQUET_TABLES:
-                (part := draft / table / f"corpus_id={corpus.id}").mkdir(parents=True)
                 query = (
                     f"SELECT * FROM {table} WHERE corpus = {literal(corpus.name)}"
                     if table in _BY_NAME
                     else f"SELECT * EXCLUDE corpus_id FROM {table} WHERE corpus_id = {corpus.id}"
                 )
-                write_parquet(store, query, part / "data.parquet")
+                write_parquet(store, query, draft / _part(table, corpus.id))
             advance(corpus.words)
+    # Its row of `corpora` goes last, so that what an interruption leaves is still known for ours.
+    for name in reversed(earlier):
+        if name not in names:
+            (folder / name).unlink(missing_ok=True)
+            with suppress(OSError):
+                (folder / name).parent.rmdir()
+
+
+def _part(table: str, corpus_id: int | str) -> str:
+    return f"{table}/corpus_id={corpus_id}/data.parquet"
+
+
+def _earlier_export(folder: Path) -> list[str]:
+    """The files that an export wrote here: those of each corpus that has its row of `corpora`."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    names = []
+    for path in sorted(folder.glob(_part("corpora", "*"))):
+        with suppress(OSError, pa.ArrowException):
+            if {"corpus", "scheme", "checksum", "loaded_at"} <= set(pq.read_schema(path).names):
+                corpus_id = path.parent.name.partition("=")[2]
+                names += [_part(table, corpus_id) for table in PARQUET_TABLES]
+    return names
+
+
+def _refuse_to_mix(folder: Path) -> None:
+    """Readers of Parquet take every file under a table's folder for a part of the table."""
+    for place in (folder / table for table in PARQUET_TABLES):
+        if os.path.lexists(place) and (not place.is_dir() or any(place.glob("[!.]*"))):
+            raise CorpusdbError(
+                f"The export needs the name {place}, and what is there is not an earlier export. "
+                f"Give it a folder of its own, such as {folder / 'parquet'}."
+            )
 
 
 def _files(store: Store, corpus: Corpus) -> dict[str, range]:

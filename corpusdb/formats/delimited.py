@@ -13,6 +13,7 @@ _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _ESCAPES = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _UNSEEN = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?")
 # Spreadsheets in much of Europe split at semicolons.
 _CSV_QUOTED = re.compile('[",;\t\r\n]')
 # A quotation mark inside a field needs no escape, so most sentences reach `cut` unchanged.
@@ -20,9 +21,15 @@ _TSV_QUOTED = re.compile('^"|[\t\r\n]')
 
 
 def lines_of(rows: Result, format: str) -> Iterator[str]:
+    """Once the last line is read, `rows.notes` says whether text was changed for spreadsheets."""
     if format == "json":
         return _json(rows)
-    return _separated(rows, *((_csv_cell, ",") if format == "csv" else (_tsv_cell, "\t")))
+    return _csv(rows) if format == "csv" else _separated(rows, _tsv_cell, "\t")
+
+
+def without_controls(text: str) -> str:
+    """Control characters as pictures of themselves, except tabs and line ends."""
+    return text if text.isprintable() else _ESCAPES.sub(lambda found: inert(found[0]), text)
 
 
 def inert(text: str) -> str:
@@ -57,13 +64,25 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _csv_cell(value: Any) -> str:
-    text = as_text(value)
-    if isinstance(value, str) and _FORMULA.match(text):
-        text = f"'{text}"
-    if not text.isprintable():
-        text = _ESCAPES.sub(lambda found: inert(found[0]), text)
-    return _quoted(text) if _CSV_QUOTED.search(text) else text
+def _csv(rows: Result) -> Iterator[str]:
+    guarded, first = 0, ""
+
+    def cell(value: Any) -> str:
+        nonlocal guarded, first
+        text = as_text(value)
+        if isinstance(value, str) and _FORMULA.match(text) and not _NUMBER.fullmatch(text):
+            text = f"'{text}"
+            guarded, first = guarded + 1, first or text[:20]
+        text = without_controls(text)
+        return _quoted(text) if _CSV_QUOTED.search(text) else text
+
+    yield from _separated(rows, cell, ",")
+    if guarded:
+        cells = "1 cell" if guarded == 1 else f"{guarded:,} cells"
+        rows.notes.append(
+            f"An apostrophe was put before the text of {cells}, as in {first}, so that a "
+            "spreadsheet does not take it for a formula. xlsx, tsv and json keep text as it is."
+        )
 
 
 def _tsv_cell(value: Any) -> str:

@@ -13,7 +13,7 @@ from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
 from corpusdb.errors import CorpusdbError
-from corpusdb.formats.output import new_file
+from corpusdb.formats.output import new_file, refuse_database
 from corpusdb.progress import progress
 from corpusdb.query.selection import select
 from corpusdb.render import discourse
@@ -53,13 +53,12 @@ def report(
     if examples is not None and examples < 0:
         raise CorpusdbError("--examples cannot be negative.")
     target = Path(output).expanduser()
+    refuse_database(target, store.path)
     is_sketch = not study and not experiment
     with (
         new_file(target, replace or _is_report(target)) as draft,
         store.reading(),
     ):
-        if os.path.realpath(target) == os.path.realpath(store.path):
-            raise CorpusdbError(f"{target} is the database. Name another file.")
         chosen, everything = select_corpora(store, corpus), select(store)
         if is_sketch:
             chosen = chosen if corpus else _default_corpora(store, chosen)

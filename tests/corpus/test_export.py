@@ -46,7 +46,7 @@ def test_one_stream_of_files_with_different_columns_can_be_loaded(db, tmp_path, 
 def test_nothing_is_overwritten_unasked(demo, tmp_path, name, output, format):
     asked = {"output": (out := tmp_path / "out") / output, "format": format}
     demo.export(name, **asked)
-    files = [path for path in out.rglob("*") if path.is_file()]
+    files = sorted((path for path in out.rglob("*") if path.is_file()), reverse=True)
     written = [path.read_bytes() for path in files]
     files[0].write_text("mine")
     with pytest.raises(CorpusdbError, match=r"exists already.*--replace"):
@@ -124,7 +124,7 @@ def test_a_study_takes_its_format_from_the_file_name(demo, run, tmp_path):
         ({"table": "tokens", "study": "x"}, "one thing"),
         ({"output": "test.duckdb", "replace": True}, "the database itself"),
         ({"table": "tokens", "output": ".", "replace": True}, "not a plain file"),
-        ({"table": "tokens", "output": "x.xlsx"}, "--format"),
+        ({"table": "tokens", "output": "x.ods"}, "--format"),
     ],
 )
 def test_refusals(demo, tmp_path, monkeypatch, asked, message):
