@@ -2,6 +2,7 @@
 --
 -- Each macro takes the name of a table with the columns of `relations`. None reads a label.
 -- arg1 is the governing span and arg2 the dependent one, whatever their order in the text.
+-- DuckDB 1.4.1 cannot read a WITH in a stored macro, so such a body is stored as text.
 
 CREATE MACRO relation_arguments(pairs) AS TABLE
 SELECT r.relation, r.source, r.masked,
@@ -20,11 +21,20 @@ FROM (
     FROM (SELECT DISTINCT span, masked FROM relation_arguments(pairs)) a JOIN spans s USING (span)
 ) w JOIN nodes n USING (node);
 
+-- How a row of argument_words negates its unit, if it does: 'head' for a negative head, or the
+-- lemma of a negative dependent. Parsers often leave the commonest negations without a feature.
+CREATE MACRO negation(node, governor, span_head, feats, lemma) AS CASE
+    WHEN node = span_head AND regexp_matches(feats, '(Polarity|PronType)=Neg') THEN 'head'
+    WHEN governor = span_head AND (regexp_matches(feats, '(Polarity|PronType)=Neg')
+        OR lemma IN ('ne', 'pas', 'jamais', 'rien', 'guère', 'nullement', 'not', 'never'))
+    THEN coalesce(lemma, 'masked')
+END;
+
 -- Section 4 of Braud and Denis (2013), on UD trees. Only dependents inside an argument count, so
 -- a removed connective and the clause that it introduced leave no mark on the other's head.
-CREATE MACRO paper_features(pairs) AS TABLE
-WITH arguments AS MATERIALIZED (FROM relation_arguments(pairs)),
-words AS MATERIALIZED (FROM argument_words(pairs)),
+CREATE MACRO paper_features(pairs) AS TABLE FROM query(format($$
+WITH arguments AS MATERIALIZED (FROM relation_arguments('{0}')),
+words AS MATERIALIZED (FROM argument_words('{0}')),
 heads AS MATERIALIZED (
     SELECT span, node, sentence, upos, upos IN ('VERB', 'AUX') AS verbal,
            CASE WHEN xpos NOT IN ('_', upos) THEN xpos
@@ -66,9 +76,8 @@ flags AS (
         'aux.number=' || feature(feats, 'Number')
     ]) FROM children WHERE rel IN ('aux', 'cop')
     UNION ALL
-    SELECT span, 'negation=' || lemma FROM children
-    WHERE contains(feats, 'Polarity=Neg') OR contains(feats, 'PronType=Neg')
-       OR lemma IN ('ne', 'pas', 'jamais', 'rien', 'guère', 'nullement', 'not', 'never')
+    SELECT span, 'negation=' || negation(node, governor, span_head, feats, lemma) FROM words
+    WHERE lemma IS NOT NULL
     UNION ALL
     SELECT span, 'object' FROM children WHERE rel = 'obj'
     UNION ALL
@@ -117,7 +126,8 @@ of_pairs AS (
 SELECT relation, argument || '.' || feature AS feature, value
 FROM arguments JOIN of_spans USING (span)
 UNION ALL
-SELECT relation, feature, value FROM of_pairs WHERE feature IS NOT NULL AND value > 0;
+SELECT relation, feature, value FROM of_pairs WHERE feature IS NOT NULL AND value > 0
+$$, pairs));
 
 CREATE MACRO size_class(n) AS
     CASE WHEN n < 3 THEN n::VARCHAR WHEN n < 5 THEN '3-4' WHEN n < 9 THEN '5-8'
@@ -125,9 +135,9 @@ CREATE MACRO size_class(n) AS
 
 -- What the rich set adds. A mined example gets nothing that depends on where its connective stood
 -- or on how the parser attached the clause to it.
-CREATE MACRO rich_features(pairs) AS TABLE
-WITH arguments AS MATERIALIZED (FROM relation_arguments(pairs)),
-words AS MATERIALIZED (FROM argument_words(pairs)),
+CREATE MACRO rich_features(pairs) AS TABLE FROM query(format($$
+WITH arguments AS MATERIALIZED (FROM relation_arguments('{0}')),
+words AS MATERIALIZED (FROM argument_words('{0}')),
 outlines AS MATERIALIZED (
     SELECT span, count(*) AS size, min(node) AS first, max(node) AS last,
            list(form ORDER BY node) AS forms, list(upos ORDER BY node) AS tags,
@@ -149,7 +159,7 @@ units AS MATERIALIZED (
            sentence IS DISTINCT FROM lag(sentence) OVER document AS opens,
            last_sentence IS DISTINCT FROM lead(sentence) OVER document AS closes
     FROM spans
-    WHERE kind IN ('unit', 'sentence') AND corpus IN (SELECT corpus FROM query_table(pairs))
+    WHERE kind IN ('unit', 'sentence') AND corpus IN (SELECT corpus FROM query_table('{0}'))
     WINDOW document AS (PARTITION BY corpus, document, kind ORDER BY nodes)
 ),
 of_arguments AS (
@@ -187,7 +197,7 @@ of_pairs AS (
         'in_sentence=' || concat_ws('+', u.opens, u.closes, v.opens, v.closes) || '+'
             || (a.sentence = b.sentence AND u.place > 0)
     ]) AS feature
-    FROM query_table(pairs) r
+    FROM query_table('{0}') r
     JOIN outlines a ON a.span = CASE r.direction WHEN 'forward' THEN r.span1 ELSE r.span2 END
     JOIN outlines b ON b.span = CASE r.direction WHEN 'forward' THEN r.span2 ELSE r.span1 END
     LEFT JOIN units u ON u.span = a.span LEFT JOIN units v ON v.span = b.span
@@ -195,7 +205,8 @@ of_pairs AS (
 SELECT relation, argument || '.' || feature AS feature, value
 FROM of_arguments WHERE feature IS NOT NULL
 UNION ALL
-SELECT relation, feature, 1 FROM of_pairs WHERE feature IS NOT NULL;
+SELECT relation, feature, 1 FROM of_pairs WHERE feature IS NOT NULL
+$$, pairs));
 
 -- The connectives that lie wholly inside an argument, for each lexicon projected.
 CREATE MACRO argument_connectives(pairs) AS TABLE

@@ -14,7 +14,8 @@ units AS (
             FILTER (upos IN ('VERB', 'AUX') AND (node = span_head OR rel IN ('aux', 'cop'))) AS verb,
         coalesce(arg_min(upos, node) FILTER (
             governor = span_head AND rel IN ('nsubj', 'csubj', 'expl')), 'none') AS subject,
-        CASE WHEN bool_or(contains(feats, 'Polarity=Neg')) THEN 'yes' ELSE 'no' END AS negated,
+        CASE WHEN count(negation(node, governor, span_head, feats, lemma)) > 0 THEN 'yes' ELSE 'no'
+            END AS negated,
         CASE WHEN bool_or(governor = span_head AND rel = 'obj') THEN 'yes' ELSE 'no' END AS object,
         CASE WHEN bool_or(governor = span_head AND rel = 'aux') THEN 'yes' ELSE 'no' END AS auxiliary
     FROM words GROUP BY span
