@@ -163,5 +163,5 @@ def _write(
     }
     store.insert_records("corpora", [record])
     store.execute(script("inventory.sql", corpus=files.name, corpus_id=treebank.id))
-    notes = discourse.load_relations(store, files.name, files.discourse) if files.discourse else []
+    notes = discourse.load_relations(store, files.name, files.discourse, options.skip_bad)
     return treebank.remarks() + notes

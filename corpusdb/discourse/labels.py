@@ -2,17 +2,24 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 
 CORE_LABELS = ("contrast", "result", "continuation", "explanation")
 
+# Without accents, and with hyphens between words. CzeDLex writes "consession".
+_VOLITION = "((non-?)?volitional-)?"
 _NAMES = {
-    "contrast": r"contraste?|violation|comparison(\.(pragmatic )?(contrast|concession).*)?"
-    r"|concession-.+|adversative-.+|antithesis",
-    "result": r"result|résultat|contingency\.cause\.result|cause-result|causal-result",
-    "continuation": r"continuation|(expansion\.)?conjunction|joint|joint-(list|other)|list",
-    "explanation": r"explanation|explication|(contingency\.cause\.|cause-)?reason|causal-cause",
+    "contrast": "contraste?|violation|comparison(-(pragmatic-)?(contrast|concession).*)?"
+    "|con[cs]ess?ion(-.+)?|adversative-.+|antith?esis",
+    "result": f"{_VOLITION}result|resultat|resultado|(contingency-cause|cause|causal)-result",
+    "continuation": "continuation|(expansion-)?conjunction|conjuncion|joint(-list|-other)?|union"
+    "|lista?",
+    "explanation": "explanation(-argumentative)?|explication|(contingency-cause-|cause-)?reason"
+    f"|{_VOLITION}cause|causa|causal-cause",
 }
+# RST tools and corpora mark nuclearity and embedding at the end of a name.
+_ENDINGS = r"(-(r|m|mn|s|e)|-?mult)*\*?"
 
 
 def plain(label: str) -> str:
@@ -27,5 +34,16 @@ def core_label(sense: str | None) -> str | None:
     >>> [core_label(s) for s in ("result*", "Contingency.Cause.Reason;hypophora", "goal")]
     ['result', 'explanation', None]
     """
-    name = plain((sense or "").split(";")[0]).rstrip("*")
-    return next((core for core, names in _NAMES.items() if re.fullmatch(names, name)), None)
+    name = unicodedata.normalize("NFD", plain((sense or "").split(";")[0]))
+    name = re.sub(r"[\s_:.-]+", "-", re.sub("[\u0300-\u036f]", "", name))
+    found = (core for core, names in _NAMES.items() if re.fullmatch(f"({names}){_ENDINGS}", name))
+    return next(found, None)
+
+
+def core_senses(senses: Iterable[str | None]) -> dict[str | None, str | None]:
+    """The core relation of each sense of one lexicon.
+
+    SDRT lexicons, known by their other senses, set `concession` apart from their contrasts.
+    """
+    labels = {sense: core_label(sense) for sense in senses}
+    return labels | {"concession": None} if labels.keys() & {"violation", "narration"} else labels

@@ -16,7 +16,6 @@ from corpusdb.discourse.words import Words, read_words
 from corpusdb.engine.store import Store
 from corpusdb.errors import FormatError, nearest, warn
 from corpusdb.formats.rels import RelsRow, each_word, read_rels
-from corpusdb.formats.rst import read_rst
 from corpusdb.formats.source import Source
 
 _FRAMEWORK = re.compile(r"[a-z]{2,3}\.(sdrt|e?rst|pdtb|dep|iso)\.")
@@ -25,7 +24,7 @@ _MOST_MISMATCHED = 0.2
 Table = tuple[Source, list[RelsRow]]
 
 
-def load_discourse(store: Store, corpus: str, sources: Sequence[Source]) -> None:
+def load_discourse(store: Store, corpus: str, sources: Sequence[Source], skip_bad: bool) -> None:
     words = read_words(store, corpus)
     tables = [(source, read_rels(source)) for source in sources if source.suffix == ".rels"]
     tables = _spelled_alike(tables)
@@ -35,13 +34,24 @@ def load_discourse(store: Store, corpus: str, sources: Sequence[Source]) -> None
         _load_rels(store, words, units, source, rows, forward)
     for source in sources:
         if source.suffix != ".rels":
-            load_tree(store, words, units, source, read_rst(source))
+            try:
+                load_tree(store, words, units, source)
+            except FormatError as fault:
+                if not skip_bad:
+                    raise
+                _reject(store, corpus, source, fault)
     _load_marked_connectives(store, words)
     if hidden := int(words.masked.sum()):
         warn(
             f"{corpus}: underscores hide the text of {hidden} of {len(words.documents)} documents. "
             "Their relations are loaded, marked as masked, and left out of training."
         )
+
+
+def _reject(store: Store, corpus: str, source: Source, fault: FormatError) -> None:
+    record = {"corpus": corpus, "file": source.filename, "line": fault.line or 1}
+    store.insert_records("rejected_sentences", [record | {"reason": fault.cause, "conllu": ""}])
+    warn(f"{fault}. The file was skipped, and is listed in `rejected_sentences`.")
 
 
 def _spelled_alike(tables: list[Table]) -> list[Table]:

@@ -1,11 +1,12 @@
 """What loading and dropping a corpus do to the discourse tables. Quick to import."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from corpusdb.engine.corpora import Names, as_list
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
-from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.errors import CorpusdbError, FormatError, nearest
 from corpusdb.formats.source import Source
 from corpusdb.result import Result
 
@@ -17,13 +18,17 @@ class UnsuitedCorpus(CorpusdbError):
     """A corpus lacks what a command needs. Among several, it is passed over with a warning."""
 
 
-def load_relations(store: Store, corpus: str, sources: Sequence[Source]) -> list[str]:
+def load_relations(
+    store: Store, corpus: str, sources: Sequence[Source], skip_bad: bool
+) -> list[str]:
     """Load a corpus's .rels, .rs3 and .rs4 files, and give notes to show."""
+    if not sources:
+        return []
     from corpusdb.discourse.loading import load_discourse
 
-    load_discourse(store, corpus, sources)
+    load_discourse(store, corpus, sources, skip_bad)
     count = store.value(f"SELECT count(*) FROM relations WHERE corpus = {literal(corpus)}")
-    return [f"{corpus}: {count:,} discourse relations."]
+    return [f"{corpus}: {count:,} discourse relation{'s' * (count != 1)}."]
 
 
 def with_words(sources: Sequence[Source]) -> list[Source]:
@@ -32,8 +37,19 @@ def with_words(sources: Sequence[Source]) -> list[Source]:
         return list(sources)
     from corpusdb.formats.rst import read_rst, to_conllu
 
-    texts = {source.stem: to_conllu(read_rst(source), source.stem) for source in sources}
-    return [*(Source.of_bytes(f"{k}.conllu", v.encode()) for k, v in texts.items()), *sources]
+    made, faults = [], []
+    for source in sources:
+        try:
+            text = to_conllu(read_rst(source), source.stem)
+        except FormatError as fault:
+            # The file is refused, or skipped, when its relations are loaded.
+            faults.append(fault)
+        else:
+            name = PurePath(source.name).with_name(f"{source.stem}.conllu")
+            made.append(Source.of_bytes(str(name), text.encode()))
+    if faults and not made:
+        raise faults[0]
+    return [*made, *sources]
 
 
 def results_on(store: Store, corpus: str) -> list[str]:

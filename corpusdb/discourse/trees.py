@@ -10,15 +10,19 @@ from corpusdb.discourse.labels import core_label
 from corpusdb.discourse.spans import Units, add_relations, add_spans, unit_ids
 from corpusdb.discourse.words import Document, Words
 from corpusdb.engine.store import Store
-from corpusdb.errors import FormatError
+from corpusdb.errors import FormatError, warn
 from corpusdb.formats.rels import Ranges, each_word
-from corpusdb.formats.rst import RstDocument
+from corpusdb.formats.rst import RstDocument, read_rst
 from corpusdb.formats.source import Source
 
 
-def load_tree(store: Store, words: Words, units: Units, source: Source, tree: RstDocument) -> None:
+def load_tree(store: Store, words: Words, units: Units, source: Source) -> None:
+    """A file that is at fault raises before anything is written."""
+    tree = read_rst(source)
     document = _document_of(words, source, tree)
     places = _align(source, tree.words, words.form[document.start : document.end])
+    for doubt in tree.doubts:
+        warn(doubt)
 
     def span(ranges: Ranges) -> tuple[int, ...]:
         return tuple(

@@ -16,9 +16,9 @@ GAP = " ... "
 
 _CATEGORIES = {
     "adverb": "adv adverbial adverbe advp rb rbr pp konnadv padv",
-    "coordinator": "cco cc cconj konj",
-    "subordinator": "csu sconj in subj postp",
-    "preposition": "prep adp praep prep-v-ant appo apci",
+    "coordinator": "cco cc cconj konj coordinating coodinating",
+    "subordinator": "csu sconj in subj postp subordinating",
+    "preposition": "prep adp praep prep-v-ant appo apci prepositional",
 }
 _POSITIONS = {
     "initial": "initiale",
@@ -94,7 +94,7 @@ def _lexconn(root: Element) -> Iterator[Connective]:
 def _dimlex(root: Element) -> Iterator[Connective]:
     for entry in root.iter("entry"):
         readings = [
-            (sense, _CATEGORY.get(text_of(syntax.find("cat")).lower()))
+            (sense, _CATEGORY.get(text_of(syntax.find("cat")).lower().removeprefix("conjunction ")))
             for syntax in entry.iter("syn")
             for sense in [each.get("sense") or None for each in syntax.iterfind("sem/*[@sense]")]
             or [None]

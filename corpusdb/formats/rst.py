@@ -1,6 +1,7 @@
 """RST trees in .rs3 and .rs4 files, read as relations between elementary units."""
 
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
@@ -48,16 +49,19 @@ class RstDocument:
     nodes: list[RstNode]
     edges: list[RstEdge]
     signals: list[RstSignal]
+    doubts: list[str]
 
 
 def read_rst(source: Source) -> RstDocument:
     root = read_xml(source)
-    if root.tag != "rst" or root.find("body/segment") is None:
-        raise FormatError(source.name, line_of(root), "expected <rst> with segments in its <body>")
+    if root.tag != "rst":
+        raise FormatError(source.name, line_of(root), f"expected <rst>, found <{root.tag}>")
+    if root.find("body/segment") is None:
+        raise FormatError(source.name, line_of(root), "the <body> has no segments")
     tree = _Tree(source.name, root)
     edges = tree.primary_edges() + [tree.secondary_edge(edge) for edge in root.iter("secedge")]
     signals = [tree.signal(signal) for signal in root.iter("signal")]
-    return RstDocument(tree.words, list(tree.nodes.values()), edges, signals)
+    return RstDocument(tree.words, list(tree.nodes.values()), edges, signals, tree.doubts)
 
 
 def to_conllu(document: RstDocument, name: str) -> str:
@@ -72,9 +76,8 @@ def to_conllu(document: RstDocument, name: str) -> str:
 class _Tree:
     def __init__(self, file: str, root: Element) -> None:
         self.file = file
-        self.multinuclear = {
-            rel.get("name") for rel in root.iter("rel") if rel.get("type") == "multinuc"
-        }
+        self.declared = {(rel.get("name"), rel.get("type")) for rel in root.iter("rel")}
+        self.doubts: list[str] = []
         self.elements: dict[str, Element] = {}
         self.words: list[str] = []
         self.runs: dict[str, Ranges] = {}
@@ -86,11 +89,15 @@ class _Tree:
             if element.get("parent"):
                 self.children[self.refer(element, "parent")].append(name)
         self.nodes: dict[str, RstNode] = {}
+        self.nuclei: dict[str, list[RstNode]] = {}
         for name in self.bottom_up():
             self.build(name)
 
     def fault(self, element: Element, cause: str) -> FormatError:
         return FormatError(self.file, line_of(element), cause)
+
+    def doubt(self, group: str, cause: str) -> None:
+        self.doubts.append(str(self.fault(self.elements[group], f"group {group} {cause}.")))
 
     def add(self, element: Element) -> None:
         name = element.get("id", "")
@@ -121,18 +128,39 @@ class _Tree:
     def relation(self, name: str) -> str:
         return self.elements[name].get("relname", "")
 
-    def nuclei(self, name: str) -> list[RstNode]:
-        element = self.elements[name]
-        if element.tag == "segment":
-            return []
-        names = self.multinuclear if element.get("type") == "multinuc" else {"span"}
-        found = [
-            self.nodes[child] for child in self.children[name] if self.relation(child) in names
-        ]
-        return sorted(found, key=lambda node: node.words)
+    def find_nuclei(self, group: str) -> list[RstNode]:
+        children = sorted((self.nodes[c] for c in self.children[group]), key=lambda n: n.words)
+        names = [self.relation(child.id) for child in children]
+        typed = self.elements[group].get("type")
+        wanted = {"span"}
+        if typed == "multinuc" or "span" not in names:
+            wanted = self.multinuclear(group, names, typed == "multinuc") or wanted
+        nuclei = [child for child, name in zip(children, names, strict=True) if name in wanted]
+        if nuclei and typed != (fitting := "span" if "span" in wanted else "multinuc"):
+            self.doubt(group, f'should have type="{fitting}", and is read so')
+        return nuclei
+
+    def multinuclear(self, group: str, names: list[str], is_typed: bool) -> set[str]:
+        """Which of its children's relations join a group's nuclei. The others mark satellites."""
+        declared = {name for name in names if (name, "multinuc") in self.declared}
+        if certain := {name for name in declared if (name, "rst") not in self.declared}:
+            return certain
+        # A name may be declared with both types, or not at all. Nuclei are several, side by side.
+        ranked = Counter(
+            {
+                name: count
+                for name, count in Counter(names).items()
+                if name in declared or (is_typed and (name, "rst") not in self.declared)
+                if name not in ("span", "") and names[names.index(name) :][:count] == [name] * count
+            }
+        ).most_common(2)
+        if len(ranked) == 2 and ranked[0][1] == ranked[1][1]:
+            self.doubt(group, f"is read as a {ranked[0][0]}, but may be a {ranked[1][0]}")
+        return {name for name, _ in ranked[:1]} or declared
 
     def build(self, name: str) -> None:
-        element, nuclei = self.elements[name], self.nuclei(name)
+        element = self.elements[name]
+        nuclei = self.nuclei[name] = self.find_nuclei(name) if element.tag == "group" else []
         if element.tag == "segment":
             words = unit = self.runs[name]
         elif not nuclei:
@@ -164,7 +192,7 @@ class _Tree:
     def primary_edges(self) -> list[RstEdge]:
         edges = []
         for name, children in self.children.items():
-            nuclei = self.nuclei(name)
+            nuclei = self.nuclei[name]
             for after in nuclei[1:]:
                 if not _is_same_unit(self.relation(after.id)):
                     at = self.elements[after.id]

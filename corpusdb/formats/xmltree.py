@@ -1,5 +1,6 @@
 """XML with line numbers, and without entities."""
 
+import re
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
@@ -7,6 +8,8 @@ from corpusdb.errors import FormatError
 from corpusdb.formats.source import Source
 
 _LINE = " line"  # No real attribute has a space in its name.
+_OWN_ENCODING = re.compile(rb"""\xff\xfe|\xfe\xff|<\?xml[^>]*encoding\s*=\s*["'](?!utf-?8)""", re.I)
+_AFTER_AMPERSAND = re.compile(rb"&[^\s;<>&]*\Z")
 
 
 def read_xml(source: Source) -> Element:
@@ -24,10 +27,18 @@ def read_xml(source: Source) -> Element:
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.data
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse
+    data = source.read_bytes()
     try:
-        parser.Parse(source.read_bytes(), True)
+        parser.Parse(data, True)
     except expat.ExpatError as error:
-        cause = f"not well-formed XML: {expat.ErrorString(error.code)}"
+        if not _OWN_ENCODING.match(data):
+            source.decode(data)
+        cause = expat.ErrorString(error.code).removeprefix("not well-formed ").strip("()")
+        if _AFTER_AMPERSAND.search(data[: parser.ErrorByteIndex][-200:]):
+            cause = "a bare &; write it as &amp;"
+        elif data[: parser.ErrorByteIndex].endswith(b"<"):
+            cause = "a bare <; write it as &lt;"
+        cause = f"not well-formed XML: {cause}"
         raise FormatError(source.name, error.lineno, cause) from None
     except (LookupError, ValueError) as error:
         raise FormatError(source.name, 1, f"{error}; save the file as UTF-8") from None

@@ -155,3 +155,27 @@ def test_dropping_a_corpus_needs_leave_and_leaves_nothing_behind(sample):
     sample.drop("demo_*", drop_results=True)
     for table in ("spans", "relations", "predictions", "scores", "experiments"):
         assert sample.store.value(f"SELECT count(*) FROM {table}") == 0
+
+
+RS3 = """<rst><header><relations><rel name="cause" type="rst"/></relations></header><body>
+<segment id="1">{}</segment><segment id="2" parent="1" relname="cause">It rained</segment>
+</body></rst>"""
+
+
+def test_a_bad_rst_file_is_refused_or_skipped(db, tmp_path):
+    write(tmp_path / "c/good.rs3", RS3.format("We stayed"))
+    write(tmp_path / "c/empty.rs3", "<rst><body/></rst>")
+    with pytest.raises(CorpusdbError, match=r"empty\.rs3, line 1"):
+        db.load(tmp_path / "c")
+    with pytest.warns(CorpusdbWarning, match=r"empty\.rs3.*skipped"):
+        db.load(tmp_path / "c", skip_bad=True)
+    assert db.store.column("SELECT core_label FROM relations") == ["explanation"]
+    assert db.store.column("SELECT file FROM rejected_sentences") == ["empty.rs3"]
+
+
+def test_rst_files_of_one_name_keep_their_own_words_and_splits(db, tmp_path):
+    for split in ("train", "test"):
+        write(tmp_path / "c" / split / "1.rs3", RS3.format(f"A {split}"))
+    db.load(tmp_path / "c")
+    found = db.store.rows("SELECT split, text1 FROM relation_texts ORDER BY 1")
+    assert found == [("test", "A test"), ("train", "A train")]

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from corpusdb.discourse import storage
-from corpusdb.discourse.labels import core_label
+from corpusdb.discourse.labels import core_senses
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
@@ -77,7 +77,8 @@ def _load(
         "model_labelled": starter,
     }
     store.insert_records("lexicons", [record])
-    rows = [asdict(e) | {"lexicon": name, "core_label": core_label(e.sense)} for e in entries]
+    core = core_senses(each.sense for each in entries)
+    rows = [asdict(e) | {"lexicon": name, "core_label": core[e.sense]} for e in entries]
     store.insert_records("connectives", rows)
     return name
 

@@ -10,7 +10,7 @@ from itertools import groupby
 import numpy as np
 
 from corpusdb.discourse.connectives.matching import match
-from corpusdb.discourse.labels import core_label
+from corpusdb.discourse.labels import core_senses
 from corpusdb.discourse.mining import arguments
 from corpusdb.discourse.mining.arguments import Sentence, Use
 from corpusdb.discourse.words import Words
@@ -37,14 +37,14 @@ class Example:
     host: list[int]
 
 
-def unambiguous(lexicon: Iterable[Connective]) -> dict[str, Marker]:
+def unambiguous(lexicon: Sequence[Connective]) -> dict[str, Marker]:
     """Ambiguity is judged for each form, over all its entries, after mapping their senses."""
     readings = defaultdict(list)
     for connective in lexicon:
         readings[connective.form].append(connective)
-    markers = {}
+    markers, core = {}, core_senses(each.sense for each in lexicon)
     for form, each in readings.items():
-        label = _agreed(core_label(reading.sense) for reading in each)
+        label = _agreed(core[reading.sense] for reading in each)
         if label and GAP not in form:
             category = _agreed(reading.category for reading in each)
             position = _agreed(reading.position for reading in each)
