@@ -68,7 +68,8 @@ def _command(
     @wraps(function)
     def method(self: _Methods, /, *args: P.args, **options: P.kwargs) -> "pd.DataFrame":
         with interruptible(self.store):
-            return _call(function, self.store, *args, **options).to_pandas()
+            rows = _call(function, self.store, *args, **options)
+            return rows.value or rows.to_pandas()
 
     return method
 
@@ -110,7 +111,7 @@ class Database(_Methods):
     matrix = _method(matrix)
     compare = _command(compare)
     report = _command(report)
-    plot = _method(plot)
+    plot = _command(plot)
     tree = _method(tree)
 
     def find(self, request: str, *, tokenlists: bool = False, **options: Any) -> Any:

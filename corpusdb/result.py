@@ -75,6 +75,10 @@ class Result:
     """A shorter view for the table format."""
     frame: "Callable[[], pd.DataFrame] | None" = None
     """A quicker way to a DataFrame than row by row."""
+    value: object = None
+    """What Python gets in place of a DataFrame, such as a plot."""
+    format: str | None = None
+    """The one way to print these rows, where they are an export."""
     behind: Behind | None = None
 
     @classmethod

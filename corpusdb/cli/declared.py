@@ -16,10 +16,12 @@ from corpusdb.render.output import FORMATS
 def build(command: Command) -> click.Command:
     offered = [p for p in command.parameters.values() if not p.option.python_only]
     params = [made for parameter in offered for made in _click_parameters(parameter)]
-    params.append(click.Option(["--format"], type=click.Choice(FORMATS), help="Default: table."))
+    if "format" not in command.parameters:
+        params.append(click.Option(["--format"], type=click.Choice(FORMATS)))
 
-    def callback(format: str | None, **typed: Any) -> None:
+    def callback(**typed: Any) -> None:
         given = {p.name: _value(p, typed) for p in offered}
+        format = None if "format" in given else typed["format"]
         session = click.get_current_context().obj
         session.run(lambda store, **given: command.run(store, given), format, given)
 
@@ -64,4 +66,6 @@ def _value(parameter: Parameter, typed: dict[str, Any]) -> Any:
         return [*value, *(again or ())] or None
     if value == "-" and parameter.option.stdin:
         return sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")
+    if value is None and parameter.option.unless_typed:
+        return parameter.option.unless_typed.format(**typed)
     return again if value is None else value

@@ -42,7 +42,7 @@ class Session:
     def show(self, rows: Result, format: str | None) -> None:
         try:
             with reading(rows):
-                write_rows(rows, format or "table", sys.stdout)
+                write_rows(rows, rows.format or format or "table", sys.stdout)
             sys.stdout.flush()
         except BrokenPipeError:
             leave_closed_pipe(0)

@@ -22,6 +22,8 @@ class Command:
     writes: bool = False
     """Whether it may change the database."""
     python_only: bool = False
+    gives: Any = None
+    """The type of its `Result.value`, if Python always gets that."""
 
     @property
     def name(self) -> str:
@@ -75,7 +77,7 @@ class Command:
 def command(function: F, /) -> F: ...
 @overload
 def command(
-    *, group: str = "", writes: bool = False, python_only: bool = False
+    *, group: str = "", writes: bool = False, python_only: bool = False, gives: object = None
 ) -> Callable[[F], F]: ...
 def command(function: Any = None, /, **about: Any) -> Any:
     """Declare a command. The function itself is left as it is, for other code to call."""

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from inspect import Parameter as Signed
 from numbers import Real
@@ -11,9 +11,9 @@ from typing import Annotated, Any, Literal, NoReturn, Union, get_args, get_origi
 
 from corpusdb.errors import CorpusdbError
 
-Names = str | Iterable[str] | None
+Names = str | Sequence[str] | None
 File = str | os.PathLike[str]
-Files = File | Iterable[File] | None
+Files = File | Sequence[File] | None
 Pairs = Names | Mapping[str, object]
 """`key=value`, or a mapping from each key to one value or several."""
 
@@ -36,6 +36,8 @@ class Option:
     most: float = _LARGEST
     stdin: bool = False
     """On the command line, `-` stands for the text on standard input."""
+    unless_typed: str | None = None
+    """A default for the command line alone. It may name other parameters in braces."""
     python_only: bool = False
 
 
@@ -133,9 +135,10 @@ class Parameter:
     def _text(self, value: Any) -> Any:
         if isinstance(value, os.PathLike):
             value = os.fsdecode(value)
-        # A number read from a table may be a name: a speaker, a release, a value of Person.
-        elif isinstance(value, Real) and not isinstance(value, bool) and value == value:
-            value = str(value).removesuffix(".0") if self.takes_pairs else str(value)
+        # A number read from a table may be a name: a speaker, a value of Person. A decimal
+        # may have lost a zero, as release 2.10 would.
+        elif type(value) is int or (self.takes_pairs and type(value) is float and value == value):
+            value = str(value).removesuffix(".0")
         elif not isinstance(value, str):
             if self.takes_objects:
                 return value

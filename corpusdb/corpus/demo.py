@@ -2,6 +2,7 @@
 
 from importlib.resources import as_file, files
 
+from corpusdb.commands import command
 from corpusdb.corpus.load import load
 from corpusdb.engine.store import Store
 from corpusdb.result import Result
@@ -11,8 +12,15 @@ TREEBANK = "SUD_French-Demo"
 SAMPLES = (TREEBANK, "discourse/demo_discourse", "discourse/demo_text")
 
 
-def demo(store: Store) -> Result:
-    """Load the bundled samples, and give the rules of subject inversion in their treebank."""
+@command(writes=True)
+def demo(
+    store: Store,
+) -> Result:
+    """Load a small model-labelled French sample and learn when its subjects are inverted.
+
+    Examples:
+      corpusdb demo
+    """
     folder = files("corpusdb.catalog") / "demo"
     with store.writing(create=True):
         for sample in SAMPLES:

@@ -1,5 +1,8 @@
 """The `drop` command."""
 
+from typing import Annotated
+
+from corpusdb.commands import DropResults, Option, command
 from corpusdb.discourse import storage as discourse
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.engine.store import Store
@@ -12,15 +15,21 @@ _BY_ID = ("nodes", "enhanced_edges", "sentences", "corpora")
 _BY_NAME = ("multiword_tokens", "rejected_sentences", "inventory")
 
 
+@command(writes=True)
 def drop(
     store: Store,
-    corpus: Names = None,
+    corpus: Annotated[Names, Option(help="A corpus or a glob.", aliases=("--corpus",))] = (),
     *,
-    study: Names = None,
-    view: Names = None,
-    drop_results: bool = False,
+    study: Annotated[Names, Option("NAME", "A study, with its rules.")] = (),
+    view: Annotated[Names, Option("NAME", "A saved request.")] = (),
+    drop_results: DropResults = False,
 ) -> Result:
-    """Remove corpora, studies with their rules, or saved requests."""
+    """Remove corpora, studies or saved requests.
+
+    Examples:
+      corpusdb drop --study subject-inversion
+      corpusdb drop SUD_French-Demo --drop-results
+    """
     from corpusdb.analyses.save import drop_request
 
     if not (corpus or study or view):

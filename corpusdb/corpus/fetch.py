@@ -3,9 +3,11 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
+from corpusdb.commands import DropResults, File, Option, command
+from corpusdb.commands.options import ReplaceCorpus, SkipBad
 from corpusdb.corpus.gather import gather_archive
 from corpusdb.corpus.load import load_files
 from corpusdb.engine.store import Store
@@ -30,20 +32,31 @@ _HANDLES = {
 }
 
 
+@command(writes=True)
 def fetch(
     store: Store,
     treebank: str,
     *,
-    release: str = LATEST_RELEASE,
-    name: str | None = None,
-    sha256: str | None = None,
-    mirror: str | None = None,
-    cache: str | os.PathLike[str] | None = None,
-    replace: bool = False,
-    skip_bad: bool = False,
-    drop_results: bool = False,
+    release: Annotated[str, Option("NUMBER", "Such as 2.14.")] = LATEST_RELEASE,
+    name: Annotated[str | None, "The corpus's name. Default: the treebank's."] = None,
+    sha256: Annotated[str | None, Option("HEX", "Refuse an archive with another checksum.")] = None,
+    mirror: Annotated[
+        str | None, Option("URL", "Ask this server instead. Default: $CORPUSDB_MIRROR.")
+    ] = None,
+    cache: Annotated[
+        File | None,
+        Option("FOLDER", "For the archives. Default: $CORPUSDB_CACHE, else your cache."),
+    ] = None,
+    replace: ReplaceCorpus = False,
+    skip_bad: SkipBad = False,
+    drop_results: DropResults = False,
 ) -> Result:
-    """Download a treebank such as UD_French-GSD, or all of UD or SUD, then load it."""
+    """Download and load a treebank, or with UD or SUD a whole release.
+
+    Examples:
+      corpusdb fetch UD_French-GSD --release 2.14
+      corpusdb fetch SUD --release 2.17
+    """
     import pooch
 
     # As a float, release 2.10 would be 2.1.

@@ -1,7 +1,9 @@
 """The `corpora` command."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
+from corpusdb.commands import Option, command
 from corpusdb.engine.corpora import Names, all_corpora, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
@@ -11,8 +13,18 @@ _SUMMARY = ["corpus", "language", "scheme", "sentences", "words", "multiword_tok
 _COLUMNS = [*_SUMMARY, "source", "checksum", "release", "licence"]
 
 
-def corpora(store: Store, corpus: Names = None) -> Result:
-    """The corpora in the database, with their sizes and origins."""
+@command
+def corpora(
+    store: Store,
+    corpus: Annotated[
+        Names, Option(None, "A corpus or a glob. Default: all.", aliases=("--corpus",))
+    ] = None,
+) -> Result:
+    """List the corpora in the database.
+
+    Examples:
+      corpusdb corpora --format json
+    """
     with store.reading():
         chosen = select_corpora(store, corpus) if corpus else all_corpora(store)
         return corpora_named(store, [c.name for c in chosen])

@@ -3,12 +3,15 @@
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
 
+from corpusdb.commands import DropResults, Files, Option, command
+from corpusdb.commands.options import ReplaceCorpus
 from corpusdb.corpus.gather import CorpusFiles
 from corpusdb.corpus.load import Paths, load, load_files
 from corpusdb.discourse import parsing
-from corpusdb.discourse.connectives.lexicons import LexiconName
 from corpusdb.discourse.mining.mine import mine_corpora
+from corpusdb.discourse.options import Lexicon, Parser, Seed
 from corpusdb.engine.corpora import Names, as_list
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
@@ -17,16 +20,21 @@ from corpusdb.progress import progress
 from corpusdb.result import Result
 
 
+@command(group="discourse", writes=True)
 def parse(
     store: Store,
     paths: Paths,
     *,
-    name: str | None = None,
-    parser: str = parsing.DEFAULT_PARSER,
-    replace: bool = False,
-    drop_results: bool = False,
+    name: Annotated[str | None, "The corpus's name. Default: the file's or folder's."] = None,
+    parser: Parser = parsing.DEFAULT_PARSER,
+    replace: ReplaceCorpus = False,
+    drop_results: DropResults = False,
 ) -> Result:
-    """Parse .txt and .jsonl files, or folders of them, with spaCy, and load them as one corpus."""
+    """Parse raw text (.txt, .jsonl) with spaCy, and load it as a corpus.
+
+    Examples:
+      corpusdb discourse parse articles/ --name Articles
+    """
     listed = _listed(paths)
     for path in listed:
         if not _texts(path):
@@ -48,22 +56,29 @@ def parse(
         return load_files(store, [files], language=nlp.lang, scheme="ud", **options)
 
 
+@command(group="discourse", writes=True)
 def mine(
     store: Store,
-    paths: Paths = (),
+    paths: Files = None,
     *,
-    corpus: Names = None,
-    lexicon: LexiconName = None,
-    parser: str = parsing.DEFAULT_PARSER,
-    seed: int = 0,
-    replace: bool = False,
-    drop_results: bool = False,
+    corpus: Annotated[
+        Names, Option("NAME", "A corpus or a glob. Default: all with no annotated relation.")
+    ] = None,
+    lexicon: Lexicon = None,
+    parser: Parser = parsing.DEFAULT_PARSER,
+    seed: Seed = 0,
+    replace: Annotated[bool, "Replace the examples mined before."] = False,
+    drop_results: DropResults = False,
 ) -> Result:
     """Make examples of implicit relations by removing unambiguous connectives.
 
-    They come from loaded corpora, or from `paths` of CoNLL-U or raw text, which are loaded first.
+    PATHS, CoNLL-U or raw text, are loaded first.
+
+    Examples:
+      corpusdb discourse mine --corpus Wikipedia --lexicon Lexconn.xml
+      corpusdb discourse mine articles.jsonl
     """
-    names, listed = as_list(corpus), _listed(paths)
+    names, listed = as_list(corpus), _listed(paths or ())
     with store.writing(create=bool(listed)):
         for path in listed:
             if _texts(path) and not any(path.glob("*.conllu*")):

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import Annotated
 
+from corpusdb.commands import Option, command
 from corpusdb.engine.corpora import Names, as_list
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
@@ -134,10 +136,23 @@ def new_name(store: Store, kind: str, name: str | None, replace: bool, stem: str
     return name
 
 
+@command(group="discourse", writes=True)
 def drop(
-    store: Store, *, experiment: Names = None, model: Names = None, lexicon: Names = None
+    store: Store,
+    *,
+    experiment: Annotated[
+        Names, Option("NAME", "An experiment, with its predictions and scores.")
+    ] = (),
+    model: Annotated[Names, Option("NAME", "A trained model.")] = (),
+    lexicon: Annotated[
+        Names, Option("NAME", "A lexicon, with the connectives that it found.")
+    ] = (),
 ) -> Result:
-    """Remove experiments with their predictions and scores, models, or lexicons."""
+    """Remove experiments, models or lexicons.
+
+    Examples:
+      corpusdb discourse drop --experiment evaluation-1
+    """
     asked = {"experiment": experiment, "model": model, "lexicon": lexicon}
     forget = {"experiment": forget_experiment, "model": forget_model, "lexicon": forget_lexicon}
     dropped = [(kind, name) for kind, names in asked.items() for name in as_list(names)]

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import duckdb
 
+from corpusdb.commands import Option, command
 from corpusdb.engine.connection import Connection, translated_errors
 from corpusdb.engine.store import BATCH_ROWS, Store
 from corpusdb.errors import CorpusdbError
@@ -28,8 +29,15 @@ WHERE NOT internal AND database_name <> current_database()
 _MACROS = "UNION ALL SELECT 1 FROM duckdb_functions() WHERE database_name = 'temp'"
 
 
-def sql(store: Store, query: str) -> Result:
-    """Run SQL statements and give the rows of the last. Several writes are one transaction."""
+@command(writes=True)
+def sql(store: Store, query: Annotated[str, Option(stdin=True)]) -> Result:
+    """Run SQL, and give the rows of its last statement.
+
+    Several writes are one transaction. On the command line, a QUERY of - is standard input.
+
+    Examples:
+      corpusdb sql "select lemma, count(*) from tokens where feats['Number'] = 'Plur' group by all"
+    """
     with translated_errors():
         statements = duckdb.extract_statements(query)
     if not statements:

@@ -147,7 +147,7 @@ class Shell(Session):
             self.sentences = answer
 
     def show(self, rows: Result, format: str | None, answer: Answer | None = None) -> None:
-        format = format or self.output.format or self.format or "table"
+        format = rows.format or format or self.output.format or self.format or "table"
         stream = self.output.file or sys.stdout
         screen = screen_of(stream)
         # A table is laid out before it is paged, so that the file is free while the user reads.

@@ -1,8 +1,9 @@
 """The `discourse evaluate` command."""
 
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from corpusdb.discourse import storage
+from corpusdb.commands import Corpora, Option, command
+from corpusdb.discourse import options, storage
 from corpusdb.discourse.classify import protocols, results
 from corpusdb.discourse.classify import scores as tables
 from corpusdb.discourse.classify.dataset import (
@@ -14,7 +15,6 @@ from corpusdb.discourse.classify.dataset import (
     system_names,
 )
 from corpusdb.discourse.classify.protocols import Method, Trial
-from corpusdb.discourse.connectives.lexicons import LexiconName
 from corpusdb.discourse.connectives.projection import annotated_corpora
 from corpusdb.discourse.encoder import DEFAULT_ENCODER
 from corpusdb.engine.corpora import Names
@@ -25,38 +25,53 @@ from corpusdb.learn.threads import one_thread
 from corpusdb.progress import progress
 from corpusdb.result import Result
 
-PROTOCOLS = ("nested", "paper", "splits")
 PAPER_CAP = 70
 
 
+@command(group="discourse", writes=True)
 def evaluate(
     store: Store,
     *,
-    corpus: Names = None,
-    protocol: str = "nested",
-    system: Names = None,
-    features: str = "paper",
-    labels: str | None = None,
-    implicit: str | None = None,
-    lexicon: LexiconName = None,
-    mined: Names = None,
-    encoder: str = DEFAULT_ENCODER,
-    selection: bool = True,
-    cap: int | None = None,
-    natural: bool = False,
-    folds: int = 10,
-    fold_by: str | None = None,
-    seeds: int | None = None,
-    seed: int = 0,
-    c: float | None = None,
-    iterations: int = 100,
-    shuffle_labels: bool = False,
-    name: str | None = None,
-    replace: bool = False,
+    corpus: Corpora = None,
+    protocol: Annotated[
+        Literal["nested", "paper", "splits"],
+        "Choose settings inside the training folds; report every setting, which is optimistic; "
+        "or use the corpus's own train, dev and test.",
+    ] = "nested",
+    system: Annotated[
+        Names, Option("NAME", "ManOnly, AutoOnly, Union, AddPred... Default: all that apply.")
+    ] = None,
+    features: Annotated[options.FeatureSet, options.FEATURES_HELP] = "paper",
+    labels: Annotated[options.LabelSet | None, options.LABELS_HELP] = None,
+    implicit: options.Implicit = None,
+    lexicon: options.Lexicon = None,
+    mined: options.Mined = None,
+    encoder: options.Encoder = DEFAULT_ENCODER,
+    selection: Annotated[bool, "Also select mined examples."] = True,
+    cap: options.Cap = None,
+    natural: Annotated[bool, "Keep the natural distribution, with no cap of 70."] = False,
+    folds: Annotated[int, Option("N", "How many folds.", least=protocols.FEWEST_FOLDS)] = 10,
+    fold_by: Annotated[Literal["document", "relation"] | None, "Default: document."] = None,
+    seeds: Annotated[
+        int | None, Option("N", "How many times to redraw the examples. Default: 5.", least=1)
+    ] = None,
+    seed: options.Seed = 0,
+    c: options.Penalty = None,
+    iterations: options.Iterations = 100,
+    shuffle_labels: Annotated[bool, "A control: every system should fall to chance."] = False,
+    name: Annotated[
+        str | None, "The experiment's name. Default: evaluation-1, evaluation-2..."
+    ] = None,
+    replace: options.Replace = False,
 ) -> Result:
-    """Score classifiers of discourse relations, and save their predictions."""
+    """Score classifiers of discourse relations, and save their predictions.
+
+    Examples:
+      corpusdb discourse evaluate
+      corpusdb discourse evaluate --features rich --implicit second-unit
+      corpusdb discourse evaluate --features encoder --protocol splits
+    """
     fold_by = fold_by or ("relation" if protocol == "paper" else "document")
-    _check(protocol, fold_by, folds, seeds, seed)
     if natural and cap is not None:
         raise CorpusdbError("--natural keeps every example, so it cannot go with --cap.")
     splits = protocol == "splits"
@@ -126,14 +141,3 @@ def _systems(data: Dataset, asked: list[str]) -> list[str]:
     elif not asked and (data.task.cap or not data.target.all()):
         systems.add("ManAll")
     return [system for system in SYSTEMS if system in systems]
-
-
-def _check(protocol: str, fold_by: str, folds: int, seeds: int | None, seed: int) -> None:
-    if protocol not in PROTOCOLS:
-        raise CorpusdbError(f"--protocol is {', '.join(PROTOCOLS)}, not {protocol}.")
-    if fold_by not in ("document", "relation"):
-        raise CorpusdbError(f"--fold-by is document or relation, not {fold_by}.")
-    if folds < protocols.FEWEST_FOLDS:
-        raise CorpusdbError(f"--folds must be at least {protocols.FEWEST_FOLDS}.")
-    if seed < 0 or (seeds is not None and seeds < 1):
-        raise CorpusdbError("--seeds must be at least 1, and --seed at least 0.")

@@ -1,9 +1,10 @@
 """The `discourse predict` command."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
+from corpusdb.commands import Corpora, Option, command
 from corpusdb.discourse import storage
 from corpusdb.discourse.classify import results
 from corpusdb.discourse.classify.dataset import LABEL_COLUMNS
@@ -24,17 +25,28 @@ from corpusdb.result import Result
 _BATCH = 8000
 
 
+@command(group="discourse", writes=True)
 def predict(
     store: Store,
-    model: str | None = None,
+    model: Annotated[
+        str | None, Option(help="Default: the only one.", aliases=("--model",))
+    ] = None,
     *,
-    corpus: Names = None,
-    split: Names = None,
-    adjacent: bool = False,
-    name: str | None = None,
-    replace: bool = False,
+    corpus: Corpora = None,
+    split: Annotated[Names, Option("NAME", "Only train, dev or test.")] = None,
+    adjacent: Annotated[
+        bool, "Label adjacent sentences even if the corpus has annotated pairs."
+    ] = False,
+    name: Annotated[
+        str | None, "The experiment's name. Default: prediction-1, prediction-2..."
+    ] = None,
+    replace: Annotated[bool, "Replace the experiment that has this name."] = False,
 ) -> Result:
-    """Label a corpus's annotated pairs or, if it has none, its adjacent sentences."""
+    """Label a corpus's annotated pairs or, if it has none, its adjacent sentences.
+
+    Examples:
+      corpusdb discourse predict four-way --corpus Articles --format csv
+    """
     import pyarrow as pa
 
     with store.reading(writable=True):

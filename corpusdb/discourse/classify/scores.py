@@ -1,8 +1,9 @@
 """The stored scores and confusions of an experiment, laid out as in the paper's Tables 3 to 5."""
 
 import json
-from typing import Any
+from typing import Annotated, Any
 
+from corpusdb.commands import Option, command
 from corpusdb.discourse import storage
 from corpusdb.discourse.labels import CORE_LABELS
 from corpusdb.engine.store import Store
@@ -13,8 +14,13 @@ from corpusdb.result import Result
 _WIDEST_TABLE = 6
 
 
+@command(group="discourse")
 def scores(store: Store, experiment: str | None = None) -> Result:
-    """An evaluation's scores, by default the latest's: means over seeds, with their spread."""
+    """Print an evaluation's scores again. Default: the latest.
+
+    Examples:
+      corpusdb discourse scores evaluation-1 --format csv
+    """
     with store.reading():
         where = f"WHERE experiment = {literal(_named(store, experiment))}"
         records = store.records(
@@ -55,8 +61,18 @@ def scores(store: Store, experiment: str | None = None) -> Result:
     return Result.of(records, columns, percent=percent, notes=notes, summary=summary)
 
 
-def confusions(store: Store, experiment: str | None = None, *, system: str | None = None) -> Result:
-    """Gold labels against predicted ones, a column for each, summed over seeds."""
+@command(group="discourse")
+def confusions(
+    store: Store,
+    experiment: str | None = None,
+    *,
+    system: Annotated[str | None, Option("NAME", "Only this one, such as AddPred+selec.")] = None,
+) -> Result:
+    """Count gold labels against predicted ones. Default: the latest evaluation.
+
+    Examples:
+      corpusdb discourse confusions --system ManOnly
+    """
     keys = ["corpus", "strategy", "setting", "tested_on", "gold"]
     with store.reading():
         only = "" if system is None else f"AND lower(strategy) = lower({literal(system)})"

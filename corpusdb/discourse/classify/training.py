@@ -1,8 +1,11 @@
 """The `discourse train` command."""
 
+from typing import Annotated
+
 import numpy as np
 
-from corpusdb.discourse import storage
+from corpusdb.commands import Corpora, Option, command
+from corpusdb.discourse import options, storage
 from corpusdb.discourse.classify import protocols
 from corpusdb.discourse.classify.dataset import (
     EVERY_RELATION,
@@ -13,7 +16,6 @@ from corpusdb.discourse.classify.dataset import (
 )
 from corpusdb.discourse.classify.models import save_model
 from corpusdb.discourse.classify.results import setting_name, strategy_name
-from corpusdb.discourse.connectives.lexicons import LexiconName
 from corpusdb.discourse.connectives.projection import annotated_corpora
 from corpusdb.discourse.encoder import DEFAULT_ENCODER
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
@@ -24,37 +26,44 @@ from corpusdb.progress import progress
 from corpusdb.result import Result
 
 
+@command(group="discourse", writes=True)
 def train(
     store: Store,
-    name: str | None = None,
+    model: Annotated[str | None, "The name to store it under. Default: model-1, model-2..."] = None,
     *,
-    corpus: Names = None,
-    system: str = "ManAll",
-    features: str | None = None,
-    labels: str = "core",
-    implicit: str | None = None,
-    lexicon: LexiconName = None,
-    mined: Names = None,
-    encoder: str = DEFAULT_ENCODER,
-    selection: bool = False,
-    split: Names = None,
-    cap: int | None = None,
-    seed: int = 0,
-    c: float | None = None,
-    iterations: int = 100,
-    replace: bool = False,
+    name: Annotated[str | None, "The same as MODEL."] = None,
+    corpus: Corpora = None,
+    system: Annotated[
+        str, Option("NAME", "ManAll, ManOnly, AutoOnly, Union, AddPred...")
+    ] = "ManAll",
+    features: Annotated[options.FeatureSet | None, options.FEATURES_HELP] = None,
+    labels: Annotated[options.LabelSet, options.LABELS_HELP] = "core",
+    implicit: options.Implicit = None,
+    lexicon: options.Lexicon = None,
+    mined: options.Mined = None,
+    encoder: options.Encoder = DEFAULT_ENCODER,
+    selection: Annotated[bool, "Select mined examples by confidence."] = False,
+    split: Annotated[Names, Option("NAME", "Learn from this split. Default: all but test.")] = None,
+    cap: options.Cap = None,
+    seed: options.Seed = 0,
+    c: options.Penalty = None,
+    iterations: options.Iterations = 100,
+    replace: options.Replace = False,
 ) -> Result:
-    """Train one classifier and store its weights. The test split is left out unless named."""
+    """Train a classifier of discourse relations, and store its weights.
+
+    Examples:
+      corpusdb discourse train four-way --corpus fra.sdrt.annodis
+      corpusdb discourse train mined-only --system AutoOnly
+    """
     [system] = system_names(system)
     features = features or ("rich" if system in MANUAL_SYSTEMS else "paper")
     implicit = implicit or (None if labels == "core" and system != "AutoOnly" else EVERY_RELATION)
     task = Task(features, labels, implicit, lexicon, encoder, mined, cap, iterations, c=c)
     if selection and system in MANUAL_SYSTEMS:
         raise CorpusdbError(f"--selection chooses mined examples, and {system} uses none.")
-    if seed < 0:
-        raise CorpusdbError("--seed must be at least 0.")
     with store.reading(writable=True):
-        name = storage.new_name(store, "model", name, replace, "model")
+        name = storage.new_name(store, "model", model or name, replace, "model")
         chosen = _one_corpus(store, corpus, mined, system == "AutoOnly" and not selection)
         data = read_dataset(store, chosen, task, check_systems([system], task))
         check_systems([system], task, data)

@@ -5,7 +5,9 @@ import os
 from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
+from typing import Annotated
 
+from corpusdb.commands import Option, command
 from corpusdb.discourse import storage
 from corpusdb.discourse.labels import core_senses
 from corpusdb.engine.corpora import Corpus
@@ -23,15 +25,21 @@ STARTER = "starter-fr"
 _TELLTALES = {"parce que": "fr", "cependant": "fr", "because": "en", "weil": "de", "çünkü": "tr"}
 
 
+@command(group="discourse", writes=True)
 def lexicon(
     store: Store,
     path: LexiconName = None,
     *,
-    name: str | None = None,
-    language: str | None = None,
-    replace: bool = False,
+    name: Annotated[str | None, "Default: the file's name."] = None,
+    language: Annotated[str | None, Option("CODE", "Default: from its forms.")] = None,
+    replace: Annotated[bool, "Replace a different lexicon of the same name."] = False,
 ) -> Result:
-    """Load a connective lexicon (LexConn XML, DiMLex XML or CSV), or list those loaded."""
+    """Load a connective lexicon (LexConn, DiMLex or CSV), or list those loaded.
+
+    Examples:
+      corpusdb discourse lexicon Lexconn.xml
+      corpusdb discourse lexicon starter-fr
+    """
     where = ""
     if path is not None:
         with store.writing(create=True):

@@ -1,9 +1,11 @@
 """Project a lexicon on a corpus: its connectives, and which relations are implicit."""
 
 from contextlib import AbstractContextManager
+from typing import Annotated
 
+from corpusdb.commands import Corpora, command
+from corpusdb.discourse import options
 from corpusdb.discourse.connectives import lexicons
-from corpusdb.discourse.connectives.lexicons import LexiconName
 from corpusdb.discourse.connectives.matching import match_anywhere
 from corpusdb.discourse.spans import add_spans
 from corpusdb.discourse.storage import refuse_stale_rules
@@ -18,10 +20,19 @@ RULES = ("both-units", "second-unit")
 PAIRS = "corpusdb_pairs"
 
 
+@command(group="discourse", writes=True)
 def project(
-    store: Store, *, corpus: Names = None, lexicon: LexiconName = None, implicit: str = RULES[0]
+    store: Store,
+    *,
+    corpus: Corpora = None,
+    lexicon: options.Lexicon = None,
+    implicit: Annotated[options.ImplicitRule, options.RULE_HELP] = "both-units",
 ) -> Result:
-    """Find a lexicon's connectives, and mark each relation as explicit or implicit."""
+    """Find a lexicon's connectives, and mark each relation as explicit or implicit.
+
+    Examples:
+      corpusdb discourse project --lexicon Lexconn.xml --implicit second-unit
+    """
     rows, notes = [], []
     with store.writing():
         for each in annotated_corpora(store, corpus, required=not corpus):
