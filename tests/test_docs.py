@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pinning
 import pytest
 import schema_reference
 from samples import write
@@ -54,6 +55,11 @@ def test_a_page_prints_what_it_shows(page, tmp_path, request):
     lines = {" ".join(line.split()) for line in printed.splitlines()}
     for line in "".join(blocks(page, "text")).splitlines():
         assert " ".join(line.split()) in lines
+
+
+@pytest.mark.parametrize("transcript", pinning.TRANSCRIPTS, ids=lambda path: path.stem)
+def test_examples_print_what_is_pinned(transcript):
+    assert pinning.replay(transcript) == transcript.read_text(encoding="utf-8")
 
 
 def test_the_study_file_runs(demo, tmp_path):
