@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from corpusdb.commands import DropResults, Files, Option, command
@@ -15,6 +14,7 @@ from corpusdb.discourse.options import Lexicon, Parser, Seed
 from corpusdb.engine.corpora import Names, as_list
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
+from corpusdb.formats.scratch import scratch_folder
 from corpusdb.formats.source import Source
 from corpusdb.progress import progress
 from corpusdb.result import Result
@@ -45,7 +45,7 @@ def parse(
     sources = [source for path in listed for source in _texts(path)]
     documents = [document for source in sources for document in parsing.read_documents(source)]
     nlp = parsing.load_parser(parser)
-    with TemporaryDirectory() as folder, progress(f"Parsing {name}", len(documents)) as advance:
+    with scratch_folder() as folder, progress(f"Parsing {name}", len(documents)) as advance:
         parsed = Path(folder, "parsed.conllu")
         with parsed.open("w", encoding="utf-8", newline="\n") as output:
             for document in documents:

@@ -22,6 +22,11 @@ _NAMES = {
 _ENDINGS = r"(-(r|m|mn|s|e)|-?mult)*\*?"
 
 
+def in_order(labels: set[str]) -> list[str]:
+    """Core labels in the paper's order, and any others in the alphabet's."""
+    return [x for x in CORE_LABELS if x in labels] if labels <= {*CORE_LABELS} else sorted(labels)
+
+
 def plain(label: str) -> str:
     """What two spellings of one label share."""
     return unicodedata.normalize("NFKC", label).strip().rstrip(".").lower()

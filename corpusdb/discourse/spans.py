@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from corpusdb.discourse.connectives.matching import Ints
 from corpusdb.discourse.words import Words
 from corpusdb.engine.store import Store
+from corpusdb.learn.multinomial import Ints
 
 Units = dict[tuple[int, ...], int]
 """The id of each unit stored so far, by its words."""

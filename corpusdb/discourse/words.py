@@ -1,5 +1,6 @@
 """A corpus's words as arrays, in text order."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
@@ -8,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from corpusdb.discourse.connectives.matching import Ints
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
+from corpusdb.learn.multinomial import Ints
 
 _WORDS = """
 SELECT node, sentence, coalesce(governor, -1) AS governor, nfc_normalize(form) AS form,
@@ -19,13 +20,14 @@ SELECT node, sentence, coalesce(governor, -1) AS governor, nfc_normalize(form) A
        coalesce(upos IN ('VERB', 'AUX'), false)
            AND NOT regexp_matches(coalesce(feats, ''), 'VerbForm=(Inf|Part|Ger|Conv|Vnoun|Sup)')
            AS finite,
-       coalesce(contains(feats, 'Mood=Sub'), false) AS subjunctive
+       coalesce(contains(feats, 'Mood=Sub'), false) AS subjunctive,
+       coalesce(contains(misc, 'SpaceAfter=No'), false) AS tight
 FROM nodes WHERE id > 0 AND corpus_id = (SELECT corpus_id FROM corpora WHERE corpus = {corpus})
 """
 
 
 @dataclass(frozen=True)
-class Coded:
+class WordColumn:
     """A column of strings: word i has `values[codes[i]]`."""
 
     codes: Ints
@@ -40,6 +42,10 @@ class Coded:
 
     def among(self, *wanted: str) -> NDArray[np.bool_]:
         return np.asarray(np.isin(self._array, wanted)[self.codes])
+
+    def matching(self, regex: str) -> NDArray[np.bool_]:
+        test = re.compile(regex).fullmatch
+        return np.array([bool(test(value)) for value in self.values])[self.codes]
 
 
 @dataclass(frozen=True)
@@ -59,17 +65,21 @@ class Document:
 
 @dataclass(frozen=True)
 class Words:
-    """`governor` is the index of a word's head, or -1. `document` indexes `documents`."""
+    """`governor` is the index of a word's head, or -1. `document` indexes `documents`.
+
+    No space follows a word that is `tight`.
+    """
 
     corpus: str
     node: Ints
     sentence: Ints
     governor: Ints
-    form: Coded
-    upos: Coded
-    rel: Coded
+    form: WordColumn
+    upos: WordColumn
+    rel: WordColumn
     finite: NDArray[np.bool_]
     subjunctive: NDArray[np.bool_]
+    tight: NDArray[np.bool_]
     document: Ints
     documents: list[Document]
 
@@ -79,9 +89,25 @@ class Words:
         return np.flatnonzero(np.diff(self.sentence, prepend=-1, append=-1))
 
     @cached_property
+    def hyphenated(self) -> NDArray[np.bool_]:
+        """Whether a word makes a compound with the next: `elle -même`, `après - midi`."""
+        letter, form = r"[^\W\d_]", self.form
+        linked = np.diff(self.sentence, append=-1) == 0
+        if has_spacing := self.tight.any():
+            linked &= self.tight
+        ends = linked & form.matching(f".*{letter}")
+        starts = linked & np.roll(form.matching(f"{letter}.*"), -1)
+        attached = ends & np.roll(form.matching(f"-{letter}.*"), -1)
+        attached |= starts & form.matching(f".*{letter}-")
+        hyphen = form.among("-", "‐", "‑") & np.roll(ends, 1) & starts
+        # With no spacing to go by: a dash often comes before a connective, and seldom after one.
+        inner = hyphen if has_spacing else hyphen & np.roll(self.upos.among("PRON"), 1)
+        return attached | np.roll(hyphen, -1) | inner
+
+    @cached_property
     def masked(self) -> NDArray[np.bool_]:
         """For each document, whether underscores hide its text. A few words may stay readable."""
-        hidden = np.array([not form.strip("_") for form in self.form.values])[self.form.codes]
+        hidden = self.form.matching("_*")
         return np.asarray(np.bincount(self.document, hidden) > np.bincount(self.document) / 2)
 
 
@@ -116,11 +142,12 @@ def read_words(store: Store, corpus: str) -> Words:
         _coded(table["rel"]),
         table["finite"].to_numpy(),
         table["subjunctive"].to_numpy(),
+        table["tight"].to_numpy(),
         np.repeat(np.arange(len(sentences)), np.diff(edges)),
         [Document(*row[:3], *edges[at : at + 2]) for at, row in enumerate(sentences)],
     )
 
 
-def _coded(column: Any) -> Coded:
+def _coded(column: Any) -> WordColumn:
     encoded = column.dictionary_encode().combine_chunks()
-    return Coded(encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist())
+    return WordColumn(encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist())

@@ -11,6 +11,7 @@ from corpusdb.learn.multinomial import Floats, Ints
 from corpusdb.learn.strategies import Classifier, Learner, Masks, Setting
 
 _INNER_BLOCKS = 5
+_MOST_PERMUTED = 13
 
 
 @dataclass(frozen=True)
@@ -102,27 +103,17 @@ def _hits(p: Floats, y: Ints) -> NDArray[np.float64]:
     return np.asarray((p.argmax(axis=1) == y[:, None]) + 1e-6 * sureness)
 
 
-def f1_scores(y: Ints, predicted: Ints, classes: int) -> NDArray[np.float64]:
-    """F1 per class; NaN for a class that is neither present nor predicted."""
-    right = np.bincount(y[y == predicted], minlength=classes)
-    both = np.bincount(y, minlength=classes) + np.bincount(predicted, minlength=classes)
-    return np.where(both > 0, 2 * right / np.maximum(both, 1), np.nan)
-
-
 def wilcoxon_p(right: Masks, baseline_right: Masks, fold: Ints) -> float:
     """The two-sided signed-rank test on the accuracies of the folds."""
-    from scipy.stats import rankdata, wilcoxon
+    from scipy.stats import permutation_test, rankdata, wilcoxon
 
     sizes = np.bincount(fold)
     gains = np.bincount(fold, right.astype(float) - baseline_right)[sizes > 0] / sizes[sizes > 0]
     gains = gains[gains != 0]
-    if len(gains) > 50:
+    if len(gains) < 2:
+        return 1.0
+    if len(gains) > _MOST_PERMUTED:
         return float(wilcoxon(gains).pvalue)
-    # With tied ranks SciPy tries every sign in turn; counting the rank sums is as exact, and quick.
-    ranks = np.round(2 * rankdata(np.abs(gains))).astype(int)
-    chances = np.zeros(ranks.sum() + 1)
-    chances[0] = 1
-    for rank in ranks:
-        chances = (chances + np.roll(chances, rank)) / 2
-    smaller = min(ranks[gains > 0].sum(), ranks[gains < 0].sum())
-    return min(1.0, 2 * float(chances[: smaller + 1].sum()))
+    # With tied ranks `wilcoxon` makes this same exact test, but ranks again for each set of signs.
+    signed = np.sign(gains) * rankdata(np.abs(gains))
+    return float(permutation_test([signed], np.sum, permutation_type="samples").pvalue)

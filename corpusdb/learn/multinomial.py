@@ -20,14 +20,14 @@ _FULL_CURVATURE_COLUMNS = 1000
 
 
 @dataclass(frozen=True)
-class Design:
+class FeatureMatrix:
     """Sparse columns, then optional dense ones, which each fit standardises on its own rows."""
 
     sparse: Any
     dense: Floats | None = None
 
-    def take(self, rows: Ints | NDArray[np.bool_]) -> "Design":
-        return Design(self.sparse[rows], None if self.dense is None else self.dense[rows])
+    def take(self, rows: Ints | NDArray[np.bool_]) -> "FeatureMatrix":
+        return FeatureMatrix(self.sparse[rows], None if self.dense is None else self.dense[rows])
 
     def probabilities(self, weights: Floats) -> Floats:
         """`weights` has a row for each column, then a row of intercepts."""
@@ -39,7 +39,7 @@ class Design:
 
 
 def fit(
-    design: Design,
+    design: FeatureMatrix,
     y: Ints,
     classes: int,
     row_weights: NDArray[Any],
@@ -92,7 +92,13 @@ def fit(
 
 class _Problem:
     def __init__(
-        self, design: Design, y: Ints, classes: int, weights: Floats, c: float, dense_norm: float
+        self,
+        design: FeatureMatrix,
+        y: Ints,
+        classes: int,
+        weights: Floats,
+        c: float,
+        dense_norm: float,
     ) -> None:
         self.x, self.dense = design.sparse.astype(np.float32, copy=False), design.dense
         self.xt = self.x.T

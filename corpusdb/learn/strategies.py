@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpusdb.learn import multinomial
-from corpusdb.learn.multinomial import Design, Floats, Ints
+from corpusdb.learn.multinomial import FeatureMatrix, Floats, Ints
 
 Masks = NDArray[np.bool_]
 
@@ -47,7 +47,7 @@ class Classifier:
     weights: Floats
     mined: Floats | None = None
 
-    def probabilities(self, design: Design) -> Floats:
+    def probabilities(self, design: FeatureMatrix) -> Floats:
         if self.mined is None:
             return design.probabilities(self.weights)
         mined = design.probabilities(self.mined)
@@ -59,7 +59,7 @@ class Classifier:
 
 @dataclass(frozen=True)
 class Examples:
-    design: Design
+    design: FeatureMatrix
     y: Ints
 
     def take(self, rows: Ints | Masks) -> "Examples":
@@ -173,7 +173,9 @@ class Learner:
             sizes = np.round((setting.parameter or 0) * rows.sum(axis=0))
             taken = np.arange(len(mined.y))[:, None] < sizes
         weight = setting.parameter if setting.system == "ManW" else 1
-        both = Design(sparse.vstack([manual.design.sparse, mined.design.sparse], format="csr"))
+        both = FeatureMatrix(
+            sparse.vstack([manual.design.sparse, mined.design.sparse], format="csr")
+        )
         weights = np.vstack([rows * np.float32(weight or 0), taken])
         examples = Examples(both, np.concatenate([manual.y, mined.y]))
         return self._fit(examples, weights, setting.c, start)
@@ -202,11 +204,11 @@ def _as_in_sample(y: Ints, allowed: Masks, sample: Masks) -> Floats:
     return np.asarray(allowed * share[y], dtype=np.float32)
 
 
-def _with_predictions(design: Design, mined: Floats, system: str) -> Design:
+def _with_predictions(design: FeatureMatrix, mined: Floats, system: str) -> FeatureMatrix:
     """Add a column per predicted class and, for AddProb, one holding its probability."""
     from scipy import sparse
 
     p = mined[:, :, 0]
     predicted = np.eye(p.shape[1], dtype=np.float32)[p.argmax(axis=1)]
     extra = np.hstack([predicted, predicted * p]) if system == "AddProb" else predicted
-    return Design(sparse.hstack([design.sparse, sparse.csr_array(extra)], format="csr"))
+    return FeatureMatrix(sparse.hstack([design.sparse, sparse.csr_array(extra)], format="csr"))

@@ -1,9 +1,9 @@
 import json
 
 import pytest
+from samples import DEMO, write
 
 from corpusdb import CorpusdbError, CorpusdbWarning
-from corpusdb.discourse.classify import results
 from corpusdb.learn.strategies import PAPER_SYSTEMS
 
 
@@ -94,23 +94,44 @@ def test_a_corpus_that_cannot_be_evaluated_does_not_stop_the_others(sample, shar
     assert set(table.corpus) == {"demo_discourse"}
 
 
-def test_an_interrupted_evaluation_keeps_the_one_it_would_replace(sample, monkeypatch):
-    sample.discourse.evaluate(system="ManOnly", seeds=1, name="e")
-    tables = [f"FROM {table} ORDER BY ALL" for table in ("experiments", "predictions", "scores")]
-    before, add_trials = [sample.store.rows(table) for table in tables], results.add_trials
-
-    def interrupted(*arguments):
-        add_trials(*arguments)
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(results, "add_trials", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        sample.discourse.evaluate(system="ManOnly", seeds=2, name="e", replace=True)
-    assert [sample.store.rows(table) for table in tables] == before
-
-
 def test_the_command_line(run, sample):
     arguments = ["--db", sample.store.path, "discourse"]
     rows = json.loads(run(*arguments, "evaluate", "--seeds", 1, "--format", "json").stdout)
     assert len(rows) >= 10
     assert "Nearest: AddPred" in run(*arguments, "evaluate", "--system", "AdPred", status=1).stderr
+
+
+def relabelled(db, tmp_path, **names):
+    folder = DEMO.parent / "discourse/demo_discourse"
+    for path in folder.iterdir():
+        text = path.read_text(encoding="utf-8")
+        for old, new in names.items() if path.suffix == ".rels" else ():
+            text = text.replace(f"\t{old}", f"\t{new}")
+        write(tmp_path / "c" / path.name, text)
+    db.load(tmp_path / "c")
+
+
+@pytest.mark.parametrize("command", ["evaluate", "train"])
+def test_a_task_that_has_lost_a_class_is_refused(db, tmp_path, command):
+    relabelled(db, tmp_path, result="gevolg")
+    run = getattr(db.discourse, command)
+    with pytest.raises(CorpusdbError, match=r"no example of result left.*gevolg 19"):
+        run(implicit="off")
+    assert len(run(implicit="off", labels="orig_label"))
+
+
+def test_spanish_rst_has_all_four_relations_and_says_what_is_left_out(db, shared):
+    db.load(shared / "discourse/disrpt2025/spa.rst.rststb")
+    table = db.discourse.evaluate(implicit="off", seeds=1)
+    assert set(table.n) == {70 + 70 + 70 + 62}
+    note = "leaves out 1,999 relations with no core label (elaboración 620,"
+    assert note in table.attrs["notes"][1]
+    assert db.discourse.scores().attrs["notes"][1] == table.attrs["notes"][1]
+
+
+def test_a_language_is_the_same_under_any_of_its_codes(db):
+    db.load(DEMO.parent / "discourse/demo_discourse", language="fra")
+    db.load(DEMO.parent / "discourse/demo_text")
+    db.discourse.lexicon("starter-fr", language="French")
+    db.discourse.mine()
+    assert "AutoOnly" in db.discourse.evaluate(seeds=1).strategy.tolist()

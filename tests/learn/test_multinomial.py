@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
 
 from corpusdb.learn import folds
-from corpusdb.learn.multinomial import Design, fit
+from corpusdb.learn.multinomial import FeatureMatrix, fit
 from corpusdb.learn.strategies import Examples, Learner, Setting
 
 
@@ -13,7 +12,9 @@ def examples(rows, seed, columns=30):
     rng = np.random.default_rng(seed)
     x = (rng.random((rows, columns)) < 0.2).astype(np.float32)
     truth = np.random.default_rng(0).normal(size=(columns, 3)) * 1.5
-    return Examples(Design(sparse.csr_array(x)), (x @ truth + rng.gumbel(size=(rows, 3))).argmax(1))
+    return Examples(
+        FeatureMatrix(sparse.csr_array(x)), (x @ truth + rng.gumbel(size=(rows, 3))).argmax(1)
+    )
 
 
 def reference(x, y, weights=None, c=1.0):
@@ -44,7 +45,7 @@ def test_dense_columns_are_standardised_on_the_training_rows_alone():
         "f"
     )
     dense[~train] *= 2
-    design = Design(data.design.sparse, dense)
+    design = FeatureMatrix(data.design.sparse, dense)
     p = design.probabilities(fit(design, data.y, 3, train[:, None], dense_norm=2, tolerance=1e-7))
     scaled = (dense - dense[train].mean(0)) / dense[train].std(0)
     x = np.hstack([data.design.sparse.toarray(), scaled])
@@ -118,10 +119,9 @@ def test_folds_keep_groups_whole_and_none_is_empty():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_scores_agree_with_scipy_and_scikit_learn(seed):
+def test_the_signed_rank_test_agrees_with_scipy(seed):
     y, a, b = np.random.default_rng(seed).integers(0, 3, (3, 160))
     fold = np.arange(160) % 10
     gains = np.bincount(fold, (a == y) * 1.0 - (b == y))
     expected = stats.wilcoxon(gains, method=stats.PermutationMethod()).pvalue
     assert folds.wilcoxon_p(a == y, b == y, fold) == pytest.approx(expected)
-    assert folds.f1_scores(y, a, 3) == pytest.approx(f1_score(y, a, average=None))

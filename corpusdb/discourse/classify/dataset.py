@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpusdb.discourse.classify.features import DENSE_NORM, PENALTIES, Features, read_features
+from corpusdb.discourse.classify.parameters import Parameters
 from corpusdb.discourse.connectives import lexicons
 from corpusdb.discourse.connectives.lexicons import LexiconName
 from corpusdb.discourse.connectives.projection import (
@@ -18,7 +19,7 @@ from corpusdb.discourse.connectives.projection import (
     pairs,
 )
 from corpusdb.discourse.encoder import DEFAULT_ENCODER
-from corpusdb.discourse.labels import CORE_LABELS
+from corpusdb.discourse.labels import CORE_LABELS, in_order
 from corpusdb.discourse.mining.examples import assign_splits
 from corpusdb.discourse.storage import UnsuitedCorpus
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
@@ -30,6 +31,10 @@ from corpusdb.learn.strategies import MANUAL_SYSTEMS, SYSTEMS, Examples, Learner
 
 LABEL_COLUMNS = {"core": "core_label", "label": "label", "orig_label": "orig_label"}
 EVERY_RELATION = "off"
+_MINE_FIRST = (
+    "mined from other documents in the same language. "
+    "Load a parsed corpus and run `corpusdb discourse mine`."
+)
 
 
 @dataclass(frozen=True)
@@ -48,12 +53,8 @@ class Task:
     c: float | None = None
 
     def __post_init__(self) -> None:
-        if self.labels not in LABEL_COLUMNS:
-            raise CorpusdbError(f"--labels is {', '.join(LABEL_COLUMNS)}, not {self.labels}.")
         if self.c is not None and not 0 < self.c < float("inf"):
             raise CorpusdbError("--c must be a number above 0.")
-        if self.iterations < 1 or (self.cap is not None and self.cap < 1):
-            raise CorpusdbError("--cap and --iterations must be at least 1.")
 
     @property
     def penalties(self) -> tuple[float, ...]:
@@ -87,7 +88,7 @@ class Dataset:
     manual: Masks
     target: Masks
     features: Features
-    parameters: dict[str, Any]
+    parameters: Parameters
 
     def draw(self, seed: int, within: Masks | None = None) -> Draw:
         """Cap the annotated sample, and split and balance the mined one, afresh."""
@@ -117,7 +118,10 @@ class Dataset:
         return Draw(learner, test, y[test])
 
 
-def read_dataset(store: Store, corpus: Corpus, task: Task, with_mined: bool) -> Dataset:
+def read_dataset(
+    store: Store, corpus: Corpus, task: Task, with_mined: bool, mined_alone: bool = False
+) -> Dataset:
+    """Call it while writing: it marks the corpus's connectives."""
     annotated = f"corpus = {literal(corpus.name)} AND source = 'annotated'"
     rule = task.implicit or store.value(
         f"SELECT rule FROM projections WHERE corpus = {literal(corpus.name)}"
@@ -125,10 +129,9 @@ def read_dataset(store: Store, corpus: Corpus, task: Task, with_mined: bool) -> 
     rule, lexicon = rule or RULES[0], None
     needs_rule = rule != EVERY_RELATION and not has_own_marking(store, corpus)
     if needs_rule or task.features != "paper":
-        with store.writing():
-            lexicon = lexicons.choose_lexicon(store, corpus, task.lexicon)
-            if lexicon or needs_rule:
-                mark_connectives(store, corpus, lexicons.need_lexicon(lexicon, corpus))
+        lexicon = lexicons.choose_lexicon(store, corpus, task.lexicon)
+        if lexicon or needs_rule:
+            mark_connectives(store, corpus, lexicons.need_lexicon(lexicon, corpus))
     if corpus.scheme != "ud":
         warn(f"The features are defined on UD trees, and {corpus.name} is in SUD.")
     _check_masking(store, corpus, annotated)
@@ -144,27 +147,37 @@ def read_dataset(store: Store, corpus: Corpus, task: Task, with_mined: bool) -> 
                 WHERE ({annotated} OR {mined}) AND NOT masked AND {label} IS NOT NULL
                 ORDER BY relation"""
         )
-    if not len(table):
-        raise UnsuitedCorpus(
-            f"No relation of {corpus.name} is one of {', '.join(CORE_LABELS)}. "
-            "Use its own labels with --labels label."
-        )
     column = {name: table[name].to_numpy() for name in table.column_names}
-    present = set(column["label"])
-    labels = [x for x in CORE_LABELS if x in present] if task.labels == "core" else sorted(present)
-    parameters = {
-        "features": task.features,
-        "labels": task.labels,
-        "implicit": rule if needs_rule or rule == EVERY_RELATION else "as marked",
-        "lexicon": lexicon,
-        "lexicon_checksum": lexicons.checksum_of(store, lexicon),
-        "encoder": task.encoder if task.features == "encoder" else None,
-        "mined": sorted(set(column["corpus"][~column["manual"]])),
-        "cap": task.cap,
-        "c": task.penalties,
-        "iterations": task.iterations,
-        "shuffle_labels": task.shuffle_labels,
-    }
+    unmapped = store.rows(
+        f"SELECT orig_label, count(*) FROM relations WHERE {annotated} AND NOT masked "
+        f"AND {label} IS NULL GROUP BY 1 ORDER BY 2 DESC, 1"
+    )
+    parameters = Parameters(
+        features=task.features,
+        labels=task.labels,
+        implicit=rule if needs_rule or rule == EVERY_RELATION else "as marked",
+        lexicon=lexicon,
+        lexicon_checksum=lexicons.checksum_of(store, lexicon),
+        encoder=task.encoder if task.features == "encoder" else None,
+        mined=sorted(set(column["corpus"][~column["manual"]])),
+        cap=task.cap,
+        c=task.penalties,
+        iterations=task.iterations,
+        shuffle_labels=task.shuffle_labels,
+        unmapped=dict(unmapped),
+        explicit=int((column["manual"] & ~column["target"]).sum()),
+    )
+    own, kept, from_mining = (
+        set(column["label"][rows])
+        for rows in (column["manual"], column["target"], ~column["manual"])
+    )
+    if not mined_alone:
+        _check_classes(corpus, parameters, own, kept)
+    elif len(from_mining) < 2:
+        raise UnsuitedCorpus(f"AutoOnly needs examples of two relations or more, {_MINE_FIRST}")
+    if from_mining and (absent := [x for x in CORE_LABELS if x not in from_mining]):
+        warn(f"No mined example is of {' or '.join(absent)}.")
+    labels = in_order(own | from_mining) if task.labels == "core" else sorted(own)
     return Dataset(
         task,
         labels,
@@ -174,6 +187,21 @@ def read_dataset(store: Store, corpus: Corpus, task: Task, with_mined: bool) -> 
         parameters=parameters,
         **{name: column[name] for name in ("corpus", "document", "split", "manual", "target")},
     )
+
+
+def _check_classes(corpus: Corpus, parameters: Parameters, own: set[str], kept: set[str]) -> None:
+    """With classes missing the task is an easier one, and its scores would flatter."""
+    core = parameters.labels == "core"
+    lost = in_order((set(CORE_LABELS) if core and parameters.unmapped else own) - kept)
+    lack = f"{corpus.name} has no example of {', '.join(lost)} left."
+    if len(kept) > 1 and not (core and lost):
+        if lost:
+            warn(lack)
+        return
+    fault = lack if lost else f"{corpus.name} has only one label: {', '.join(kept)}."
+    cures = ["Keep its explicit relations with --implicit off."] * (own != kept)
+    cures += ["Use its own labels with --labels label."] * bool(parameters.unmapped)
+    raise UnsuitedCorpus(" ".join([fault, *parameters.left_out(corpus.name), *cures]))
 
 
 def _check_masking(store: Store, corpus: Corpus, annotated: str) -> None:
@@ -191,13 +219,17 @@ def _check_masking(store: Store, corpus: Corpus, annotated: str) -> None:
 
 def _mined_condition(store: Store, corpus: Corpus, names: Names) -> str:
     """Mined examples in the corpus's language, less any from a document that it annotates."""
-    chosen, foreign = select_corpora(store, names), "false"
+    chosen, foreign = select_corpora(store, names), []
     if not names:
-        chosen = [c for c in chosen if lexicons.same_language(c.language, corpus.language)]
-        foreign = f"language <> {literal(corpus.language)}"
+        chosen = [c for c in chosen if lexicons.languages_agree(c.language, corpus.language)]
+        foreign = [
+            name
+            for name, language in store.rows("SELECT lexicon, language FROM lexicons")
+            if not lexicons.languages_agree(language, corpus.language)
+        ]
     annotated = f"FROM relations WHERE corpus = {literal(corpus.name)} AND source = 'annotated'"
     return f"""source = 'mined' AND {among("corpus", [each.name for each in chosen])}
-        AND lexicon NOT IN (SELECT lexicon FROM lexicons WHERE {foreign})
+        AND NOT {among("lexicon", foreign)}
         AND corpus NOT IN (SELECT corpus {annotated})
         AND NOT coalesce(document IN (SELECT document {annotated}), false)"""
 
@@ -221,8 +253,5 @@ def check_systems(systems: Sequence[str], task: Task, data: Dataset | None = Non
             "paper or rich features. An encoder would read their connectives in the context."
         )
     if needy and data and data.manual.all():
-        raise UnsuitedCorpus(
-            f"{needy[0]} needs examples mined from other documents in the same language. "
-            "Load a parsed corpus and run `corpusdb discourse mine`."
-        )
+        raise UnsuitedCorpus(f"{needy[0]} needs examples {_MINE_FIRST}")
     return bool(needy)

@@ -1,11 +1,11 @@
 """The `discourse evaluate` command."""
 
-from typing import Annotated, Any, Literal
+from dataclasses import asdict
+from typing import Annotated, Literal
 
 from corpusdb.commands import Corpora, Option, command
 from corpusdb.discourse import options, storage
 from corpusdb.discourse.classify import protocols, results
-from corpusdb.discourse.classify import scores as tables
 from corpusdb.discourse.classify.dataset import (
     EVERY_RELATION,
     Dataset,
@@ -14,7 +14,10 @@ from corpusdb.discourse.classify.dataset import (
     read_dataset,
     system_names,
 )
+from corpusdb.discourse.classify.features import encode_annotated
+from corpusdb.discourse.classify.parameters import EvaluationParameters
 from corpusdb.discourse.classify.protocols import Method, Trial
+from corpusdb.discourse.classify.scores import scores
 from corpusdb.discourse.connectives.projection import annotated_corpora
 from corpusdb.discourse.encoder import DEFAULT_ENCODER
 from corpusdb.engine.corpora import Names
@@ -90,47 +93,52 @@ def evaluate(
     asked = system_names(system)
     by_default = not asked and task.can_use_mined and (features == "paper" or bool(mined))
     with_mined = check_systems(asked, task) or by_default
-    notes, done = [], []
+    notes, done = [], False
     with store.reading(writable=True):
         name = storage.new_name(store, "experiment", name, replace, "evaluation")
-        for each in (corpora := annotated_corpora(store, corpus)):
-            try:
-                data = read_dataset(store, each, task, with_mined)
-                check_systems(asked or (["AutoOnly"] if mined else []), task, data)
-                method = Method(protocol, _systems(data, asked), selection, folds, fold_by)
-                done.append((each, data, *_run(each.name, data, method, seed, seeds)))
-            except storage.UnsuitedCorpus as error:
-                if each is corpora[-1] and not done:
-                    raise
-                warn(f"{each.name} is not evaluated. {error}")
-                continue
-            if by_default and data.manual.all():
-                notes.append(f"{each.name}: eight more systems run after `discourse mine`.")
+        corpora = annotated_corpora(store, corpus)
+        if features == "encoder":
+            for each in corpora:
+                encode_annotated(store, each, encoder)
         with store.writing():
             storage.forget_experiment(store, name)
-            for each, data, runs, parameters in done:
-                results.add_experiment(store, each, name, protocol, parameters)
+            for each in corpora:
+                try:
+                    data = read_dataset(store, each, task, with_mined)
+                    check_systems(asked or (["AutoOnly"] if mined else []), task, data)
+                    method = Method(protocol, _systems(data, asked), selection, folds, fold_by)
+                    runs, parameters = _run(each.name, data, method, seed, seeds)
+                except storage.UnsuitedCorpus as error:
+                    if each is corpora[-1] and not done:
+                        raise
+                    warn(f"{each.name} is not evaluated. {error}")
+                    continue
+                results.add_experiment(store, each, name, protocol, asdict(parameters))
                 results.add_trials(store, each, name, data, runs, protocol == "paper")
-        rows = tables.scores(store, name)
+                done = True
+                if by_default and data.manual.all():
+                    notes.append(f"{each.name}: eight more systems run after `discourse mine`.")
+        rows = scores(store, name)
     rows.notes += notes
     return rows
 
 
 def _run(
     corpus: str, data: Dataset, method: Method, first_seed: int, seeds: int | None
-) -> tuple[dict[int, list[Trial]], dict[str, Any]]:
+) -> tuple[dict[int, list[Trial]], EvaluationParameters]:
     """Each seed's trials, and a record of how they were run."""
     splits = method.protocol == "splits"
     varies = method.protocol == "nested" or (splits and not data.manual.all())
     draws = range(first_seed, first_seed + (seeds or (5 if varies else 1)))
     with progress(f"Evaluating {corpus}", len(draws)) as advance, one_thread():
         runs = {seed: list(method.run(data, data.draw(seed), advance)) for seed in draws}
-    return runs, data.parameters | {
-        "folds": None if splits else min(len(run[0].settings) for run in runs.values()),
-        "fold_by": None if splits else method.fold_by,
-        "seeds": list(draws),
-        "trained_on": "train" if "train" in data.split[data.manual] else "dev",
-    }
+    return runs, EvaluationParameters(
+        **asdict(data.parameters),
+        folds=None if splits else min(len(run[0].settings) for run in runs.values()),
+        fold_by=None if splits else method.fold_by,
+        seeds=list(draws),
+        trained_on="train" if "train" in data.split[data.manual] else "dev",
+    )
 
 
 def _systems(data: Dataset, asked: list[str]) -> list[str]:

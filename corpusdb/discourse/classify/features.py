@@ -7,14 +7,12 @@ import numpy as np
 
 from corpusdb.discourse.connectives.projection import PAIRS, pairs
 from corpusdb.discourse.words import read_words
+from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.matrix import read_entries
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
-from corpusdb.errors import CorpusdbError
-from corpusdb.learn.multinomial import Design, Floats, Ints
+from corpusdb.learn.multinomial import FeatureMatrix, Floats, Ints
 from corpusdb.progress import progress
-
-FEATURE_SETS = ("paper", "rich", "encoder")
 
 # Scaling a column down penalises its weight more. These were set on ANNODIS train and dev.
 _PAPER_SCALE, _CONNECTIVE_SCALE, _ARG1_SCALE = 0.3, 1.5, 0.6
@@ -26,7 +24,7 @@ PENALTIES = {"paper": (0.1,), "rich": (0.03, 0.1, 0.3, 1.0), "encoder": (0.03, 0
 class Features:
     """Sparse column j is the view's feature `names[j]` times `scale[j]`."""
 
-    design: Design
+    design: FeatureMatrix
     names: list[str]
     scale: Floats
 
@@ -37,8 +35,6 @@ def read_features(
     """Rows are in the order of `relations`, which must rise."""
     from scipy import sparse
 
-    if kind not in FEATURE_SETS:
-        raise CorpusdbError(f"--features is {', '.join(FEATURE_SETS)}, not {kind}.")
     scale = 1 if kind == "paper" else _PAPER_SCALE
     rows = f"SELECT *, {scale} AS scale FROM paper_features('{PAIRS}')"
     if kind != "paper":
@@ -65,12 +61,12 @@ def read_features(
         (entries.values * scales[entries.columns], (entries.rows, entries.columns)),
         shape=(len(relations), len(names)),
     )
-    return Features(Design(matrix, dense), names, scales)
+    return Features(FeatureMatrix(matrix, dense), names, scales)
 
 
 def _pair_vectors(store: Store, encoder: str) -> Floats:
     """Both spans' vectors, then the product and the distance of their means."""
-    cache_vectors(store, encoder)
+    _cache_vectors(store, encoder)
     sides = []
     for argument in ("arg1", "arg2"):
         column = store.arrow(
@@ -82,7 +78,13 @@ def _pair_vectors(store: Store, encoder: str) -> Floats:
     return np.hstack([*sides, a * b, np.abs(a - b)])
 
 
-def cache_vectors(store: Store, encoder: str) -> None:
+def encode_annotated(store: Store, corpus: Corpus, encoder: str) -> None:
+    """Fill the cache before a transaction, so that an interruption does not undo slow work."""
+    with pairs(store, f"corpus = {literal(corpus.name)} AND source = 'annotated' AND NOT masked"):
+        _cache_vectors(store, encoder)
+
+
+def _cache_vectors(store: Store, encoder: str) -> None:
     """Encode the documents that PAIRS needs, saving as it goes so that no work is done twice."""
     import pyarrow as pa
 

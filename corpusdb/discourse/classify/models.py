@@ -1,14 +1,13 @@
 """Trained classifiers as rows of weights."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
 from corpusdb.discourse import storage
 from corpusdb.discourse.classify.features import Features
+from corpusdb.discourse.classify.parameters import TrainingParameters
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
@@ -17,13 +16,13 @@ from corpusdb.learn.strategies import Classifier, Setting
 
 
 @dataclass(frozen=True)
-class Model:
+class StoredModel:
     name: str
     corpus: str
     language: str | None
     setting: Setting
     labels: list[str]
-    parameters: dict[str, Any]
+    parameters: TrainingParameters
 
 
 def _rows(
@@ -46,15 +45,15 @@ def save_model(
     classifier: Classifier,
     features: Features,
     labels: list[str],
-    parameters: Mapping[str, Any],
+    parameters: TrainingParameters,
 ) -> None:
     import pyarrow as pa
 
     setting = classifier.setting
     values = (
         *(name, corpus.name, corpus.language, setting.system, setting.threshold),
-        *(setting.parameter, setting.c, parameters["features"], labels, parameters["examples"]),
-        json.dumps(parameters),
+        *(setting.parameter, setting.c, parameters.features, labels, parameters.examples),
+        json.dumps(asdict(parameters)),
     )
     storage.forget_model(store, name)
     store.execute(
@@ -73,15 +72,15 @@ def save_model(
             store.insert("model_weights", pa.table(columns), model=name, part=part)
 
 
-def read_model(store: Store, name: str) -> Model:
+def read_model(store: Store, name: str) -> StoredModel:
     storage.require(store, "model", name)
     [row] = store.records(f"FROM models WHERE model = {literal(name)}")
     setting = Setting(row["strategy"], row["threshold"], row["parameter"], row["c"])
-    parameters = json.loads(row["parameters"])
-    return Model(name, row["corpus"], row["language"], setting, row["labels"], parameters)
+    parameters = TrainingParameters.from_json(row["parameters"])
+    return StoredModel(name, row["corpus"], row["language"], setting, row["labels"], parameters)
 
 
-def classifier_for(store: Store, model: Model, features: Features) -> Classifier:
+def classifier_for(store: Store, model: StoredModel, features: Features) -> Classifier:
     """The model's weights, lined up with these features. One that it never saw weighs nothing."""
     parts = {}
     combined = model.setting.system in ("AddPred", "AddProb", "LinInt")

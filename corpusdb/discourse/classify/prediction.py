@@ -9,7 +9,7 @@ from corpusdb.discourse import storage
 from corpusdb.discourse.classify import results
 from corpusdb.discourse.classify.dataset import LABEL_COLUMNS
 from corpusdb.discourse.classify.features import read_features
-from corpusdb.discourse.classify.models import Model, classifier_for, read_model
+from corpusdb.discourse.classify.models import StoredModel, classifier_for, read_model
 from corpusdb.discourse.connectives import lexicons
 from corpusdb.discourse.connectives.projection import mark_connectives
 from corpusdb.discourse.spans import add_relations, add_spans
@@ -20,7 +20,7 @@ from corpusdb.engine.text import among, literal
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.learn.multinomial import Floats, Ints
 from corpusdb.progress import progress
-from corpusdb.result import Result
+from corpusdb.result import Result, percentage
 
 _BATCH = 8000
 
@@ -49,29 +49,26 @@ def predict(
     """
     import pyarrow as pa
 
-    with store.reading(writable=True):
+    with store.writing():
         trained = read_model(store, model or _only_model(store))
         name = storage.new_name(store, "experiment", name, replace, "prediction")
-        done, notes = [], []
+        storage.forget_experiment(store, name)
+        notes = []
         for each in _corpora(store, trained, corpus):
             table = _pairs(store, trained, each, as_list(split), adjacent)
             p = _probabilities(store, trained, each, table["relation"].to_numpy())
             columns = {column: table[column] for column in ("relation", "gold")}
-            done.append((each, columns | results.prediction_columns(trained.labels, p)))
-        with store.writing():
-            storage.forget_experiment(store, name)
-            for each, columns in done:
-                results.add_experiment(store, each, name, "predict", {"model": trained.name})
-                store.insert(
-                    "predictions",
-                    pa.table(columns),
-                    corpus=each.name,
-                    experiment=name,
-                    strategy=results.strategy_name(trained.setting),
-                    setting=results.setting_name(trained.setting),
-                    tested_on="new",
-                )
-                notes += _accuracy(store, trained, each, name)
+            results.add_experiment(store, each, name, "predict", {"model": trained.name})
+            store.insert(
+                "predictions",
+                pa.table(columns | results.prediction_columns(trained.labels, p)),
+                corpus=each.name,
+                experiment=name,
+                strategy=results.strategy_name(trained.setting),
+                setting=results.setting_name(trained.setting),
+                tested_on="new",
+            )
+            notes += _accuracy(store, trained, each, name)
         shown = ["corpus", "relation", "document", "text1", "text2", "gold", "predicted"]
         rows = store.rows(
             f"SELECT {', '.join(shown)}, probability::DOUBLE "
@@ -82,8 +79,9 @@ def predict(
     return Result([*shown, "probability"], rows, notes, percent=["probability"])
 
 
-def _probabilities(store: Store, model: Model, corpus: Corpus, relations: Ints) -> Floats:
-    options, parts = [model.parameters[key] for key in ("features", "lexicon", "encoder")], []
+def _probabilities(store: Store, model: StoredModel, corpus: Corpus, relations: Ints) -> Floats:
+    trained, parts = model.parameters, []
+    options = trained.features, trained.lexicon, trained.encoder or ""
     with progress(f"Labelling {corpus.name}", len(relations)) as advance:
         for start in range(0, len(relations), _BATCH):
             features = read_features(store, relations[start : start + _BATCH], *options)
@@ -100,9 +98,9 @@ def _only_model(store: Store) -> str:
     return names[0]
 
 
-def _corpora(store: Store, model: Model, names: Names) -> list[Corpus]:
+def _corpora(store: Store, model: StoredModel, names: Names) -> list[Corpus]:
     chosen = select_corpora(store, names)
-    foreign = [c for c in chosen if not lexicons.same_language(c.language, model.language)]
+    foreign = [c for c in chosen if not lexicons.languages_agree(c.language, model.language)]
     suited = [corpus for corpus in chosen if corpus not in foreign and corpus.scheme == "ud"]
     if suited and not names:
         return suited
@@ -114,23 +112,24 @@ def _corpora(store: Store, model: Model, names: Names) -> list[Corpus]:
     return chosen
 
 
-def _pairs(store: Store, model: Model, corpus: Corpus, splits: list[str], adjacent: bool) -> Any:
+def _pairs(
+    store: Store, model: StoredModel, corpus: Corpus, splits: list[str], adjacent: bool
+) -> Any:
     where = f"corpus = {literal(corpus.name)}"
     sources = store.column(f"SELECT DISTINCT source FROM relations WHERE {where}")
     source = "annotated" if "annotated" in sources and not adjacent else "adjacent"
-    lexicon = model.parameters["lexicon"] if model.parameters["features"] != "paper" else None
-    if lexicon and lexicons.checksum_of(store, lexicon) != model.parameters["lexicon_checksum"]:
+    lexicon = model.parameters.lexicon if model.parameters.features != "paper" else None
+    if lexicon and lexicons.checksum_of(store, lexicon) != model.parameters.lexicon_checksum:
         raise CorpusdbError(
             f"The lexicon {lexicon} has changed or gone since {model.name} was trained. "
             "Load it again, or train again."
         )
-    with store.writing():
-        if source not in sources:
-            _pair_sentences(store, corpus)
-        if lexicon:
-            mark_connectives(store, corpus, lexicon)
+    if source not in sources:
+        _pair_sentences(store, corpus)
+    if lexicon:
+        mark_connectives(store, corpus, lexicon)
     table = store.arrow(
-        f"""SELECT relation, {LABEL_COLUMNS[model.parameters["labels"]]} AS gold FROM relations
+        f"""SELECT relation, {LABEL_COLUMNS[model.parameters.labels]} AS gold FROM relations
             WHERE {where} AND source = '{source}' AND NOT masked
               AND {among("split", splits) if splits else "true"} ORDER BY relation"""
     )
@@ -165,8 +164,8 @@ def _pair_sentences(store: Store, corpus: Corpus) -> None:
     )
 
 
-def _accuracy(store: Store, model: Model, corpus: Corpus, name: str) -> list[str]:
-    seen = model.parameters["splits"] if model.parameters["checksum"] == corpus.checksum else []
+def _accuracy(store: Store, model: StoredModel, corpus: Corpus, name: str) -> list[str]:
+    seen = model.parameters.splits if model.parameters.checksum == corpus.checksum else []
     found = store.rows(
         f"""SELECT {among("coalesce(split, '')", seen)}, count(*), avg((gold = predicted)::INT)
             FROM predictions JOIN relations USING (corpus, relation)
@@ -176,6 +175,7 @@ def _accuracy(store: Store, model: Model, corpus: Corpus, name: str) -> list[str
     return [
         f"{corpus.name}: {count:,} labelled pairs are from its training data; do not score them."
         if trained_on
-        else f"{corpus.name}: {right:.1%} right on {count:,} labelled pairs new to the model."
+        else f"{corpus.name}: {percentage(right)} right on {count:,} labelled pairs "
+        "new to the model."
         for trained_on, count, right in found
     ]

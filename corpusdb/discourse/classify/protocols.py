@@ -117,7 +117,7 @@ def _on_splits(data: Dataset, learner: Learner, grid: list[Setting]) -> Iterator
 def _on_mined(data: Dataset, draw: Draw, grid: list[Setting]) -> Iterator[Trial]:
     """AutoOnly on held-out examples of its own kind: the last column of the paper's Table 3."""
     setting, rows = grid[0], draw.held_out
-    if setting.system == "AutoOnly" and setting.threshold is None and len(rows):
+    if setting.system == "AutoOnly" and setting.threshold is None and len(set(draw.held_out_y)) > 1:
         classifier = draw.learner.fit(setting, draw.learner.sample[:, None])
         p = classifier.probabilities(data.features.design.take(rows))[:, :, 0]
         yield Trial("mined", rows, draw.held_out_y, np.zeros(len(rows), int), [setting], p)

@@ -12,7 +12,7 @@ from corpusdb.discourse.classify.protocols import Trial
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
-from corpusdb.learn.folds import f1_scores, wilcoxon_p
+from corpusdb.learn.folds import wilcoxon_p
 from corpusdb.learn.multinomial import Floats
 from corpusdb.learn.strategies import Setting
 
@@ -37,7 +37,7 @@ def setting_name(setting: Setting) -> str | None:
 
 
 def add_experiment(
-    store: Store, corpus: Corpus, name: str, protocol: str, parameters: Mapping[str, Any]
+    store: Store, corpus: Corpus, name: str, protocol: str, parameters: Mapping[str, object]
 ) -> None:
     from importlib.metadata import version
 
@@ -101,8 +101,11 @@ def add_trials(
 
 
 def _measure(labels: list[str], trial: Trial, baseline: Trial | None) -> dict[str, Any]:
+    from sklearn.metrics import f1_score
+
     predicted = trial.probabilities.argmax(axis=1)
-    right, f1 = predicted == trial.gold, f1_scores(trial.gold, predicted, len(labels))
+    right, classes = predicted == trial.gold, range(len(labels))
+    f1 = f1_score(trial.gold, predicted, labels=classes, average=None, zero_division=np.nan)
     errors = Counter(zip(trial.gold[~right], predicted[~right], strict=True)).most_common(1)
     p = None
     if baseline and trial.settings[0].system != "ManOnly":

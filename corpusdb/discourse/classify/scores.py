@@ -1,11 +1,11 @@
 """The stored scores and confusions of an experiment, laid out as in the paper's Tables 3 to 5."""
 
-import json
 from typing import Annotated, Any
 
 from corpusdb.commands import Option, command
 from corpusdb.discourse import storage
-from corpusdb.discourse.labels import CORE_LABELS
+from corpusdb.discourse.classify.parameters import EvaluationParameters
+from corpusdb.discourse.labels import CORE_LABELS, in_order
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
@@ -37,7 +37,7 @@ def scores(store: Store, experiment: str | None = None) -> Result:
         )
     if not records:
         raise CorpusdbError(f"{experiment} holds predictions but no scores; see `predictions`.")
-    labels = _in_order({label for record in records for f1 in record["f1"] for label in f1})
+    labels = in_order({label for record in records for f1 in record["f1"] for label in f1})
     for record in records:
         for label in labels:
             values = [f1[label] for f1 in record["f1"] if label in f1]
@@ -53,7 +53,10 @@ def scores(store: Store, experiment: str | None = None) -> Result:
     shown += [*(f1s if len(f1s) <= _WIDEST_TABLE else ["macro_f1"]), "top_confusion", *last]
     shown = [name for name in shown if any(record[name] is not None for record in records)]
     name = records[0]["experiment"]
-    notes = [_describe(corpus, protocol, json.loads(text)) for corpus, protocol, text in runs]
+    notes = []
+    for corpus, protocol, text in runs:
+        parameters = EvaluationParameters.from_json(text)
+        notes += [_describe(corpus, protocol, parameters), *parameters.left_out(corpus)]
     notes.append(
         f"Saved as {name}. `corpusdb discourse confusions {name}` shows every error count."
     )
@@ -84,7 +87,7 @@ def confusions(
         )
     if not found:
         raise CorpusdbError(f"No prediction of {system or 'this experiment'} has a gold label.")
-    labels = _in_order({label for *_, gold, counts in found for label in [gold, *counts]})
+    labels = in_order({label for *_, gold, counts in found for label in [gold, *counts]})
     rows = [[*key, *(counts.get(label, 0) for label in labels)] for *key, counts in found]
     return Result([*keys, *(f"as_{label}" for label in labels)], rows)
 
@@ -101,10 +104,6 @@ def _named(store: Store, experiment: str | None) -> str:
     return str(latest)
 
 
-def _in_order(labels: set[str]) -> list[str]:
-    return [x for x in CORE_LABELS if x in labels] if labels <= {*CORE_LABELS} else sorted(labels)
-
-
 def _mark_best(records: list[dict[str, Any]]) -> None:
     best: dict[object, dict[str, Any]] = {}
     for record in sorted(records, key=lambda record: -record["accuracy"]):
@@ -112,21 +111,21 @@ def _mark_best(records: list[dict[str, Any]]) -> None:
         record["optimistic_best"] = best.setdefault(key, record) is record
 
 
-def _describe(corpus: str, protocol: str, parameters: dict[str, Any]) -> str:
-    rule = parameters["implicit"]
+def _describe(corpus: str, protocol: str, parameters: EvaluationParameters) -> str:
+    rule = parameters.implicit
     if rule in ("off", "as marked"):
         examples = "all relations" if rule == "off" else "the relations it marks as implicit"
     else:
-        examples = f"implicit relations ({rule}, lexicon {parameters['lexicon']})"
-    if parameters["cap"]:
-        examples += f", at most {parameters['cap']} per label"
-    folds = f"{parameters['folds']} folds by {parameters['fold_by']}"
+        examples = f"implicit relations ({rule}, lexicon {parameters.lexicon})"
+    if parameters.cap:
+        examples += f", at most {parameters.cap} per label"
+    folds = f"{parameters.folds} folds by {parameters.fold_by}"
     method = {
         "nested": f"{folds}, with settings chosen inside the training folds",
         "paper": f"{folds}, every setting scored on the test folds: picking the best is optimistic",
-        "splits": f"trained on {parameters['trained_on']}, with no setting chosen on test",
+        "splits": f"trained on {parameters.trained_on}, with no setting chosen on test",
     }[protocol]
-    text = f"{corpus}: {examples}; {parameters['features']} features; {method}."
-    if parameters["mined"]:
-        text += f" Mined examples: {', '.join(parameters['mined'])}."
-    return text + " The labels were shuffled." * parameters["shuffle_labels"]
+    text = f"{corpus}: {examples}; {parameters.features} features; {method}."
+    if parameters.mined:
+        text += f" Mined examples: {', '.join(parameters.mined)}."
+    return text + " The labels were shuffled." * parameters.shuffle_labels

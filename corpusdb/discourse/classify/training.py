@@ -1,5 +1,6 @@
 """The `discourse train` command."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 import numpy as np
@@ -9,19 +10,22 @@ from corpusdb.discourse import options, storage
 from corpusdb.discourse.classify import protocols
 from corpusdb.discourse.classify.dataset import (
     EVERY_RELATION,
+    Dataset,
     Task,
     check_systems,
     read_dataset,
     system_names,
 )
+from corpusdb.discourse.classify.features import encode_annotated
 from corpusdb.discourse.classify.models import save_model
+from corpusdb.discourse.classify.parameters import TrainingParameters
 from corpusdb.discourse.classify.results import setting_name, strategy_name
 from corpusdb.discourse.connectives.projection import annotated_corpora
 from corpusdb.discourse.encoder import DEFAULT_ENCODER
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
-from corpusdb.learn.strategies import MANUAL_SYSTEMS
+from corpusdb.learn.strategies import MANUAL_SYSTEMS, Classifier
 from corpusdb.progress import progress
 from corpusdb.result import Result
 
@@ -62,47 +66,57 @@ def train(
     task = Task(features, labels, implicit, lexicon, encoder, mined, cap, iterations, c=c)
     if selection and system in MANUAL_SYSTEMS:
         raise CorpusdbError(f"--selection chooses mined examples, and {system} uses none.")
+    with_mined = check_systems([system], task)
     with store.reading(writable=True):
         name = storage.new_name(store, "model", model or name, replace, "model")
         chosen = _one_corpus(store, corpus, mined, system == "AutoOnly" and not selection)
-        data = read_dataset(store, chosen, task, check_systems([system], task))
-        check_systems([system], task, data)
-        splits = data.split[data.manual]
-        allowed = np.isin(splits, as_list(split)) if split else splits != "test"
-        learner = data.draw(seed, allowed).learner
-        if system != "AutoOnly" and len(set(learner.manual.y[learner.sample])) < 2:
-            raise CorpusdbError(
-                f"{chosen.name} has too few examples to learn from: {learner.sample.sum()}. "
-                "Try `--implicit off`, `--labels label` or another --split."
-            )
-        if not (grid := learner.settings(system, selection)):
-            raise CorpusdbError(f"There are too few mined examples to select from for {system}.")
-        with progress(f"Training {name}"):
-            setting = protocols.tune(data, learner, grid, allowed, np.zeros_like(allowed))
-            classifier = learner.fit(setting, allowed[:, None])
-        used = allowed if system == "ManAll" else learner.sample
-        examples = (
-            len(learner.selected[setting.threshold].y) if system == "AutoOnly" else int(used.sum())
-        )
-        seen = [] if system == "AutoOnly" else sorted(set(splits[allowed]))
-        parameters = data.parameters | {
-            "examples": examples,
-            "splits": seen,
-            "seed": seed,
-            "checksum": chosen.checksum,
-        }
-        with store.writing():
+        if features == "encoder":
+            encode_annotated(store, chosen, encoder)
+        with store.writing(), progress(f"Training {name}"):
+            data = read_dataset(store, chosen, task, with_mined, system == "AutoOnly")
+            check_systems([system], task, data)
+            classifier, parameters = _fit(chosen, data, system, selection, as_list(split), seed)
             save_model(store, name, chosen, classifier, data.features, data.labels, parameters)
     record = {
         "model": name,
         "corpus": chosen.name,
-        "strategy": strategy_name(setting),
-        "setting": setting_name(setting),
+        "strategy": strategy_name(classifier.setting),
+        "setting": setting_name(classifier.setting),
         "features": features,
         "labels": ", ".join(data.labels),
-        "examples": examples,
+        "examples": parameters.examples,
     }
-    return Result.of([record])
+    return Result.of(
+        [record], notes=[] if system == "AutoOnly" else parameters.left_out(chosen.name)
+    )
+
+
+def _fit(
+    corpus: Corpus, data: Dataset, system: str, selection: bool, split: list[str], seed: int
+) -> tuple[Classifier, TrainingParameters]:
+    splits = data.split[data.manual]
+    allowed = np.isin(splits, split) if split else splits != "test"
+    learner = data.draw(seed, allowed).learner
+    if system != "AutoOnly" and len(set(learner.manual.y[learner.sample])) < 2:
+        raise CorpusdbError(
+            f"{corpus.name} has too few examples to learn from: {learner.sample.sum()}. "
+            "Try `--implicit off`, `--labels label` or another --split."
+        )
+    if not (grid := learner.settings(system, selection)):
+        raise CorpusdbError(f"There are too few mined examples to select from for {system}.")
+    setting = protocols.tune(data, learner, grid, allowed, np.zeros_like(allowed))
+    if system == "AutoOnly":
+        examples, seen = len(learner.selected[setting.threshold].y), []
+    else:
+        used = allowed if system == "ManAll" else learner.sample
+        examples, seen = int(used.sum()), sorted(set(splits[allowed]))
+    return learner.fit(setting, allowed[:, None]), TrainingParameters(
+        **asdict(data.parameters),
+        examples=examples,
+        splits=seen,
+        seed=seed,
+        checksum=corpus.checksum,
+    )
 
 
 def _one_corpus(store: Store, names: Names, mined: Names, mined_alone: bool) -> Corpus:

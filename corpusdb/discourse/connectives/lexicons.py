@@ -9,11 +9,13 @@ from typing import Annotated
 
 from corpusdb.commands import Option, command
 from corpusdb.discourse import storage
+from corpusdb.discourse.connectives.function_words import COMMON_IN_FRENCH, TELLTALES
 from corpusdb.discourse.labels import core_senses
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import literal
+from corpusdb.engine.text import among, literal
 from corpusdb.errors import CorpusdbError, warn
+from corpusdb.formats.languages import same_language, tagged_language
 from corpusdb.formats.lexicon import Connective, read_lexicon
 from corpusdb.formats.source import Source
 from corpusdb.result import Result
@@ -22,7 +24,6 @@ LexiconName = str | os.PathLike[str] | None
 """A loaded lexicon's name, a file, or None for the one that suits the corpus."""
 
 STARTER = "starter-fr"
-_TELLTALES = {"parce que": "fr", "cependant": "fr", "because": "en", "weil": "de", "çünkü": "tr"}
 
 
 @command(group="discourse", writes=True)
@@ -68,7 +69,9 @@ def _load(
     name, entries = name or source.stem, read_lexicon(source)
     checksum = hashlib.sha256(repr(entries).encode()).hexdigest()
     if old := store.records(f"FROM lexicons WHERE lexicon = {literal(name)}"):
-        if old[0]["checksum"] == checksum and language in (None, old[0]["language"]):
+        if old[0]["checksum"] == checksum and (
+            not language or same_language(language, old[0]["language"] or "")
+        ):
             return name
         if not replace:
             raise CorpusdbError(
@@ -76,10 +79,11 @@ def _load(
                 f"`corpusdb discourse lexicon {path}` and --replace, or --name to keep both."
             )
         storage.forget_lexicon(store, name)
-    guesses = {_TELLTALES[each.form] for each in entries if each.form in _TELLTALES}
+    guesses = {TELLTALES[each.form] for each in entries if each.form in TELLTALES}
+    guess = guesses.pop() if len(guesses) == 1 else None
     record = {
         "lexicon": name,
-        "language": language or (guesses.pop() if len(guesses) == 1 else None),
+        "language": tagged_language(language) if language else guess,
         "source": "corpusdb" if starter else os.path.abspath(source.name),
         "checksum": checksum,
         "model_labelled": starter,
@@ -100,7 +104,7 @@ def choose_lexicon(store: Store, corpus: Corpus, asked: LexiconName) -> str | No
                 storage.require(store, "lexicon", name)
             name = _load(store, name)
         language = store.value(f"SELECT language FROM lexicons WHERE lexicon = {literal(name)}")
-        if not same_language(language, corpus.language):
+        if not languages_agree(language, corpus.language):
             warn(f"The lexicon {name} is in {language}, but {corpus.name} is in {corpus.language}.")
         return name
     if last := store.value(
@@ -110,7 +114,7 @@ def choose_lexicon(store: Store, corpus: Corpus, asked: LexiconName) -> str | No
     loaded = store.rows(
         "SELECT lexicon, language FROM lexicons WHERE NOT model_labelled ORDER BY 1"
     )
-    suited = [name for name, language in loaded if same_language(language, corpus.language)]
+    suited = [name for name, language in loaded if languages_agree(language, corpus.language)]
     if len(suited) > 1:
         raise CorpusdbError(f"Choose a --lexicon for {corpus.name}: {', '.join(suited)}.")
     if suited:
@@ -129,16 +133,16 @@ def need_lexicon(name: str | None, corpus: Corpus) -> str:
     return name
 
 
-def same_language(one: str | None, other: str | None) -> bool:
-    return one is None or other is None or one == other
+def languages_agree(one: str | None, other: str | None) -> bool:
+    """A language that is not known may be any."""
+    return one is None or other is None or same_language(one, other)
 
 
 def _is_french(store: Store, corpus: Corpus) -> bool:
     if corpus.language:
-        return corpus.language in ("fr", "fra")
-    # These are about a tenth of any French text, and rare in the languages closest to it.
+        return same_language(corpus.language, "fr")
     share = store.value(
-        "SELECT avg((lower(form) IN ('le', 'les', 'des', 'du', 'est', 'une', 'dans', 'et'))::INT) "
+        f"SELECT avg(({among('lower(form)', COMMON_IN_FRENCH)})::INT) "
         f"FROM nodes WHERE corpus_id = {corpus.id} AND id > 0"
     )
     return bool(share and share > 0.03)

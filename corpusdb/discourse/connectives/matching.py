@@ -2,32 +2,28 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from corpusdb.discourse.connectives.function_words import (
+    CONTRACTIONS,
+    ELIDED_ENDINGS,
+    ONLY_BEFORE,
+    TOO_AMBIGUOUS,
+)
+from corpusdb.discourse.words import WordColumn, Words
 from corpusdb.formats.columns import ranges
 from corpusdb.formats.lexicon import GAP
+from corpusdb.learn.multinomial import Ints
 
-Ints = NDArray[np.int64]
-
-# French à is far more often a plain preposition, so the paper leaves it out.
-_TOO_AMBIGUOUS = {"à"}
-# Elided si is spelled like the reflexive pronoun.
-_ONLY_BEFORE = {"s'": {("il",), ("ils",)}}
-# Treebanks split these into two words, and parsers often do not.
-_CONTRACTIONS = {
-    "au": "à le", "aux": "à les", "du": "de le", "des": "de les",
-    "am": "an dem", "beim": "bei dem", "im": "in dem", "vom": "von dem",
-    "zum": "zu dem", "zur": "zu der",
-}  # fmt: skip
 _PIECE = re.compile(r"[^\s_'.,-]+|['.,-]")
 
 
 @dataclass(frozen=True)
-class Matches:
+class FoundForms:
     """Words `start[i]` up to but not including `end[i]` spell `forms[form[i]]`."""
 
     start: Ints
@@ -47,21 +43,25 @@ def pieces(text: str) -> tuple[str, ...]:
     return tuple(piece for piece in found if piece != "-" or len(found) == 1)
 
 
-def match(forms: Iterable[str], vocabulary: Sequence[str], words: Ints, group: Ints) -> Matches:
+def match(
+    forms: Iterable[str], column: WordColumn, group: Ints, hyphenated: NDArray[np.bool_]
+) -> FoundForms:
     """Match from left to right, longest form first, never across two groups.
 
-    `words` indexes `vocabulary`. A two-part form is found by its first part.
+    No form starts or ends inside a compound, where a word is `hyphenated` to the next. A two-part
+    form is found by its first part.
     """
-    trie = _Trie(sorted(set(forms) - _TOO_AMBIGUOUS))
-    spelled = [pieces(word) for word in vocabulary]
+    trie = _Trie(sorted(set(forms) - TOO_AMBIGUOUS))
+    words, spelled = column.codes, [pieces(word) for word in column.values]
+    cannot_end = hyphenated | np.array([word == ("-",) for word in spelled])[words]
     longest = np.full(len(words), -1)
     length = np.zeros(len(words), dtype=np.int64)
     first = np.array([trie.walk(0, word) for word in spelled], dtype=np.int64)
-    start = np.flatnonzero(first[words] > 0)
+    start = np.flatnonzero((first[words] > 0) & ~np.roll(hyphenated, 1))
     state, size = first[words[start]], 1
     while len(start):
         form = trie.form_at[state]
-        ends_here = (form >= 0) & ~_is_hyphen(spelled, words[start + size - 1])
+        ends_here = (form >= 0) & ~cannot_end[start + size - 1]
         longest[start[ends_here]], length[start[ends_here]] = form[ends_here], size
         alive = start + size < len(words)
         alive[alive] = group[start[alive] + size] == group[start[alive]]
@@ -76,37 +76,35 @@ def match(forms: Iterable[str], vocabulary: Sequence[str], words: Ints, group: I
     for at, size, found in zip(
         starts.tolist(), length[starts].tolist(), longest[starts].tolist(), strict=True
     ):
-        needed = _ONLY_BEFORE.get(trie.forms[found])
-        if needed and (at + size == len(words) or spelled[words[at + size]] not in needed):
+        needed = ONLY_BEFORE.get(trie.forms[found])
+        if needed and (at + size == len(words) or "".join(spelled[words[at + size]]) not in needed):
             continue
         if at >= free:
             kept.append(at)
             free = at + size
     start = np.array(kept, dtype=np.int64)
-    return Matches(start, start + length[start], longest[start], trie.forms)
+    return FoundForms(start, start + length[start], longest[start], trie.forms)
 
 
-def match_anywhere(
-    forms: Iterable[str], vocabulary: Sequence[str], words: Ints, group: Ints
-) -> Matches:
-    """Also inside a word, so that `l'après-midi` gives the same as `l' après - midi`."""
-    parts = [re.findall(r"[^'’-]*['’]|[^'’-]+|-", word) or [word] for word in vocabulary]
-    sizes = np.array([len(some) for some in parts], dtype=np.int64)
-    codes = ranges((sizes.cumsum() - sizes)[words], sizes[words])
-    word_of = np.repeat(np.arange(len(words)), sizes[words])
-    found = match(forms, [part for some in parts for part in some], codes, group[word_of])
-    return Matches(word_of[found.start], word_of[found.end - 1] + 1, found.form, found.forms)
-
-
-def _is_hyphen(spelled: Sequence[tuple[str, ...]], words: Ints) -> NDArray[np.bool_]:
-    return np.isin(words, [code for code, word in enumerate(spelled) if word == ("-",)])
+def match_with_elisions(forms: Iterable[str], words: Words) -> FoundForms:
+    """Also where an elided word shares a token, so that `qu'ensuite` is read as `qu' ensuite`."""
+    parts = [re.findall(r"[^'’]*['’]|[^'’]+", word) or [word] for word in words.form.values]
+    counts = np.array([len(some) for some in parts], dtype=np.int64)
+    sizes = counts[words.form.codes]
+    codes = ranges((counts.cumsum() - counts)[words.form.codes], sizes)
+    word_of = np.repeat(np.arange(len(sizes)), sizes)
+    hyphenated = np.zeros(len(codes), dtype=bool)
+    hyphenated[sizes.cumsum() - 1] = words.hyphenated
+    column = WordColumn(codes, [part for some in parts for part in some])
+    found = match(forms, column, words.sentence[word_of], hyphenated)
+    return FoundForms(word_of[found.start], word_of[found.end - 1] + 1, found.form, found.forms)
 
 
 def _spellings(form: str) -> list[tuple[str, ...]]:
     """The form as listed, with its contractions split, and with its last vowel elided."""
     whole = pieces(form)
-    split = pieces(" ".join(_CONTRACTIONS.get(piece, piece) for piece in whole))
-    return [whole, split, pieces(re.sub(r"(qu| d)e$", r"\1'", form))]
+    split = pieces(" ".join(CONTRACTIONS.get(piece, piece) for piece in whole))
+    return [whole, split, pieces(form[:-1] + "'") if form.endswith(ELIDED_ENDINGS) else whole]
 
 
 class _Trie:

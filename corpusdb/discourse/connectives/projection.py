@@ -6,7 +6,7 @@ from typing import Annotated
 from corpusdb.commands import Corpora, command
 from corpusdb.discourse import options
 from corpusdb.discourse.connectives import lexicons
-from corpusdb.discourse.connectives.matching import match_anywhere
+from corpusdb.discourse.connectives.matching import match_with_elisions
 from corpusdb.discourse.spans import add_spans
 from corpusdb.discourse.storage import refuse_stale_rules
 from corpusdb.discourse.words import read_words
@@ -40,18 +40,7 @@ def project(
             name = lexicons.choose_lexicon(store, each, lexicon)
             if name or not has_own_marking(store, each):
                 name = lexicons.need_lexicon(name, each)
-                before = store.rows(f"SELECT lexicon, rule FROM projections WHERE {where}")
-                if before != [(name, implicit)]:
-                    refuse_stale_rules(store, each.name)
-                mark_connectives(store, each, name)
-                with pairs(store, f"{where} AND source = 'annotated'"):
-                    store.execute(
-                        f"UPDATE relations SET implicit = {is_implicit(name, implicit)} "
-                        f"WHERE {where} AND source = 'annotated';"
-                        f"DELETE FROM projections WHERE {where}"
-                    )
-                record = {"corpus": each.name, "lexicon": name, "rule": implicit}
-                store.insert_records("projections", [record])
+                _mark_implicit(store, each, name, implicit)
                 found = store.value(
                     f"SELECT count(*) FROM spans WHERE {where} AND lexicon = {literal(name)}"
                 )
@@ -65,6 +54,19 @@ def project(
                     GROUP BY corpus, core_label ORDER BY core_label"""
             )
     return Result(["corpus", "label", "explicit", "implicit", "total"], rows, notes)
+
+
+def _mark_implicit(store: Store, corpus: Corpus, lexicon: str, rule: str) -> None:
+    mark_connectives(store, corpus, lexicon)
+    where, implicit = f"corpus = {literal(corpus.name)}", is_implicit(lexicon, rule)
+    annotated = f"{where} AND source = 'annotated'"
+    changed = f"{annotated} AND implicit IS DISTINCT FROM {implicit}"
+    with pairs(store, annotated):
+        if store.value(f"SELECT count(*) FROM relations WHERE {changed}"):
+            refuse_stale_rules(store, corpus.name)
+            store.execute(f"UPDATE relations SET implicit = {implicit} WHERE {annotated}")
+    store.execute(f"DELETE FROM projections WHERE {where}")
+    store.insert_records("projections", [{"corpus": corpus.name, "lexicon": lexicon, "rule": rule}])
 
 
 def annotated_corpora(store: Store, names: Names, required: bool = True) -> list[Corpus]:
@@ -90,13 +92,14 @@ def has_own_marking(store: Store, corpus: Corpus) -> bool:
 
 
 def mark_connectives(store: Store, corpus: Corpus, lexicon: str) -> None:
-    """Store a span for every form of the lexicon, unless that has been done."""
-    where = f"corpus = {literal(corpus.name)} AND lexicon = {literal(lexicon)}"
-    if store.value(f"SELECT count(*) FROM spans WHERE {where}"):
-        return
+    """Store a span for every form of the lexicon, unless the same ones are stored."""
     words = read_words(store, corpus.name)
-    forms = [each.form for each in lexicons.entries_of(store, lexicon)]
-    found = match_anywhere(forms, words.form.values, words.form.codes, words.sentence)
+    found = match_with_elisions([each.form for each in lexicons.entries_of(store, lexicon)], words)
+    stored = f"spans WHERE corpus = {literal(corpus.name)} AND lexicon = {literal(lexicon)}"
+    firsts = store.column(f"SELECT nodes[1] FROM {stored} ORDER BY span")
+    if firsts == words.node[found.start].tolist():
+        return
+    store.execute(f"DELETE FROM {stored}")
     spans = [range(*ends) for ends in zip(found.start.tolist(), found.end.tolist(), strict=True)]
     labels = [found.forms[form] for form in found.form]
     add_spans(store, words, "connective", spans, label=labels, lexicon=lexicon)
@@ -109,8 +112,6 @@ def pairs(store: Store, condition: str) -> AbstractContextManager[None]:
 
 def is_implicit(lexicon: str | None, rule: str) -> str:
     """SQL over a row of PAIRS. The corpus's own marking wins; masked text cannot tell."""
-    if rule not in RULES:
-        raise CorpusdbError(f"--implicit is {' or '.join(RULES)}, not {rule}.")
     second = "AND span = span2" if rule == "second-unit" else ""
     return f"""CASE WHEN rel_type IS NOT NULL THEN rel_type = 'implicit' WHEN NOT masked THEN
         relation NOT IN (

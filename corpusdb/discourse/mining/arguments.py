@@ -7,27 +7,25 @@ once. The tests read UD tags and punctuation; few of them trust the parser's att
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from corpusdb.discourse.connectives.function_words import (
+    AND,
+    BEFORE_FOCUS,
+    CORRELATIVES,
+    NOT_BEFORE,
+    ONLY_INITIAL,
+    RELATIVES,
+)
+
 SHORTEST, LONGEST = 3, 80
-AND = {"et", "and", "und", "ve", "e"}
 
 _BREAKS = {",", ";", ":", "-", "–", "—"}
 _STRONG_BREAKS = {";", ":"}
 _BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 _ENDS = {".", "!", "?", "...", "…", "»", '"', ")", "”"}
-_RELATIVES = {"qui", "dont", "où", "lequel", "laquelle", "which", "who", "whose"}
-# Between a verb and its complement, these grade or focus a phrase more often than they link.
-_ONLY_INITIAL = {
-    "au lieu", "autrement dit", "comparativement", "de plus", "décidément", "en comparaison",
-    "en plus", "par-dessus tout", "parallèlement", "surtout", "à l'inverse", "à la place",
-    "d'autre part", "d'un autre côté", "par suite", "remarque", "résultat",
-}  # fmt: skip
-# "Not only X but also Y" and "not because X but because Y" are no contrast and no explanation.
-_CORRELATIVES = {"seulement", "uniquement", "only", "nur"}
-_BEFORE_FOCUS = {"pas", "non", "est", "était", "not", "is", "nicht", "si", "aussi", "ou", "soit"}
 
 
 @dataclass(frozen=True)
-class Sentence:
+class TaggedSentence:
     """Columns over a sentence's words, with forms in lower case."""
 
     form: Sequence[str]
@@ -57,7 +55,7 @@ class Arguments:
 
 
 def choose(
-    sentence: Sentence, uses: Sequence[Use], labels: Sequence[str]
+    sentence: TaggedSentence, uses: Sequence[Use], labels: Sequence[str]
 ) -> list[tuple[Use, Arguments]]:
     """The examples that a sentence gives: at most one across sentences and one within it.
 
@@ -82,14 +80,14 @@ def choose(
     return chosen
 
 
-def whole_sentence(sentence: Sentence) -> list[int] | None:
+def whole_sentence(sentence: TaggedSentence) -> list[int] | None:
     """A sentence as an argument, unless it is a heading or the start of a list."""
     words = trim(sentence, range(len(sentence.form)))
     complete = sentence.form[-1] in _ENDS or sentence.form[-1].endswith(".")
     return words if complete and is_argument(sentence, words) else None
 
 
-def find_arguments(sentence: Sentence, use: Use, opening: int = 0) -> Arguments | None:
+def find_arguments(sentence: TaggedSentence, use: Use, opening: int = 0) -> Arguments | None:
     """The arguments, or None for a use that is doubtful.
 
     `opening` is where the sentence's own words begin, after any connectives that open it.
@@ -113,7 +111,7 @@ def find_arguments(sentence: Sentence, use: Use, opening: int = 0) -> Arguments 
     return Arguments(host, other) if usable else None
 
 
-def trim(sentence: Sentence, words: Sequence[int]) -> list[int]:
+def trim(sentence: TaggedSentence, words: Sequence[int]) -> list[int]:
     """Drop the punctuation and coordinators at the edges, which would hint at the connective."""
     first, last = 0, len(words)
 
@@ -130,7 +128,7 @@ def trim(sentence: Sentence, words: Sequence[int]) -> list[int]:
     return list(words[first:last])
 
 
-def is_argument(sentence: Sentence, words: Sequence[int]) -> bool:
+def is_argument(sentence: TaggedSentence, words: Sequence[int]) -> bool:
     return (
         SHORTEST <= len(words) <= LONGEST
         and any(sentence.finite[word] for word in words)
@@ -139,7 +137,7 @@ def is_argument(sentence: Sentence, words: Sequence[int]) -> bool:
     )
 
 
-def _category(sentence: Sentence, use: Use) -> str:
+def _category(sentence: TaggedSentence, use: Use) -> str:
     tags = {"CCONJ": "coordinator", "SCONJ": "subordinator", "ADP": "preposition"}
     last = sentence.upos[use.end - 1]
     if last in ("PRON", "DET") and sentence.form[use.end : use.end + 1] != [","]:
@@ -147,11 +145,11 @@ def _category(sentence: Sentence, use: Use) -> str:
     return tags.get(last, "adverb")
 
 
-def _depth(sentence: Sentence, words: Sequence[int]) -> int:
+def _depth(sentence: TaggedSentence, words: Sequence[int]) -> int:
     return sum(_BRACKETS.get(sentence.form[word], 0) for word in words)
 
 
-def _opening(sentence: Sentence, use: Use, category: str) -> Arguments | None:
+def _opening(sentence: TaggedSentence, use: Use, category: str) -> Arguments | None:
     rest = range(use.end, len(sentence.form))
     if use.position == "medial":
         return None
@@ -159,7 +157,7 @@ def _opening(sentence: Sentence, use: Use, category: str) -> Arguments | None:
         return _preposed(sentence, use)
     if category == "adverb" or use.position == "initial":
         # Without a comma, the form may be the start of a phrase: "Encore une fois".
-        plain = sentence.upos[use.start] != "NOUN" and use.form not in _ONLY_INITIAL
+        plain = sentence.upos[use.start] != "NOUN" and use.form not in ONLY_INITIAL
         free = plain and use.position is None and sentence.upos[use.end] == "DET"
         subject = (
             plain
@@ -173,7 +171,7 @@ def _opening(sentence: Sentence, use: Use, category: str) -> Arguments | None:
     return Arguments(list(rest))
 
 
-def _preposed(sentence: Sentence, use: Use) -> Arguments | None:
+def _preposed(sentence: TaggedSentence, use: Use) -> Arguments | None:
     """Since X, Y: cut at the first comma that has a clause on each side."""
     size = len(sentence.form)
     for comma in range(use.end + SHORTEST, size - SHORTEST):
@@ -184,16 +182,16 @@ def _preposed(sentence: Sentence, use: Use) -> Arguments | None:
     return None
 
 
-def _adverb(sentence: Sentence, use: Use, opening: int) -> Arguments | None:
+def _adverb(sentence: TaggedSentence, use: Use, opening: int) -> Arguments | None:
     size, before, after = len(sentence.form), use.start - 1, sentence.form[use.end]
     rest = range(use.end, size)
     joined = sentence.form[before] in _STRONG_BREAKS or sentence.upos[before] == "CCONJ"
     if joined:
-        marked = after == "," or (use.position != "initial" and use.form not in _ONLY_INITIAL)
+        marked = after == "," or (use.position != "initial" and use.form not in ONLY_INITIAL)
         if marked and _opens_clause(sentence, rest):
             return _cut(sentence, use, opening)
         return None
-    if use.position == "initial" or use.form in _ONLY_INITIAL:
+    if use.position == "initial" or use.form in ONLY_INITIAL:
         return None
     finite = [word for word in range(opening, use.start) if sentence.finite[word]]
     commas = sentence.form[before] == "," == after
@@ -202,17 +200,19 @@ def _adverb(sentence: Sentence, use: Use, opening: int) -> Arguments | None:
     else:
         first_clause = len(finite) == 1 and _follows_verb(sentence, finite[0], use.start - commas)
         first_clause = first_clause and not _is_embedded(sentence, range(opening, finite[0]))
-    if not first_clause or (use.form == "dès lors" and after.startswith("qu")):
+    if not first_clause or after.startswith(NOT_BEFORE.get(use.form, ())):
         return None
     return Arguments([*range(opening, use.start - commas), *range(use.end + commas, size)])
 
 
-def _follows_verb(sentence: Sentence, verb: int, start: int) -> bool:
+def _follows_verb(sentence: TaggedSentence, verb: int, start: int) -> bool:
     between = range(verb + 1, start)
     return len(between) <= 2 and all(sentence.upos[word] in ("ADV", "PRON") for word in between)
 
 
-def _conjunction(sentence: Sentence, use: Use, category: str, opening: int) -> Arguments | None:
+def _conjunction(
+    sentence: TaggedSentence, use: Use, category: str, opening: int
+) -> Arguments | None:
     before = use.start - 1
     rest = range(use.end, len(sentence.form))
     if use.position in ("preposed", "initial") and sentence.form[before] not in _STRONG_BREAKS:
@@ -221,9 +221,9 @@ def _conjunction(sentence: Sentence, use: Use, category: str, opening: int) -> A
         # Inside a sentence "and" is too vague: it joins causes, results and contrasts alike.
         if use.form in AND and sentence.form[before] not in _STRONG_BREAKS:
             return None
-        if _CORRELATIVES.intersection(sentence.form[opening : use.start]):
+        if CORRELATIVES.intersection(sentence.form[opening : use.start]):
             return None
-    elif sentence.form[before] in _BEFORE_FOCUS or sentence.upos[before] in (
+    elif sentence.form[before] in BEFORE_FOCUS or sentence.upos[before] in (
         "CCONJ",
         "SCONJ",
         "AUX",
@@ -234,7 +234,7 @@ def _conjunction(sentence: Sentence, use: Use, category: str, opening: int) -> A
     return _cut(sentence, use, opening)
 
 
-def _cut(sentence: Sentence, use: Use, opening: int) -> Arguments | None:
+def _cut(sentence: TaggedSentence, use: Use, opening: int) -> Arguments | None:
     """Cut at the connective; a semicolon or a colon on either side ends an argument early."""
     first, last = opening, len(sentence.form)
     for word in range(opening, use.start - 2):
@@ -247,7 +247,7 @@ def _cut(sentence: Sentence, use: Use, opening: int) -> Arguments | None:
     return Arguments(list(range(use.end, last)), list(left))
 
 
-def _has_main_clause(sentence: Sentence, words: Sequence[int]) -> bool:
+def _has_main_clause(sentence: TaggedSentence, words: Sequence[int]) -> bool:
     """Whether some finite verb is left over once each subordinating word has had one."""
     waiting = 0
     for word in words:
@@ -260,13 +260,11 @@ def _has_main_clause(sentence: Sentence, words: Sequence[int]) -> bool:
     return False
 
 
-def _is_embedded(sentence: Sentence, words: Sequence[int]) -> bool:
-    return any(
-        sentence.upos[word] == "SCONJ" or sentence.form[word] in _RELATIVES for word in words
-    )
+def _is_embedded(sentence: TaggedSentence, words: Sequence[int]) -> bool:
+    return any(sentence.upos[word] == "SCONJ" or sentence.form[word] in RELATIVES for word in words)
 
 
-def _opens_clause(sentence: Sentence, words: Sequence[int], anywhere: bool = False) -> bool:
+def _opens_clause(sentence: TaggedSentence, words: Sequence[int], anywhere: bool = False) -> bool:
     """Whether a subject and then an indicative verb come first, and not in a relative clause.
 
     With `anywhere`, the start of a sentence, a subordinate clause may come before them.

@@ -9,10 +9,11 @@ from itertools import groupby
 
 import numpy as np
 
+from corpusdb.discourse.connectives.function_words import AND
 from corpusdb.discourse.connectives.matching import match
 from corpusdb.discourse.labels import core_senses
 from corpusdb.discourse.mining import arguments
-from corpusdb.discourse.mining.arguments import Sentence, Use
+from corpusdb.discourse.mining.arguments import TaggedSentence, Use
 from corpusdb.discourse.words import Words
 from corpusdb.formats.lexicon import GAP, Connective
 
@@ -28,7 +29,7 @@ class Marker:
 
 
 @dataclass(frozen=True)
-class Example:
+class MinedExample:
     """`host` is the argument that held the connective. Both are indices into the corpus's words."""
 
     form: str
@@ -58,27 +59,27 @@ def _agreed(values: Iterable[str | None]) -> str | None:
     return distinct.pop() if len(distinct) == 1 else None
 
 
-def find_examples(words: Words, lexicon: Sequence[Connective]) -> Iterator[Example]:
+def find_examples(words: Words, lexicon: Sequence[Connective]) -> Iterator[MinedExample]:
     markers = unambiguous(lexicon)
     # Every form is matched, so that "ainsi que" hides "ainsi".
-    found = match(
-        {each.form for each in lexicon}, words.form.values, words.form.codes, words.sentence
-    )
+    found = match({each.form for each in lexicon}, words.form, words.sentence, words.hyphenated)
     starts = words.sentence_starts
     usable = np.array([form in markers for form in found.forms])[found.form]
     usable &= ~words.masked[words.document[found.start]]
     number = np.searchsorted(starts, found.start, "right") - 1
     # "And" is most of the matches, and is only ever a connective here after a pause.
-    bare = np.array([form in arguments.AND for form in found.forms])[found.form]
+    bare = np.array([form in AND for form in found.forms])[found.form]
     usable &= ~bare | (found.start == starts[number]) | words.upos.among("PUNCT")[found.start - 1]
     bounds = starts.tolist()
     forms = np.array([form.lower() for form in words.form.values], dtype=object)
 
     @lru_cache(maxsize=2)
-    def sentence(number: int) -> Sentence:
+    def sentence(number: int) -> TaggedSentence:
         at = slice(bounds[number], bounds[number + 1])
         flags = words.finite[at].tolist(), words.subjunctive[at].tolist()
-        return Sentence(forms[words.form.codes[at]].tolist(), words.upos[at], words.rel[at], *flags)
+        return TaggedSentence(
+            forms[words.form.codes[at]].tolist(), words.upos[at], words.rel[at], *flags
+        )
 
     def previous(number: int) -> list[int] | None:
         """The sentence before, if it is known to be the one before in the text."""
@@ -102,7 +103,7 @@ def find_examples(words: Words, lexicon: Sequence[Connective]) -> Iterator[Examp
             other = previous(at) if each.other is None else [base + word for word in each.other]
             if other:
                 host = [base + word for word in each.host]
-                yield Example(use.form, markers[use.form], other, host)
+                yield MinedExample(use.form, markers[use.form], other, host)
 
 
 def assign_splits(groups: Sequence[str], labels: Sequence[str], seed: int) -> list[str | None]:

@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from corpusdb.discourse.connectives import lexicons
 from corpusdb.discourse.connectives.lexicons import LexiconName
 from corpusdb.discourse.labels import CORE_LABELS
-from corpusdb.discourse.mining.examples import Example, assign_splits, find_examples, unambiguous
+from corpusdb.discourse.mining.examples import (
+    MinedExample,
+    assign_splits,
+    find_examples,
+    unambiguous,
+)
 from corpusdb.discourse.spans import add_relations, add_spans
 from corpusdb.discourse.words import Words, read_words
 from corpusdb.engine.corpora import Corpus, Names, select_corpora
@@ -78,7 +83,7 @@ def _mine(
     )
 
 
-def _groups(words: Words, examples: Sequence[Example]) -> list[str]:
+def _groups(words: Words, examples: Sequence[MinedExample]) -> list[str]:
     starts = [min(example.other[0], example.host[0]) for example in examples]
     return [
         f"{words.corpus} {words.documents[words.document[at]].name or words.sentence[at]}"
@@ -103,7 +108,7 @@ def _forget(store: Store, corpus: Corpus, mined: str, replace: bool, drop_result
 
 
 def _write(
-    store: Store, words: Words, examples: list[Example], splits: list[str | None], lexicon: str
+    store: Store, words: Words, examples: list[MinedExample], splits: list[str | None], lexicon: str
 ) -> None:
     spans = [span for example in examples for span in sorted([example.other, example.host])]
     ids = add_spans(store, words, "argument", spans)
