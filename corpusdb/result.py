@@ -90,6 +90,10 @@ class Result:
         columns = columns or (list(records[0]) if records else [])
         return cls(columns, [[record.get(c) for c in columns] for record in records], **options)
 
+    def printed_as(self, format: str) -> "Result":
+        self.format = format
+        return self
+
     def records(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 

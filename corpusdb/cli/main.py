@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from corpusdb.cli import compare, corpus, discourse, grammar, report, search, shell
+from corpusdb.cli import compare, grammar, search, shell
 from corpusdb.cli.declared import build
 from corpusdb.cli.session import Session, reporting
 from corpusdb.commands import index
@@ -38,9 +38,10 @@ def cli(context: click.Context, db: str, memory_limit: str | None) -> None:
         context.call_on_close(context.obj.close)
 
 
-for _area in (corpus, search, grammar, compare, discourse, report, shell):
+for _area in (search, grammar, compare, shell):
     for _command in _area.COMMANDS:
         cli.add_command(_command)
+cli.add_command(click.Group("discourse"))
 for _entry in index.entries().values():
     _group: Any = cli.commands["discourse"] if " " in _entry.name else cli
     if not _entry.python_only:

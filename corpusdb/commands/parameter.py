@@ -1,10 +1,12 @@
 """One argument or option of a command, and the values that it accepts."""
 
+import glob
 import math
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import KW_ONLY, dataclass
 from inspect import Parameter as Signed
+from itertools import chain, islice
 from numbers import Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NoReturn, Union, get_args, get_origin
@@ -98,23 +100,30 @@ class Parameter:
             return [f"{key}={one}" for key in value for one in self._several(value[key])] or None
         return self._several(value)
 
-    def _several(self, value: Any) -> list[Any]:
+    def _several(self, value: Any) -> Any:
         # Iterating over a table or a mapping would give its column names or its keys.
-        shape = getattr(value, "ndim", 1)
         is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
-        values = list(value) if is_list and shape == 1 else [value]
-        if self.takes_objects and not all(isinstance(v, str | os.PathLike) for v in values):
-            return values if iter(value if is_list else ()) is value else value
-        if not values and self.default != ():
+        items = iter(value if is_list and getattr(value, "ndim", 1) == 1 else [value])
+        if not (first := list(islice(items, 1))) and self.default != ():
             self._refuse("is empty, so it chooses nothing")
-        values = [self._one(one) for one in values]
+        if self.takes_objects and first and not isinstance(first[0], str | os.PathLike):
+            return value if isinstance(value, Sized) else chain(first, items)
+        values = [each for one in chain(first, items) for each in self._expanded(self._one(one))]
         return sorted(values) if isinstance(value, set | frozenset) else values
+
+    def _expanded(self, value: Any) -> list[Any]:
+        """The files that a glob matches. No shell does this on Windows, or in Python."""
+        if not self.names_files or not isinstance(value, str) or os.path.lexists(value):
+            return [value]
+        # Where a name may stand too, `*-order` is a glob of names.
+        is_path = self.name == "paths" or any(mark in value for mark in "./\\")
+        return (sorted(glob.glob(value)) if is_path else []) or [value]
 
     def _one(self, value: Any) -> Any:
         if getattr(value, "ndim", None) == 0:
             value = value.item()
-        if value is True and self.option.alone is not None:
-            return self.option.alone
+        if isinstance(value, bool) and self.option.alone is not None:
+            return self.option.alone if value else 0
         if self.kind is str:
             return self._text(value)
         if self.kind is bool:
@@ -122,7 +131,7 @@ class Parameter:
                 self._refuse("takes True or False", value)
             return bool(value)
         wanted = "a whole number" if self.kind is int else "a number"
-        if not isinstance(value, Real) or value != value or value in (math.inf, -math.inf):
+        if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < math.inf:
             self._refuse(f"takes {wanted}", value)
         if self.kind is int and value % 1:
             self._refuse(f"takes {wanted}", value)
@@ -147,6 +156,8 @@ class Parameter:
             self._refuse("is empty")
         if "\0" in value:
             self._refuse("holds a NUL character")
+        if self.names_files:
+            return os.path.expanduser(value)
         # Python hands over a byte that is not UTF-8 as half of a surrogate pair.
         if value.encode(errors="replace").decode() != value:
             self._refuse("is not UTF-8 text", value.encode(errors="replace").decode())

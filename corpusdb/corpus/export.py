@@ -3,7 +3,9 @@
 import os
 from collections.abc import Generator
 from pathlib import Path
+from typing import Annotated
 
+from corpusdb.commands import Corpora, File, Option, command
 from corpusdb.corpus import writers
 from corpusdb.engine.corpora import Names, all_corpora, as_list, select_corpora
 from corpusdb.engine.store import Store
@@ -13,7 +15,7 @@ from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.output import new_file, refuse_database
 from corpusdb.formats.rows import write_file
 from corpusdb.formats.source import Source
-from corpusdb.result import Result
+from corpusdb.result import Kind, Result
 
 # The first format of each kind is its default.
 FORMATS = {
@@ -21,6 +23,10 @@ FORMATS = {
     "study": ("csv", "xlsx", "grex", "markdown", "latex", "npz", "parquet"),
     "table": ("csv", "tsv", "json", "xlsx", "parquet"),
 }
+_FORMAT_HELP = (
+    "".join(f"A {kind}: {', '.join(formats)}. " for kind, formats in FORMATS.items())
+    + "Default: from the output's extension, else the first."
+)
 _BINARY = ("parquet", "npz", "xlsx")
 _SUFFIXES = {
     **dict.fromkeys((".conllu", ".conll", ".cupt", ".conllup"), "conllu"),
@@ -30,38 +36,30 @@ _SUFFIXES = {
 }
 
 
+@command
 def export(
     store: Store,
     name: str | None = None,
     *,
-    corpus: Names = None,
-    study: str | None = None,
-    table: str | None = None,
-    query: str | None = None,
-    format: str | None = None,
-    output: str | os.PathLike[str] | None = None,
-    replace: bool = False,
+    corpus: Corpora = None,
+    study: Annotated[str | None, Option("NAME", "A study's rules or matrix.")] = None,
+    table: Annotated[str | None, Option("NAME", "A table or a view.")] = None,
+    query: Annotated[str | None, Option("SQL", "The rows of a query.")] = None,
+    format: Annotated[str | None, Option("FORMAT", _FORMAT_HELP)] = None,
+    output: Annotated[
+        File | None, Option("PATH", "A file or a folder. Default: give the text.", aliases=("-o",))
+    ] = None,
+    replace: Annotated[bool, "Overwrite what is there."] = False,
 ) -> Result:
-    """Write out corpora, a study, a table or a query. `name` may be any of the first three.
+    """Write out corpora, a study, a table or a query. NAME is a corpus, a study or a table.
 
-    With no `output`, the text comes back as rows.
+    CoNLL-U comes back as it was loaded: as one file, or in a folder as the original files.
+
+    Examples:
+      corpusdb export SUD_French-Demo --output demo.conllu
+      corpusdb export tokens --output tokens.parquet
+      corpusdb export subject-inversion --format markdown
     """
-    asked = (name, corpus, study, table, query)
-    return run_export(store, *asked, format, output, replace)[0]
-
-
-def run_export(
-    store: Store,
-    name: str | None,
-    corpus: Names,
-    study: str | None,
-    table: str | None,
-    query: str | None,
-    format: str | None,
-    output: str | os.PathLike[str] | None,
-    replace: bool,
-) -> tuple[Result, str | None]:
-    """Rows to show, and the format to show them in if they are the export itself."""
     if sum(given is not None for given in (name, study, table, query)) > 1:
         raise CorpusdbError("Export one thing: a NAME, a --study, a --table or a --query.")
     path = None if output in (None, "-", "/dev/stdout") else Path(os.path.expanduser(output or "."))
@@ -76,7 +74,8 @@ def run_export(
         if kind == "corpus":
             chosen = select_corpora(store, [*as_list(name), *as_list(corpus)])
             if path is None:
-                return Result(["conllu"], ([b] for b in writers.conllu_blocks(store, chosen))), None
+                blocks = ([block] for block in writers.conllu_blocks(store, chosen))
+                return Result(["conllu"], blocks, kinds={"conllu": Kind.DOCUMENT})
             is_folder = path.is_dir() or not path.suffix or os.fspath(output or "")[-1] in "/\\"
             if format == "parquet":
                 writers.parquet_folder(store, chosen, path, replace)
@@ -90,7 +89,7 @@ def run_export(
             study = study or name or ""
             if path is None:
                 rows = export_study(store, study, format=format, output=None, corpus=corpus)
-                return rows, "csv" if format == "csv" else None
+                return rows.printed_as(format) if format == "csv" else rows
             if format in ("csv", "xlsx"):
                 rows = export_study(store, study, format="csv", output=None, corpus=corpus)
                 write_file(rows, path, format, replace)
@@ -101,9 +100,9 @@ def run_export(
         else:
             query = _query(store, table or name or "", query, corpus)
             if path is None:
-                return sql(store, query), format
+                return sql(store, query).printed_as(format)
             notes = _write_query(store, query, format, path, replace)
-    return Result(["format", "output"], [[format, str(path)]], notes), None
+    return Result(["format", "output"], [[format, str(path)]], notes)
 
 
 def _kind_of(store: Store, name: str, format: str | None) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
+from corpusdb.commands import DropResults, Option, command
+from corpusdb.commands.options import ReplaceCorpus, SkipBad
 from corpusdb.corpus.drop import refuse_to_lose_results, remove_corpus
 from corpusdb.corpus.folders import CorpusFiles
 from corpusdb.corpus.gather import Input, gather
@@ -44,18 +46,31 @@ class Options:
             raise CorpusdbError(f"The scheme is ud or sud, not {self.scheme}.")
 
 
+@command(writes=True)
 def load(
     store: Store,
-    paths: Input,
+    paths: Annotated[Input, "Files, folders or archives; in Python also `conllu` token lists."],
     *,
-    name: str | None = None,
-    replace: bool = False,
-    language: str | None = None,
-    scheme: str | None = None,
-    skip_bad: bool = False,
-    drop_results: bool = False,
+    name: Annotated[str | None, "The corpus's name. Several paths then make one corpus."] = None,
+    replace: ReplaceCorpus = False,
+    language: Annotated[
+        str | None, Option("CODE", "Default: from the file and folder names.")
+    ] = None,
+    scheme: Annotated[Literal["ud", "sud"] | None, "Default: from the labels."] = None,
+    skip_bad: SkipBad = False,
+    drop_results: DropResults = False,
 ) -> Result:
-    """Load CoNLL-U files, treebank folders, releases or `conllu` token lists: a row per corpus."""
+    """Load CoNLL-U files, treebank folders or whole releases.
+
+    A treebank folder is one corpus, and so are the train, dev and test files of one name. A
+    release (a folder, .tgz or .zip) gives a corpus per treebank. The path - is standard input.
+    A .csv or .tsv file about languages becomes a table, for `compare --join` and SQL.
+
+    Examples:
+      corpusdb load UD_French-GSD
+      corpusdb load fieldwork/*.conllu --name Fieldwork --language bej
+      corpusdb load ud-treebanks-v2.14.tgz
+    """
     listed = paths if isinstance(paths, list | tuple) else [paths]
     if any(map(is_table, listed)):
         return load_tables(store, listed, name, replace)

@@ -1,14 +1,15 @@
 """The `report` command."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace as changed
 from datetime import date
 from pathlib import Path
+from typing import Annotated
 
 from corpusdb.analyses.compare import compare_rules
 from corpusdb.analyses.typology.measures import Record, Studies, find_studies, study_names
 from corpusdb.analyses.typology.verdicts import VERDICTS
+from corpusdb.commands import File, Option, command
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
@@ -34,24 +35,32 @@ _TOPICS = ("order", "agreement", "case", "omission")
 _FIRST = ("subject-order", "nominal-object-order", "adposition-order", "adjective-order")
 
 
+@command(writes=True)
 def report(
     store: Store,
-    /,
     study: Studies = None,
     *,
-    corpus: Names = None,
-    output: str | os.PathLike[str] = "report.html",
-    experiment: Names = None,
-    compare: bool | None = None,
-    examples: int | None = None,
-    replace: bool = False,
+    corpus: Annotated[Names, Option("NAME", "A corpus or a glob.")] = None,
+    output: Annotated[File, Option("FILE", "Where to write it.", aliases=("-o",))] = "report.html",
+    experiment: Annotated[Names, Option("NAME", "A discourse evaluation to show.")] = None,
+    compare: Annotated[
+        bool | None, "Recount the rules on the other corpora, or leave those corpora out."
+    ] = None,
+    examples: Annotated[
+        int | None, Option("N", "Examples, and exceptions, for each rule.", least=0)
+    ] = None,
+    replace: Annotated[bool, "Overwrite the file if there is one."] = False,
 ) -> Result:
-    """Write one self-contained HTML file. With no study, it is a sketch from the whole catalog.
+    """Write one HTML file that works offline: rules, trees, plots and comparisons.
 
-    Rules that are missing are extracted and stored; stored ones are never replaced.
+    With no STUDY it is a grammar sketch from the whole catalog. Missing rules are extracted and
+    stored. An earlier report is overwritten; any other file needs --replace.
+
+    Examples:
+      corpusdb report subject-inversion
+      corpusdb report --corpus SUD_French-GSD --output french.html
+      corpusdb report subject-order object-order --output typology.html
     """
-    if examples is not None and examples < 0:
-        raise CorpusdbError("--examples cannot be negative.")
     target = Path(output).expanduser()
     refuse_database(target, store.path)
     is_sketch = not study and not experiment

@@ -1,15 +1,16 @@
 """Single plots and trees, for papers and notebooks."""
 
 from collections.abc import Sequence
-from typing import Unpack
+from typing import Annotated, Literal
 
 from corpusdb.analyses.compare import MIN_COUNT, compare_measures
 from corpusdb.analyses.typology.joining import column_named
 from corpusdb.analyses.typology.measures import Studies, find_studies, measure_name, study_names
+from corpusdb.commands import Corpora, File, Option, Where, command
 from corpusdb.engine.corpora import Names
 from corpusdb.engine.store import Store
-from corpusdb.errors import CorpusdbError, nearest
-from corpusdb.query.selection import Selection, Where, select
+from corpusdb.errors import CorpusdbError
+from corpusdb.query.selection import Selection, select
 from corpusdb.query.sentences import read_sentences
 from corpusdb.render import comparison_plots as across
 from corpusdb.render import discourse
@@ -21,35 +22,97 @@ from corpusdb.render.trees import Tree
 from corpusdb.request import build as sql
 from corpusdb.request import syntax
 from corpusdb.request.parser import parse_request
+from corpusdb.result import Result
 from corpusdb.rules.rules import one_run, outline_of
 
 OF_RULES = ("path", "precision", "heatmap")
 OF_MEASURES = ("shares", "scatter", "clusters")
-OF_EXPERIMENTS = ("scores", "confusions")
+
+PlotKind = Literal[
+    "path", "precision", "heatmap", "shares", "scatter", "clusters", "scores", "confusions", "tree"
+]
+Value = Annotated[str | None, "For a conclusion with several values, this one."]
+SentId = Annotated[str | None, "For a tree, this sentence."]
+Rank = Annotated[int, Option("N", "For a tree, an example of this rule of the study.", least=1)]
+IsException = Annotated[bool, "For a tree, an exception to the rule."]
+Number = Annotated[int, Option("N", "For a tree, which match, example or exception.", least=1)]
 
 
+@command(gives=Plot | Tree)
 def plot(
     store: Store,
-    kind: str,
+    kind: PlotKind,
     study: Studies = None,
     *,
-    corpus: Names = None,
-    value: str | None = None,
-    join: Studies = None,
-    colour: str | None = None,
-    system: str | None = None,
-    all: bool = False,
-) -> Plot:
-    """A plot to `save` or to display.
+    output: Annotated[
+        File | None,
+        Option("FILE", "A .svg, .png or .pdf.", aliases=("-o",), unless_typed="{kind}.svg"),
+    ] = None,
+    corpus: Corpora = None,
+    value: Value = None,
+    join: Annotated[
+        Studies, Option("TABLE", "For scatter, a table or CSV file to join by language.")
+    ] = (),
+    colour: Annotated[
+        str | None,
+        Option("COLUMN", "For scatter, colour by a joined column.", aliases=("--color",)),
+    ] = None,
+    system: Annotated[
+        str | None, "For confusions, this system's. Default: the most accurate."
+    ] = None,
+    all: Annotated[bool, "For heatmap, every rule, not only the outline."] = False,
+    request: Annotated[str | None, "For a tree, a match of this Grew request."] = None,
+    sent_id: SentId = None,
+    rank: Rank = 1,
+    exception: IsException = False,
+    number: Number = 1,
+    replace: Annotated[bool, "Overwrite what is there."] = False,
+) -> Result:
+    """Draw a plot or a tree, and save it as SVG, PNG or PDF.
 
-    `path`, `precision` and `heatmap` show a stored study's rules; `shares`, `scatter` and
-    `clusters` measure one, two or many studies; `scores` and `confusions` take an experiment.
+    KIND is path, precision or heatmap for a stored study's rules; shares, scatter or clusters for
+    one, two or many studies across corpora; scores or confusions for a discourse experiment;
+    or tree.
+
+    Examples:
+      corpusdb plot path subject-inversion --output path.pdf
+      corpusdb plot scatter object-order adposition-order --join languages.csv --colour family
+      corpusdb plot tree subject-inversion --rank 1 --output example.png
     """
-    kinds = (*OF_RULES, *OF_MEASURES, *OF_EXPERIMENTS)
-    if kind not in kinds:
-        hint = nearest(kind, kinds) or f" The kinds are {', '.join(kinds)}."
-        raise CorpusdbError(f"No plot is called {kind}.{hint}")
     names = study_names(study, [])
+    drawn: Plot | Tree
+    if kind != "tree":
+        drawn = _plot(store, kind, names, corpus, value, join, colour, system, all)
+    elif len(names) > 1:
+        raise CorpusdbError("Name one study.")
+    else:
+        drawn = tree(
+            store,
+            request,
+            sent_id=sent_id,
+            study=next(iter(names), None),
+            rank=rank,
+            value=value,
+            exception=exception,
+            number=number,
+            where=Where(corpus),
+        )
+    if output:
+        drawn.save(output, replace=replace)
+    return Result(["plot", "file"], [[kind, output]], value=drawn)
+
+
+def _plot(
+    store: Store,
+    kind: str,
+    names: list[str],
+    corpus: Names,
+    value: str | None,
+    join: Studies,
+    colour: str | None,
+    system: str | None,
+    all: bool,
+) -> Plot:
     with store.reading():
         if kind in OF_MEASURES:
             return _of_measures(
@@ -114,32 +177,28 @@ def _of_measures(
     return across.shares_plot([r for r in records if measure_name(r) in titles], *titles.values())
 
 
+@command(python_only=True)
 def tree(
     store: Store,
     request: str | None = None,
     *,
-    sent_id: str | None = None,
-    study: str | None = None,
-    rank: int = 1,
-    value: str | None = None,
-    exception: bool = False,
-    number: int = 1,
-    **where: Unpack[Where],
+    sent_id: SentId = None,
+    study: Annotated[str | None, "A stored study."] = None,
+    rank: Rank = 1,
+    value: Value = None,
+    exception: IsException = False,
+    number: Number = 1,
+    where: Where,
 ) -> Tree:
-    """The tree of a request's match, of a sentence, or of a rule's example or `exception`.
-
-    `number` chooses among them, from 1.
-    """
+    """The tree of a request's match, of a sentence, or of a rule's example or exception."""
     if bool(study) == bool(request or sent_id):
         raise CorpusdbError("Give a request or a --sent-id, or else a --study with a --rank.")
-    if number < 1:
-        raise CorpusdbError("--number starts at 1.")
     with store.reading():
         if not study:
-            selection = select(store, **where)
+            selection = select(store, **vars(where))
             selection = selection.within("sent_id", [sent_id]) if sent_id else selection
             return _of_match(store, selection, parse_request(request or ""), number)
-        run = one_run(store, study, where.get("corpus"), value)
+        run = one_run(store, study, where.corpus, value)
         if not (rules := [rule for rule in rules_of(store, run) if rule["rank"] == rank]):
             raise CorpusdbError(f"{study} has no rule {rank} on {run['corpus']}.")
         q = (rules[0]["direction"] == "Q") != exception

@@ -186,8 +186,8 @@ def test_a_compressed_copy_counts_once(db, tmp_path):
         ("nowhere", "does not exist"),
         (".", "holds no CoNLL-U file"),
         ("a.rels", "with its CoNLL-U"),
-        ([], "nothing to load"),
-        ("", "not a path"),
+        ([], "is empty"),
+        ("", "is empty"),
         ([3], "item 1"),
     ],
 )
