@@ -18,6 +18,7 @@ MAX_DEPTH = 8
 _TREEBANK = re.compile(r"([mp]?S?UD_[^-]+-.+?)(?:-(?:r([0-9]+\.[0-9]+)|master|main|dev))?")
 _RELEASE = re.compile(r"-treebanks-v([0-9]+\.[0-9]+)")
 _LICENCE = re.compile(r"^Licen[cs]e:[ \t]*(\S.*)", re.MULTILINE | re.IGNORECASE)
+_NUMBERED = re.compile(r"[0-9]+([-_][0-9]+)*")
 _NEVER_READ = ("not-to-release", "__MACOSX")
 
 
@@ -108,10 +109,14 @@ class Folder:
 
     def _search(self, visited: set[Path], depth: int = 0) -> Iterator[CorpusFiles]:
         sources, inner = self._sources(), self._folders()
-        if not sources and all(SPLIT.fullmatch(folder.name) for folder in inner):
-            sources, inner = [source for folder in inner for source in folder._sources()], []
+        if not sources and (sources := self._parts(depth) or []):
+            inner = []
         if sources:
-            yield self.corpus(sources)
+            corpus = self.corpus(sources)
+            is_vague = _is_part(self.name) and depth > 0
+            yield (
+                replace(corpus, name=f"{self.path.parent.name}-{self.name}") if is_vague else corpus
+            )
             # What lies under a treebank is a second copy, a draft or a conversion.
             if is_treebank_name(self.name):
                 return
@@ -123,6 +128,20 @@ class Folder:
             if (real := folder.path.resolve()) not in visited:
                 visited.add(real)
                 yield from folder._search(visited, depth + 1)
+
+    def _parts(self, depth: int) -> list[Source] | None:
+        """All the files below, if their folders are only splits, years or other numbers."""
+        sources = self._sources()
+        for folder in self._folders() if depth < MAX_DEPTH else ():
+            if folder.path.is_symlink() and self.path.resolve().is_relative_to(
+                folder.path.resolve()
+            ):
+                continue
+            below = folder._parts(depth + 1)
+            if below is None or (below and not _is_part(folder.name)):
+                return None
+            sources += below
+        return sources
 
     def _entries(self) -> list[Path]:
         return sorted(path for path in self.path.iterdir() if _is_visible(path.name))
@@ -140,6 +159,10 @@ class Folder:
             for path in self._entries()
             if path.is_dir()
         ]
+
+
+def _is_part(folder: str) -> bool:
+    return bool(SPLIT.fullmatch(folder) or _NUMBERED.fullmatch(folder))
 
 
 def _is_visible(name: str) -> bool:

@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -22,6 +21,7 @@ from corpusdb.discourse.storage import with_words
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats import tokenlists
 from corpusdb.formats.archive import archive_stem, is_archive, unpack
+from corpusdb.formats.scratch import scratch_folder
 from corpusdb.formats.source import SPLIT, Source, checksum, storable
 
 __all__ = ["CorpusFiles", "Input", "gather", "gather_archive"]
@@ -82,7 +82,7 @@ def _at_paths(paths: Sequence[Any], name: str | None, scratch: ExitStack) -> lis
 
 
 def _temporary(scratch: ExitStack) -> Path:
-    return Path(scratch.enter_context(tempfile.TemporaryDirectory(prefix="corpusdb-")))
+    return scratch.enter_context(scratch_folder())
 
 
 def _from_pipe(path: Path | None, scratch: ExitStack) -> CorpusFiles:

@@ -165,10 +165,12 @@ def _write(
     treebank.write(reading.batches, advance)
     origin = Path(files.origin.partition(", ")[0])
     names = [files.name, files.folder or "", origin.name, origin.parent.name]
+    filenames = [source.filename for source in files.sources]
+    language = options.language or detect_language(names, filenames, treebank.language)
     record = asdict(treebank.counts) | {
         "corpus": files.name,
         "corpus_id": treebank.id,
-        "language": options.language or detect_language(names, [s.filename for s in files.sources]),
+        "language": language,
         "scheme": treebank.scheme,
         "source": files.origin,
         "checksum": checksum(files.discourse, reading.digest),
@@ -179,4 +181,6 @@ def _write(
     store.insert_records("corpora", [record])
     store.execute(script("inventory.sql", corpus=files.name, corpus_id=treebank.id))
     notes = discourse.load_relations(store, files.name, files.discourse, options.skip_bad)
+    if not language:
+        notes.append(f"{files.name}: its language is not known. Loading with --language gives it.")
     return treebank.remarks() + notes

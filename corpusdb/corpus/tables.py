@@ -1,16 +1,17 @@
-"""A user's CSV about languages, as a table that joins to `corpora` on `language`."""
+"""A user's table about languages, speakers or documents, to join to the corpora."""
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 from unicodedata import normalize
 
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import identifier, literal
 from corpusdb.errors import CorpusdbError, FormatError, warn
-from corpusdb.formats.languages import language_code
-from corpusdb.formats.sheet import read_sheet
+from corpusdb.formats import workbook
+from corpusdb.formats.languages import find_language, language_code
+from corpusdb.formats.sheet import column_name, read_any_sheet
 from corpusdb.formats.source import Source, checksum
 from corpusdb.result import Result
 
@@ -20,6 +21,9 @@ KEYS = (
     *("iso639_3", "iso_639_3", "iso639p3code", "iso_code", "iso", "language_code", "code"),
     *("language", "lang", "language_name", "name"),
 )
+# These may as well name a speaker or a text.
+_VAGUE_KEYS = ("code", "name")
+_SENTENCE_COLUMNS = ("sent_id", "document", "file", "corpus")
 _COMMENT = "Loaded by corpusdb from a file with the checksum "
 # A leading zero marks an identifier, such as 007.
 _NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][+-][0-9]{1,2})?")
@@ -30,7 +34,7 @@ _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?", "-")
 
 def is_table(path: object) -> bool:
     is_path = isinstance(path, str | os.PathLike)
-    return is_path and Source.of_path(str(path)).suffix in (".csv", ".tsv")
+    return is_path and Source.of_path(str(path)).suffix in (".csv", ".tsv", *workbook.SUFFIXES)
 
 
 def load_tables(store: Store, paths: Sequence[Any], name: str | None, replace: bool) -> Result:
@@ -43,12 +47,16 @@ def load_tables(store: Store, paths: Sequence[Any], name: str | None, replace: b
         languages = set(store.column("SELECT language FROM corpora WHERE language IS NOT NULL"))
         for path in paths:
             source = Source.of_path(os.path.expanduser(path))
-            table, records = name or table_name(source), read_table(source, languages)
+            table, records = name or table_name(source), _read_records(source, languages)
             if not _write(store, table, records, _COMMENT + checksum([source]), replace):
                 notes.append(f"{table} is loaded already, from the same file.")
-            listed = {record["language"] for record in records} - {None}
+            listed = {record.get("language") for record in records} - {None}
             rows.append([table, len(records), len(listed), ", ".join(records[0])])
-            if absent := sorted(languages - listed):
+            if join := _join_to_sentences(store, records[0]):
+                notes.append(f"To join it: FROM sentences JOIN {identifier(table)} AS t ON {join}")
+            elif "language" not in records[0]:
+                notes.append(f"{table} has no column of languages: join it in SQL.")
+            elif absent := sorted(languages - listed):
                 notes.append(f"{table} has no row for {', '.join(absent)}.")
     return Result(["table", "rows", "languages", "columns"], rows, notes)
 
@@ -58,49 +66,76 @@ def table_name(source: Source) -> str:
 
 
 def read_table(source: Source, languages: Collection[str]) -> list[Record]:
-    """The rows, with `language` first. The column that names most of `languages` gives it."""
-    rows = _read_rows(source)
+    """The rows of a table about languages, with `language` first."""
+    records = _read_records(source, languages)
+    if "language" not in records[0]:
+        raise FormatError(source.name, 1, "the header needs a column named language, code or iso")
+    return records
+
+
+def _read_records(source: Source, languages: Collection[str]) -> list[Record]:
+    rows, delimiter = read_any_sheet(source, KEYS)
+    if not rows:
+        raise FormatError(source.name, None, "there is no row under the header")
+    lines = [line for line, _ in rows]
     # R and pandas write a first column with no name.
-    columns = list(dict.fromkeys(name for _, row in rows for name in row if name or row[name]))
-
-    def codes(key: str) -> list[str | None]:
-        cells = [row.get(key, "") for _, row in rows]
-        return [cell if cell in languages else language_code(cell) for cell in cells]
-
-    options = [codes(key) for key in KEYS if key in columns]
-    options.sort(key=lambda found: -len(set(found).intersection(languages)))
-    typed = {"language": [next(filter(None, row), None) for row in zip(*options, strict=True)]}
-    for column in columns:
-        cells = [row.get(column) or None for _, row in rows]
-        if column == "language" and cells == typed["language"]:
+    names = dict.fromkeys(name for _, row in rows for name in row if name or row[name])
+    columns = {name: [row.get(name) or None for _, row in rows] for name in names}
+    typed: dict[str, list[Any]] = {}
+    if codes := _language_codes(columns, languages):
+        typed["language"] = codes
+        if unknown := [line for line, code in zip(lines, codes, strict=True) if not code]:
+            warn(
+                f"{source.name}, line {unknown[0]}: no language is recognised, in {len(unknown)} "
+                "rows in all. They join to no corpus; an ISO 639 code would."
+            )
+    for column, cells in columns.items():
+        if column == "language" and cells == codes:
             continue
         name = {"language": "language_name", "": "unnamed"}.get(column, column)
         while name in typed or (name != column and name in columns):
             name += "_"
-        typed[name] = _typed(source, column, cells, [line for line, _ in rows])
-    if unknown := [row[0] for row, code in zip(rows, typed["language"], strict=True) if not code]:
-        warn(
-            f"{source.name}, line {unknown[0]}: no language is recognised, in {len(unknown)} "
-            "rows in all. They join to no corpus; an ISO 639 code would."
-        )
+        typed[name] = _typed(source, column, cells, lines, delimiter)
     return [dict(zip(typed, cells, strict=True)) for cells in zip(*typed.values(), strict=True)]
 
 
-def _read_rows(source: Source) -> list[tuple[int, dict[str, str]]]:
-    for key in KEYS:
-        try:
-            rows = list(read_sheet(source, [key]))
-        except FormatError as error:
-            if error.cause.startswith("the header needs"):
-                continue
-            raise
-        if not rows:
-            raise FormatError(source.name, None, "there is no row under the header")
-        return rows
-    raise FormatError(source.name, 1, "the header needs a column named language, code or iso")
+def _language_codes(
+    columns: Mapping[str, list[str | None]], languages: Collection[str]
+) -> list[str | None]:
+    """For each row, if any column names languages. The one with most of `languages` leads."""
+    options = []
+    for key in (key for key in KEYS if key in columns):
+        cells = [cell or "" for cell in columns[key]]
+        codes = [cell if cell in languages else language_code(cell) for cell in cells]
+        if key not in _VAGUE_KEYS or options or _are_languages(key, cells, languages):
+            options.append(codes)
+    options.sort(key=lambda found: -len(set(found).intersection(languages)))
+    return [next(filter(None, row), None) for row in zip(*options, strict=True)]
 
 
-def _typed(source: Source, column: str, cells: list[Any], lines: Sequence[int]) -> list[Any]:
+def _are_languages(key: str, cells: Sequence[str], loaded: Collection[str]) -> bool:
+    # Ana, Bo and most other short names are also those of small languages.
+    found = [
+        language
+        for cell in cells
+        if (language := find_language(cell)) and (key == "code" or language.family or len(cell) > 4)
+    ]
+    codes = {*cells, *(language.code for language in found)}
+    return 2 * len(found) > sum(map(bool, cells)) or not codes.isdisjoint(loaded)
+
+
+def _join_to_sentences(store: Store, columns: Collection[str]) -> str | None:
+    """The condition, if a column is named like a comment or a column of the sentences."""
+    keys = store.column("SELECT DISTINCT name FROM inventory WHERE kind = 'meta' ORDER BY 1")
+    known = {column_name(key): f"metadata[{literal(key)}]" for key in keys if key != "text"}
+    known |= {column: f"sentences.{column}" for column in _SENTENCE_COLUMNS}
+    column = next((name for name in columns if name in known and name not in KEYS), None)
+    return column and f"{known[column]} = t.{identifier(column)}::VARCHAR"
+
+
+def _typed(
+    source: Source, column: str, cells: list[Any], lines: Sequence[int], delimiter: str | None
+) -> list[Any]:
     """Numbers if every cell is one or is missing, and otherwise the text as it stands."""
     plain = [_DIGIT_GAP.sub("", normalize("NFKC", cell or "")).replace("−", "-") for cell in cells]
     filled = {i: text for i, text in enumerate(plain) if text.lower() not in _MISSING}
@@ -108,7 +143,7 @@ def _typed(source: Source, column: str, cells: list[Any], lines: Sequence[int]) 
     cause = "is not a number"
     # Spreadsheets that separate cells with semicolons write a thousand as 1.000.
     may_be_grouped = all(_GROUPED.fullmatch(text) for text in filled.values())
-    if may_be_grouped and ";" in source.read_text().splitlines()[lines[0] - 1]:
+    if may_be_grouped and delimiter == ";":
         wrong, cause = [i for i, text in filled.items() if "." in text], "is ambiguous"
     if filled and not wrong:
         kind = int if all(text.lstrip("+-").isdigit() for text in filled.values()) else float

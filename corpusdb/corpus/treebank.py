@@ -13,10 +13,12 @@ from corpusdb.errors import warn
 from corpusdb.formats import columns
 from corpusdb.formats.ahead import ahead
 from corpusdb.formats.columns import Coded
-from corpusdb.formats.conllu.fields import LABEL_PARTS, label_parts
+from corpusdb.formats.conllu.fields import LABEL_PARTS, RENAMED_IN_UD, label_parts
 from corpusdb.formats.conllu.reader import Batch
-from corpusdb.formats.detect import detect_scheme
+from corpusdb.formats.detect import detect_scheme, outside_ud
+from corpusdb.formats.languages import find_language, tagged_language
 from corpusdb.formats.source import Source
+from corpusdb.result import percentage
 
 # Each INSERT has a fixed cost, so small files and small tables wait for more rows.
 INSERT_ROWS = 50_000
@@ -48,6 +50,7 @@ class Treebank:
         self.id = store.reserve("corpus")
         self.counts = Counts()
         self._filled: set[Source] = set()
+        self._labels: Counter[str] = Counter()
         self._rejected = self._unparsed = 0
 
     def write(self, batches: Iterator[Batch], advance: Callable[[int], object]) -> None:
@@ -73,12 +76,47 @@ class Treebank:
             if source not in self._filled:
                 warn(f"{source.name} holds no sentence.")
         self._warn_of_repeats()
+        self._warn_of_labels()
         if self._rejected:
             were = "sentence was" if self._rejected == 1 else "sentences were"
             warn(f"{self.name}: {self._rejected:,} bad {were} skipped; see `rejected_sentences`.")
         have = "sentence has" if self._unparsed == 1 else "sentences have"
         note = f"{self.name}: {self._unparsed:,} {have} no tree, or only part of one."
         return [note] if self._unparsed else []
+
+    def language(self) -> str | None:
+        """What `# lang` comments say, if they agree, and are on the first sentence or on most."""
+        tags = self.store.rows(f"""
+            SELECT coalesce(metadata['lang'], metadata['language']), count(*)
+            FROM sentences WHERE corpus_id = {self.id} GROUP BY 1 ORDER BY min(sentence)
+        """)
+        codes: Counter[str] = Counter()
+        for tag, count in filter(lambda row: row[0], tags):
+            codes[tagged_language(tag)] += count
+        for code, count in codes.most_common(1):
+            is_general = tags[0][0] or 2 * count > self.counts.sentences
+            if is_general and count >= 0.9 * codes.total() and find_language(code):
+                return code
+        return None
+
+    def _warn_of_labels(self) -> None:
+        labels = outside_ud(label for label, _ in self._labels.most_common() if label.strip("_"))
+        if self.scheme != "ud" or not labels:
+            return
+        are = "is not a UD label" if len(labels) == 1 else "are not UD labels"
+        said = [f"{self.name}: {_listed(labels)} {are}."]
+        if renamed := [f"{old} as {new}" for old, new in RENAMED_IN_UD.items() if old in labels]:
+            said.append(
+                f"The catalog's studies, and clauses such as -[1=obj]->, read {_listed(renamed)}."
+            )
+        if unknown := [label for label in labels if label not in RENAMED_IN_UD]:
+            which = _listed(unknown) if renamed else "such labels"
+            share = percentage(sum(map(self._labels.__getitem__, unknown)) / self.counts.words)
+            said.append(
+                f"The catalog does not know {which} ({share} of the words): where that matters, "
+                "convert the corpus to UD, or write your own study."
+            )
+        warn(" ".join(said))
 
     def _warn_of_repeats(self) -> None:
         mine = f"FROM sentences WHERE corpus_id = {self.id}"
@@ -138,12 +176,18 @@ class Treebank:
 
     def _count(self, batch: Batch) -> None:
         self._filled.add(batch.source)
+        self._labels += _labels([batch])
         sentences = batch.tables["sentences"]
         self.counts.sentences += _length(batch, "sentences")
         self.counts.words += int(sentences["words"].sum())
         self.counts.multiword_tokens += _length(batch, "multiword_tokens")
         self.counts.empty_nodes += int(sentences["empty_nodes"].sum())
         self._unparsed += int((~sentences["is_tree"]).sum())
+
+
+def _listed(names: list[str], most: int = 12) -> str:
+    shown = names if len(names) <= most else [*names[:most], f"{len(names) - most} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
 def _length(batch: Batch, table: str) -> int:
@@ -156,4 +200,4 @@ def _labels(group: list[Batch]) -> Counter[str]:
         column = batch.tables["nodes"]["deprel"]
         for label, count in zip(column.values, np.bincount(column.codes).tolist(), strict=False):
             labels[label or ""] += count
-    return labels
+    return +labels

@@ -1,16 +1,20 @@
-"""Excel workbooks, in which a cell is text or a number, and never a formula."""
+"""Workbooks: the cells of a user's, and ours, in which no cell is a formula."""
 
 import datetime
+import io
 import math
 import re
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from corpusdb.errors import CorpusdbError
+from corpusdb.errors import CorpusdbError, FormatError, warn
 from corpusdb.formats.delimited import as_text, without_controls
+from corpusdb.formats.source import Source
 from corpusdb.result import Result
 
+SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 # Excel's own limits.
 MAX_ROWS = 1_048_575
 MAX_CHARACTERS = 32_767
@@ -18,6 +22,43 @@ _DIGITS = 15
 # Excel reads _x0041_ as A.
 _ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _NOT_XML = re.compile("[\ufffe\uffff]")
+
+
+def read_cells(source: Source) -> list[list[str]]:
+    """The first sheet that is visible and not empty, as text. A formula gives its saved value."""
+    import python_calamine as calamine
+
+    try:
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(source.read_bytes()))
+        sheets = [
+            book.get_sheet_by_name(sheet.name)
+            for sheet in book.sheets_metadata
+            if sheet.visible == calamine.SheetVisibleEnum.Visible
+            and sheet.typ == calamine.SheetTypeEnum.WorkSheet
+        ]
+    except calamine.CalamineError as error:
+        cause = f"cannot be read as a workbook ({error}); save it again, or as CSV"
+        raise FormatError(source.name, None, cause) from None
+    if not (sheets := [sheet for sheet in sheets if sheet.height]):
+        return []
+    first, *others = sheets
+    if others:
+        warn(
+            f"{source.name}: only the sheet {first.name} was read. To read "
+            f"{', '.join(sheet.name for sheet in others)}, save each in a file of its own."
+        )
+    rows = [list(map(_text, row)) for row in first.to_python(skip_empty_area=False)]
+    # A family that is merged over the rows of its languages holds for each of them.
+    with suppress(calamine.MergedCellsNotSupported):
+        for (top, left), (bottom, _) in first.merged_cell_ranges:
+            for row in rows[top + 1 : bottom + 1]:
+                row[left : left + 1] = rows[top][left : left + 1]
+    return rows
+
+
+def _text(value: object) -> str:
+    """Workbooks hold every number as a float, and show 15 digits of it."""
+    return f"{value:.{_DIGITS}g}" if isinstance(value, float) else as_text(value)
 
 
 class Workbook:

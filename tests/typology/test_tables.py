@@ -70,7 +70,7 @@ def test_no_table_is_overwritten_unasked(two, tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a,b\n1,2\n", "line 1: the header needs"),
+        ("", "no header"),
         ("code,family\n", "no row"),
         ("code,family\nfr,a\nzh,b,c\n", "line 3"),
     ],

@@ -8,6 +8,18 @@ from typing import NamedTuple
 
 WORD, RANGE, EMPTY, INVALID = range(4)
 LABEL_PARTS = ("rel", "subrel", "subsem", "deep", "type")
+# Labels of spaCy's English models and of UD 1 that UD 2 has only renamed.
+RENAMED_IN_UD = {
+    "ROOT": "root",
+    "auxpass": "aux:pass",
+    "csubjpass": "csubj:pass",
+    "dobj": "obj",
+    "mwe": "fixed",
+    "name": "flat:name",
+    "nsubjpass": "nsubj:pass",
+    "prt": "compound:prt",
+    "relcl": "acl:relcl",
+}
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _LABELS = {
@@ -152,5 +164,6 @@ def label_parts(label: str | None, scheme: str) -> dict[str, str | None]:
     >>> label_parts("comp:obj@lvc", "sud")["deep"]
     'lvc'
     """
+    label = RENAMED_IN_UD.get(label or "", label) if scheme == "ud" else label
     found = _LABELS[scheme].fullmatch(label or "")
     return dict.fromkeys(LABEL_PARTS) | (found.groupdict() if found else {"rel": label})
