@@ -1,23 +1,30 @@
 """The `fetch` command."""
 
+import hashlib
 import os
 import re
+import time
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from corpusdb.commands import DropResults, File, Option, command
 from corpusdb.commands.options import ReplaceCorpus, SkipBad
-from corpusdb.corpus.gather import gather_archive
+from corpusdb.corpus.gather import CorpusFiles, gather_archive
 from corpusdb.corpus.load import load_files
 from corpusdb.engine.store import Store
-from corpusdb.errors import CorpusdbError, FormatError
+from corpusdb.errors import CorpusdbError, FormatError, warn
+from corpusdb.formats.scratch import scratch_folder
 from corpusdb.progress import progress
 from corpusdb.result import Result
 
 LATEST_RELEASE = "2.19"
 TIMEOUT_SECONDS = 30
+RETRY_SECONDS = 2
 
+_BUSY = (429, 502, 503, 504)
+_SUD_DRAFTS = "https://github.com/surfacesyntacticud/"
 _TREEBANK = re.compile(r"([mp]?S?UD)_\w+-\w+", re.ASCII)
 # The address of a whole UD release cannot be computed from its number.
 _HANDLES = {
@@ -30,6 +37,20 @@ _HANDLES = {
     "2.18": 6149,
     "2.19": 6316,
 }
+
+
+class Place(NamedTuple):
+    url: str
+    archive: Path
+    """Where its download is kept."""
+    is_draft: bool
+    """A working repository, whose files may differ from the release's and have no splits."""
+
+
+class _Failure(Exception):
+    def __init__(self, cause: str, status: int | None = None) -> None:
+        super().__init__(cause)
+        self.status = status
 
 
 @command(writes=True)
@@ -63,25 +84,24 @@ def fetch(
     if not isinstance(release, str) or not re.fullmatch(r"[rv]?[0-9]+\.[0-9]+", release):
         raise CorpusdbError(f"A release is text such as '2.14', not {release!r}.")
     release = release.lstrip("rv")
-    urls = addresses(treebank, release)
-    if mirror := mirror or os.environ.get("CORPUSDB_MIRROR"):
-        urls = [mirror.rstrip("/") + urlsplit(url).path for url in urls]
     folder = Path(cache or os.environ.get("CORPUSDB_CACHE") or pooch.os_cache("corpusdb"))
-    url, archive = _download(treebank, release, urls, folder.expanduser(), sha256)
-    try:
-        with gather_archive(archive, url, name) as found:
-            for files in found:
-                files.release = release
-            if len(found) == 1 and name is None:
-                found[0].name = treebank
-            rows = load_files(
-                store, found, replace=replace, skip_bad=skip_bad, drop_results=drop_results
-            )
-    except FormatError as error:
-        # A damaged download must not be met again.
-        if error.file == url:
-            archive.unlink(missing_ok=True)
-        raise
+    mirror = mirror or os.environ.get("CORPUSDB_MIRROR")
+    places = []
+    for address in addresses(treebank, release):
+        url = mirror.rstrip("/") + urlsplit(address).path if mirror else address
+        filename = f"{treebank}-{release}-{hashlib.sha256(url.encode()).hexdigest()[:8]}.tgz"
+        places.append(Place(url, folder.expanduser() / filename, address.startswith(_SUD_DRAFTS)))
+    places.sort(key=lambda place: (place.is_draft, not place.archive.exists()))
+    with ExitStack() as unpacked:
+        place, found = _first_good(treebank, release, places, sha256, name, unpacked)
+        for files in found:
+            files.release = release
+        if len(found) == 1 and name is None:
+            found[0].name = treebank
+        rows = load_files(
+            store, found, replace=replace, skip_bad=skip_bad, drop_results=drop_results
+        )
+    archive = place.archive
     rows.notes.append(
         f"The archive is kept at {archive}; its SHA-256 is {pooch.file_hash(archive)}."
     )
@@ -118,46 +138,75 @@ def addresses(treebank: str, release: str) -> list[str]:
     if named[1] == "UD":
         return [f"https://github.com/UniversalDependencies/{tag}"]
     # Only treebanks that are annotated in SUD have a repository; the others are converted.
-    return [
-        f"https://github.com/surfacesyntacticud/{tag}",
-        f"https://grew.fr/download/SUD_{release}/{treebank}.tgz",
-    ]
+    return [f"https://grew.fr/download/SUD_{release}/{treebank}.tgz", _SUD_DRAFTS + tag]
 
 
-def _download(
-    treebank: str, release: str, urls: list[str], cache: Path, sha256: str | None
-) -> tuple[str, Path]:
-    import hashlib
+def _first_good(
+    treebank: str,
+    release: str,
+    places: list[Place],
+    sha256: str | None,
+    name: str | None,
+    unpacked: ExitStack,
+) -> tuple[Place, list[CorpusFiles]]:
+    """The first place that gives a sound archive, and the corpora in it."""
+    failures: list[_Failure] = []
+    for place in places:
+        try:
+            with progress(f"Downloading {treebank}"):
+                _download(place, sha256)
+            found = unpacked.enter_context(gather_archive(place.archive, place.url, name))
+        except _Failure as failure:
+            failures.append(failure)
+        except FormatError as error:
+            # A damaged download must not be met again.
+            place.archive.unlink(missing_ok=True)
+            failures.append(_Failure(f"{error}."))
+        else:
+            if place.is_draft:
+                warn(
+                    f"{failures[0]} So {treebank} comes from its working repository, whose files "
+                    "may differ from the release's, and may have no train, dev and test splits."
+                )
+            return place, found
+    if all(failure.status == 404 for failure in failures):
+        whole = treebank.partition("_")[0]
+        raise CorpusdbError(
+            f"{treebank} was not found in release {release}, at "
+            f"{' or '.join(place.url for place in places)}. Check its spelling and the release: "
+            "treebanks are added and renamed."
+            + f" `corpusdb fetch {whole} --release {release}` gets them all."
+            * (whole != treebank)
+        )
+    advice = "Try again, or download it another way and give it to `corpusdb load`."
+    raise CorpusdbError("\n".join([*map(str, failures), advice]))
 
+
+def _download(place: Place, sha256: str | None, retries: int = 1) -> None:
     import pooch
     import requests
 
+    url, archive, _ = place
     pooch.get_logger().setLevel("WARNING")
-    paths = {
-        url: cache / f"{treebank}-{release}-{hashlib.sha256(url.encode()).hexdigest()[:8]}.tgz"
-        for url in urls
-    }
-    for url in sorted(urls, key=lambda url: not paths[url].exists()):
-        try:
-            with progress(f"Downloading {treebank}"):
-                downloader: Any = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)
-                pooch.retrieve(url, sha256, paths[url].name, cache, downloader=downloader)
-            return url, paths[url]
-        except requests.HTTPError as error:
-            if (status := error.response.status_code) != 404:
-                raise CorpusdbError(f"{url} answered {status} {error.response.reason}.") from error
-        except requests.exceptions.ChunkedEncodingError as error:
-            raise CorpusdbError(f"The download of {url} was cut short. Try again.") from error
-        except requests.RequestException as error:
-            raise CorpusdbError(
-                f"Cannot download {url} ({type(error).__name__}). Check the connection, or "
-                "download it another way and give it to `corpusdb load`."
-            ) from error
-        except ValueError as error:
-            raise CorpusdbError(f"{url} does not have the SHA-256 {sha256}.") from error
-        except OSError as error:
-            raise CorpusdbError(f"Cannot keep the download in {cache}: {error}") from error
-    raise CorpusdbError(
-        f"{treebank} was not found in release {release}, at {' or '.join(urls)}. Check its "
-        "spelling and the release: treebanks are added and renamed."
-    )
+    downloader: Any = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)
+    try:
+        if archive.exists() and pooch.hashes.hash_matches(archive, sha256):
+            return
+        archive.parent.mkdir(parents=True, exist_ok=True)
+        with scratch_folder(archive.parent) as scratch:
+            pooch.retrieve(url, sha256, archive.name, scratch, downloader=downloader)
+            (scratch / archive.name).replace(archive)
+    except requests.HTTPError as error:
+        status = error.response.status_code
+        if status not in _BUSY or not retries:
+            raise _Failure(f"{url} answered {status} {error.response.reason}.", status) from error
+        time.sleep(RETRY_SECONDS)
+        _download(place, sha256, retries - 1)
+    except requests.exceptions.ChunkedEncodingError as error:
+        raise _Failure(f"The download of {url} was cut short.") from error
+    except requests.RequestException as error:
+        raise _Failure(f"Cannot reach {url} ({type(error).__name__}).") from error
+    except ValueError as error:
+        raise _Failure(f"{url} does not have the SHA-256 {sha256}.") from error
+    except OSError as error:
+        raise CorpusdbError(f"Cannot keep the download in {archive.parent}: {error}") from error

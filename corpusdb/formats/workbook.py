@@ -4,7 +4,6 @@ import datetime
 import io
 import math
 import re
-from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -28,10 +27,11 @@ def read_cells(source: Source) -> list[list[str]]:
     """The first sheet that is visible and not empty, as text. A formula gives its saved value."""
     import python_calamine as calamine
 
+    has_merges = source.suffix != ".ods"
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(source.read_bytes()))
         sheets = [
-            book.get_sheet_by_name(sheet.name)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=has_merges)
             for sheet in book.sheets_metadata
             if sheet.visible == calamine.SheetVisibleEnum.Visible
             and sheet.typ == calamine.SheetTypeEnum.WorkSheet
@@ -49,10 +49,9 @@ def read_cells(source: Source) -> list[list[str]]:
         )
     rows = [list(map(_text, row)) for row in first.to_python(skip_empty_area=False)]
     # A family that is merged over the rows of its languages holds for each of them.
-    with suppress(calamine.MergedCellsNotSupported):
-        for (top, left), (bottom, _) in first.merged_cell_ranges:
-            for row in rows[top + 1 : bottom + 1]:
-                row[left : left + 1] = rows[top][left : left + 1]
+    for (top, left), (bottom, _) in first.merged_cell_ranges if has_merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
     return rows
 
 

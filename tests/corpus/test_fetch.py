@@ -9,9 +9,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from samples import conllu
 
-from corpusdb import CorpusdbError
+from corpusdb import CorpusdbError, CorpusdbWarning
 
 GITHUB = "/UniversalDependencies/UD_Wolof-WTB/archive/refs/tags/r2.14.tar.gz"
+RELEASED = "/download/SUD_2.17/SUD_Wolof-WTB.tgz"
+WORKING = "/surfacesyntacticud/SUD_Wolof-WTB/archive/refs/tags/r2.17.tar.gz"
 
 
 def archive(*folders):
@@ -28,6 +30,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
         body = self.server.files.get(self.path, 404)
+        body = body.pop(0) if isinstance(body, list) else body
         if isinstance(body, int):
             self.send_error(body)
             return
@@ -49,6 +52,7 @@ def server(monkeypatch, tmp_path):
         server.address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("CORPUSDB_MIRROR", server.address)
         monkeypatch.setenv("CORPUSDB_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setattr("corpusdb.corpus.fetch.RETRY_SECONDS", 0)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
@@ -66,15 +70,31 @@ def test_a_treebank_is_downloaded_once_and_its_origin_recorded(db, run, server):
     assert server.asked == [GITHUB]
 
 
-def test_a_converted_sud_treebank_is_looked_for_in_both_places(db, server):
-    server.files["/download/SUD_2.17/SUD_Wolof-WTB.tgz"] = archive("anything")
+def test_the_release_of_a_sud_treebank_comes_first_though_it_be_busy_once(db, server):
+    server.files |= {RELEASED: [503, archive("anything")], WORKING: archive("draft")}
     for _ in range(2):
         assert db.fetch("SUD_Wolof-WTB", release="2.17").corpus.tolist() == ["SUD_Wolof-WTB"]
-    assert len(server.asked) == 2
+    assert server.asked == [RELEASED, RELEASED]
+
+
+@pytest.mark.parametrize("answer", [404, 403, 503, b"<html>Down for maintenance"])
+def test_the_working_repository_serves_only_while_the_release_fails(db, server, answer):
+    server.files |= {RELEASED: answer, WORKING: archive("draft")}
+    with pytest.warns(CorpusdbWarning, match="working repository"):
+        assert db.fetch("SUD_Wolof-WTB", release="2.17").source[0].endswith(WORKING)
+    server.files[RELEASED] = archive("released")
+    assert db.fetch("SUD_Wolof-WTB", release="2.17", name="later").source[0].endswith(RELEASED)
+
+
+def test_every_failure_is_told(db, server):
+    server.files[RELEASED] = 503
+    with pytest.raises(CorpusdbError, match=r"tgz answered 503.*\n.*tar.gz answered 404"):
+        db.fetch("SUD_Wolof-WTB", release="2.17")
 
 
 def test_a_whole_release(db, server):
     path = "/repository/xmlui/bitstream/handle/11234/1-5502/ud-treebanks-v2.14.tgz"
+    server.files[path.replace("xmlui/bitstream", "server/api/core/bitstreams")] = 503
     server.files[path] = archive("ud-treebanks-v2.14/UD_A-A", "ud-treebanks-v2.14/UD_B-B")
     assert db.fetch("UD", release="2.14").corpus.tolist() == ["UD_A-A", "UD_B-B"]
 
