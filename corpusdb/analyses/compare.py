@@ -7,13 +7,14 @@ from typing import Unpack
 
 from corpusdb.analyses.typology import layout
 from corpusdb.analyses.typology.joining import column_named, pool, read_facts
-from corpusdb.analyses.typology.measures import Record, Studies, find_studies, measure, study_names
+from corpusdb.analyses.typology.measures import Record, Studies, measure
 from corpusdb.engine.corpora import Names
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import progress
 from corpusdb.query.selection import Selection, Where, select
 from corpusdb.result import Result
+from corpusdb.rules.catalog import find_studies, study_names
 from corpusdb.rules.rules import find_runs
 from corpusdb.rules.study import Study, for_both
 

@@ -2,11 +2,12 @@
 
 from importlib.resources import as_file, files
 
-from corpusdb.commands import command
+from corpusdb.commands import Spark, Where, command
 from corpusdb.corpus.load import load
 from corpusdb.engine.store import Store
 from corpusdb.result import Result
 from corpusdb.rules.extract import extract
+from corpusdb.rules.settings import Options
 
 TREEBANK = "SUD_French-Demo"
 SAMPLES = (TREEBANK, "discourse/demo_discourse", "discourse/demo_text")
@@ -26,7 +27,9 @@ def demo(
         for sample in SAMPLES:
             with as_file(folder / sample) as path:
                 load(store, path, language="fr")
-        rows = extract(store, "subject-inversion", corpus=TREEBANK)
+        rows = extract(
+            store, "subject-inversion", where=Where(TREEBANK), options=Options(), spark=Spark()
+        )
     rows.notes += [
         "The samples are small and model-labelled: they are no evidence about French.",
         "Next: corpusdb examples subject-inversion 1",

@@ -188,6 +188,8 @@ def stored_version(connection: Connection, path: str) -> int:
 def upgrade(connection: Connection, version: int) -> None:
     with transaction(connection):
         connection.execute(schema.upgrade_script(version))
+        if version == 1:
+            schema.mend_feature_views(connection)
 
 
 def upgraded_copy(path: str, folder: str) -> str:

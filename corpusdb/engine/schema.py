@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from corpusdb.engine.text import script
+from corpusdb.engine.text import identifier, literal, script, without_ctes
 from corpusdb.errors import CorpusdbError
 
 VERSION = 2
@@ -50,6 +50,19 @@ def upgrade_script(version: int) -> str:
         if (verb, kind) != ("CREATE", "TABLE")
     ]
     return "\n".join([*steps, *afresh, stamp])
+
+
+def mend_feature_views(connection: duckdb.DuckDBPyConnection) -> None:
+    """In format 1 the studies' views of features have a WITH that DuckDB 1.4.1 cannot read."""
+    for name, text, comment in connection.execute(
+        "SELECT view_name, sql, comment FROM duckdb_views() "
+        "WHERE database_name = current_database() AND contains(sql, 'study_scope') "
+        "AND starts_with(comment, 'Made by corpusdb for the study ')"
+    ).fetchall():
+        view, query = identifier(name), without_ctes(text.partition(" AS ")[2])
+        connection.execute(
+            f"CREATE OR REPLACE VIEW {view} AS {query};COMMENT ON VIEW {view} IS {literal(comment)}"
+        )
 
 
 def refuse_newer(path: str, version: int) -> None:

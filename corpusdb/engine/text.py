@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -14,6 +15,27 @@ Query: TypeAlias = "str | exp.Expr"
 def as_text(query: Query) -> str:
     """A sqlglot tree as DuckDB's SQL. The tree is left as it was."""
     return query if isinstance(query, str) else query.sql("duckdb")
+
+
+@cache
+def without_ctes(query: str) -> str:
+    """Each WITH written out where it is used. In a view, DuckDB 1.4.1 loses all but the topmost.
+
+    >>> without_ctes("WITH a AS (SELECT 1) SELECT * FROM a AS b, a")
+    'SELECT * FROM (SELECT 1) AS b, (SELECT 1) AS a'
+    """
+    from sqlglot import exp, parse_one
+
+    tree = parse_one(query, read="duckdb")
+    for clause in reversed(list(tree.find_all(exp.With))):
+        owner = clause.parent or tree
+        for cte in clause.expressions:
+            for table in [table for table in owner.find_all(exp.Table) if table.name == cte.alias]:
+                inlined = cte.this.subquery(table.alias_or_name)
+                inlined.set("joins", table.args.get("joins"))
+                table.replace(inlined)
+        clause.pop()
+    return as_text(tree)
 
 
 def literal(value: object) -> str:

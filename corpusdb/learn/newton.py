@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from corpusdb.errors import CorpusdbError
 from corpusdb.learn.matrix import Array, RowSet, pack_by_row
 
 _CHUNK = 1024
@@ -134,7 +135,10 @@ class Newton:
                 target, last_error = (weights + target) / 2, 0.0
             _update(self._hessian, target - weights, new_gradient - gradient)
             weights, gradient, objective = target, new_gradient, new_objective
-        raise ArithmeticError(f"no convergence at penalty {penalty}")
+        raise CorpusdbError(
+            f"The model does not converge at λ = {penalty:.2g}, where it can fit every accident "
+            "of the data. Raise --alpha-end."
+        )
 
 
 def _update(hessian: Array, step: Array, change: Array) -> None:

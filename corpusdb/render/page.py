@@ -1,13 +1,12 @@
 """The `report` command."""
 
 from collections.abc import Sequence
-from dataclasses import replace as changed
 from datetime import date
 from pathlib import Path
 from typing import Annotated
 
 from corpusdb.analyses.compare import compare_rules
-from corpusdb.analyses.typology.measures import Record, Studies, find_studies, study_names
+from corpusdb.analyses.typology.measures import Record, Studies
 from corpusdb.analyses.typology.verdicts import VERDICTS
 from corpusdb.commands import File, Option, command
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
@@ -22,7 +21,7 @@ from corpusdb.render.markup import render
 from corpusdb.render.sections import comparison_section, run_section
 from corpusdb.render.sketch import current_runs
 from corpusdb.result import Result
-from corpusdb.rules.catalog import catalog_names, find_study
+from corpusdb.rules.catalog import catalog_names, find_studies, find_study, study_names
 from corpusdb.rules.study import Study
 from corpusdb.version import VERSION
 
@@ -145,9 +144,7 @@ def _named(
     studies, runs, wanted = [], [], []
     for name in study_names(given, known):
         own = [run for run in stored if run["study"] == name and names.intersection(run["pooled"])]
-        study = find_study(store, name, stored_first=True)
-        # A study that was renamed keeps its first name in its definition.
-        studies.append(changed(study, name=name) if name in known else study)
+        studies.append(study := find_study(store, name))
         runs += own
         covered = {corpus for run in own for corpus in run["pooled"]}
         if were_named or (not own and len(corpora) <= FEW_CORPORA):
@@ -157,7 +154,7 @@ def _named(
             wanted += [(study, corpus) for corpus in corpora if corpus.name in learned]
     if len({study.name for study in studies}) < len(studies):
         raise CorpusdbError("Two of these studies have the same name.")
-    more, learned_count = current_runs(store, wanted)
+    more, learned_count = current_runs(store, wanted, repeats=True)
     return studies, sorted(runs + more, key=lambda run: run["corpus"]), learned_count
 
 

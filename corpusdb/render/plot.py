@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from corpusdb.analyses.compare import MIN_COUNT, compare_measures
 from corpusdb.analyses.typology.joining import column_named
-from corpusdb.analyses.typology.measures import Studies, find_studies, measure_name, study_names
 from corpusdb.commands import Corpora, File, Option, Where, command
+from corpusdb.analyses.typology.measures import Studies, measure_name
 from corpusdb.engine.corpora import Names
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
@@ -23,6 +23,7 @@ from corpusdb.request import build as sql
 from corpusdb.request import syntax
 from corpusdb.request.parser import parse_request
 from corpusdb.result import Result
+from corpusdb.rules.catalog import find_studies, study_names
 from corpusdb.rules.rules import one_run, outline_of
 
 OF_RULES = ("path", "precision", "heatmap")

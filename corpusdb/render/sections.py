@@ -22,6 +22,7 @@ from corpusdb.request.parser import parse_scope
 from corpusdb.rules.catalog import catalog_study
 from corpusdb.rules.conclusions import as_blocks
 from corpusdb.rules.rules import hits_of, outline_of
+from corpusdb.rules.runs.records import read_runs
 from corpusdb.rules.study import Study
 
 MOST_HEAT_ROWS = 40
@@ -37,11 +38,14 @@ def run_section(store: Store, run: Record, each: int, is_brief: bool) -> Record:
     """A brief section lists only the significant rules, and draws trees only for its outline."""
     study = Study.from_json(run["definition"])
     corpora = select_corpora(store, run["pooled"])
+    part = read_runs(store, f"run = {run['run']}")[0].part
     section = run | shares(run["n_s"], run["n_sq"])
     section |= {
         "id": f"run{run['run']}",
         "heading": (run["title"] or run["study"])
-        + f": {run['value']}" * (run["value"] is not None),
+        + f": {run['value']}" * (run["value"] is not None)
+        + f" ({part})" * bool(part),
+        "part": part,
         "gloss": gloss(study),
         "topic": study.topic or "studies",
         "language": corpora[0].language or "",

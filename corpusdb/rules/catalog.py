@@ -1,22 +1,42 @@
 """The ready-made studies, and finding a study by name."""
 
 import os
+from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
 from importlib.resources import files
 from pathlib import Path
+from typing import Annotated
 
+from corpusdb.commands import File, Files, Option, command
 from corpusdb.engine.store import Store
-from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.engine.text import literal
+from corpusdb.errors import CorpusdbError, nearest, warn
+from corpusdb.formats.output import new_file
 from corpusdb.formats.source import Source
-from corpusdb.result import Result
+from corpusdb.result import Kind, Result
+from corpusdb.rules.runs.records import stored_names
 from corpusdb.rules.study import Study
 
+PREFIX = "catalog:"
 _FOLDER = files("corpusdb.catalog") / "studies"
 
 
+@command
 def catalog(
-    store: Store, name: str | None = None, *, copy: str | os.PathLike[str] | None = None
+    store: Store,
+    name: Annotated[str | None, "A study of the catalog."] = None,
+    *,
+    copy: Annotated[
+        File | None, Option("PATH", "Write the study to a new file, for editing.")
+    ] = None,
 ) -> Result:
-    """List the ready-made studies, show one, or `copy` one to a file for editing."""
+    """List the ready-made studies, or show or copy one.
+
+    Examples:
+      corpusdb catalog
+      corpusdb catalog adjective-order --copy my-adjectives.yaml
+    """
     if name is None:
         if copy:
             raise CorpusdbError("Name the study to copy.")
@@ -26,13 +46,12 @@ def catalog(
         return Result(columns, rows, summary=Result(columns[:-1], [row[:-1] for row in rows]))
     text = _source(name).read_text()
     if copy is None:
-        return Result(["yaml"], [[text]])
+        return Result(["yaml"], [[text]], kinds={"yaml": Kind.DOCUMENT})
     path = Path(copy, f"{name}.yaml") if os.path.isdir(copy) else Path(copy)
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise CorpusdbError(f"Cannot write {path}: {error.strerror}.") from None
+    if path.exists():
+        raise CorpusdbError(f"{path} exists already. Name another file.")
+    with new_file(path, False) as draft:
+        draft.write_text(text, encoding="utf-8")
     return Result(["study", "file"], [[name, str(path)]])
 
 
@@ -43,23 +62,53 @@ def catalog_names() -> list[str]:
 
 
 def catalog_study(name: str) -> Study:
-    return _read(_source(name))
+    return replace(_read(_source(name)), from_catalog=True)
 
 
-def find_study(store: Store, name: str | os.PathLike[str], *, stored_first: bool = False) -> Study:
-    """A study from a YAML file, the catalog or the database."""
+def find_study(store: Store, name: File) -> Study:
+    """The study stored under a name, or else the catalog's, or else the one in that file.
+
+    `catalog:NAME` is the catalog's, whatever is stored.
+    """
     name = os.fspath(name)
-    if not stored_first and name in catalog_names():
+    if name.startswith(PREFIX):
+        return catalog_study(name.removeprefix(PREFIX))
+    latest = f"SELECT definition FROM runs WHERE study = {literal(name)} ORDER BY run DESC LIMIT 1"
+    if definition := store.value(latest):
+        study = replace(Study.from_json(definition), name=name)
+        if name not in catalog_names():
+            return study
+        if not (is_same := study.asks_the_same(catalog_study(name))):
+            warn(f"{name} is the study stored under that name. The catalog's is {PREFIX}{name}.")
+        return replace(study, from_catalog=is_same)
+    if name in catalog_names():
         return catalog_study(name)
-    if not stored_first and os.path.isfile(name):
+    if os.path.isfile(name):
         return _read(Source.of_path(name))
-    stored = dict(store.rows("SELECT study, definition FROM runs ORDER BY run"))
-    if name in stored:
-        return Study.from_json(stored[name])
-    if stored_first:
-        return find_study(store, name)
-    hint = nearest(name, [*catalog_names(), *stored]) or " `corpusdb catalog` lists the studies."
+    known = [*catalog_names(), *stored_names(store)]
+    hint = nearest(name, known) or " `corpusdb catalog` lists the studies."
     raise CorpusdbError(f"{name} is neither a study nor a file.{hint}")
+
+
+def find_studies(store: Store, given: Files) -> list[Study]:
+    """Studies by name, glob or file. None means the whole catalog."""
+    if not given:
+        return list(map(catalog_study, catalog_names()))
+    studies: dict[str, Study] = {}
+    for name in study_names(given, [*catalog_names(), *stored_names(store)]):
+        study = find_study(store, name)
+        if studies.setdefault(study.name, study) != study:
+            raise CorpusdbError(f"Two different studies are called {study.name}. Rename a file.")
+    return list(studies.values())
+
+
+def study_names(given: Files, known: Sequence[str]) -> list[str]:
+    """Names and paths, with each glob replaced by the known names that it matches."""
+    names = []
+    for name in map(str, [given] if isinstance(given, str | os.PathLike) else given or []):
+        matched = [] if name in known else [k for k in known if fnmatchcase(k, name)]
+        names += [name] if os.path.isfile(name) else matched or [name]
+    return list(dict.fromkeys(names))
 
 
 def _source(name: str) -> Source:

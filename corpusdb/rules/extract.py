@@ -2,107 +2,103 @@
 
 import hashlib
 import json
-import os
-import re
-from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace as changed
-from typing import Any
+from typing import Annotated
 
-from corpusdb.engine.corpora import Names, as_list
+from corpusdb.commands import File, Option, Spark, Where, command
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.relations import with_relations
-from corpusdb.query.selection import Folders, reading_from, select
+from corpusdb.query.selection import reading_from, select
 from corpusdb.result import Result
-from corpusdb.rules.catalog import find_study
-from corpusdb.rules.jobs import plan, run_jobs
+from corpusdb.rules.catalog import catalog_names, catalog_study, find_study
+from corpusdb.rules.jobs import run_jobs
+from corpusdb.rules.plan import plan, repeated
 from corpusdb.rules.relations import is_about_relations
-from corpusdb.rules.rules import rules_of_runs
-from corpusdb.rules.settings import DEFAULT_RESAMPLES, Settings
+from corpusdb.rules.rules import show_runs
+from corpusdb.rules.runs.records import runs_of
+from corpusdb.rules.settings import Options
 from corpusdb.rules.study import Study, for_both
 
 
+@command(writes=True)
 def extract(
     store: Store,
-    /,
-    study: str | os.PathLike[str] | None = None,
+    study: Annotated[File | None, "A stored study, a catalog name or a YAML file."] = None,
     *,
-    scope: str | None = None,
-    conclusion: str | None = None,
-    name: str | None = None,
-    corpus: Names = None,
-    split: Names = None,
-    file: Names = None,
-    document: Names = None,
-    meta: Names | Mapping[str, Names] = None,
-    pool: bool = False,
-    contrast: str | None = None,
-    held_out: str | None = None,
-    predictor: Names = None,
-    exclude: Names = None,
-    lemmas: bool = False,
-    weight: bool = False,
-    length: bool = False,
-    replace: bool = False,
-    all: bool = False,
-    stability: int | bool = 0,
-    balance: bool = False,
-    spark: Folders = None,
-    master: str | None = None,
-    sample: int | None = None,
-    **learning: Any,
+    scope: Annotated[str | None, Option("S", "A Grew request.")] = None,
+    conclusion: Annotated[
+        str | None, Option("Q", "Clauses, or a key such as Y.Case or S#V#O.")
+    ] = None,
+    contrast: Annotated[
+        str | None, Option("KEY", "Make Q the corpus, language or a metadata value.")
+    ] = None,
+    name: Annotated[str | None, "The name to store the rules under."] = None,
+    where: Where,
+    pool: Annotated[bool | None, "Learn from the corpora together."] = None,
+    options: Options,
+    fresh: Annotated[bool, "Start from the defaults, not from the stored settings."] = False,
+    replace: Annotated[bool, "Delete rules that answer another question under this name."] = False,
+    spark: Spark,
+    all: Annotated[bool, "Show every rule, not only the outline."] = False,
 ) -> Result:
-    """Learn a study's rules on each corpus, store them, and give them.
+    """Learn and store the rules of a study: a catalog name, or a YAML file of ours or Grex's.
 
-    `study` is a catalog name or a YAML file; or give a `scope` and a `conclusion`. `learning`
-    takes `degree`, `min_count`, `learner`, `solver`, `alpha_start`, `alpha_end`, `alpha_num`,
-    `max_depth` and `seed`.
+    A study that is stored already repeats its settings and its choice of sentences, except for
+    those that you give.
+
+    Examples:
+      corpusdb extract subject-inversion
+      corpusdb extract adjective-order --lemmas --held-out test --stability 50
+      corpusdb extract --scope 'pattern { V -[comp:obj]-> O }' --conclusion 'O << V' --name clitics
     """
-    if unknown := learning.keys() - Settings.__annotations__:
-        raise CorpusdbError(f"Unknown option: {', '.join(sorted(unknown))}.")
-    resamples = DEFAULT_RESAMPLES if stability is True else int(stability)
-    settings = Settings(**learning, stability=resamples, balance=balance or bool(contrast))
     if contrast:
         if conclusion:
             raise CorpusdbError("--contrast takes the place of a conclusion. Give only one.")
         conclusion = f"meta.{contrast.removeprefix('meta.')}"
-    if sample is not None and not spark:
+        options = changed(options, balance=options.balance is not False)
+    if options.sample is not None and not spark.spark:
         raise CorpusdbError("--sample goes with --spark FOLDER.")
+    is_remote = spark.spark or spark.master
     with (
-        reading_from(store, spark, master) if spark or master else nullcontext(store) as source,
-        store.reading(writable=True, create=bool(spark)),
+        reading_from(store, spark.spark, spark.master)
+        if is_remote
+        else nullcontext(store) as source,
+        store.reading(writable=True, create=bool(spark.spark)),
     ):
         asked = _define(store, study, scope, conclusion, name, contrast)
-        asked = changed(
-            asked,
-            predictors=asked.predictors | {text: text for text in as_list(predictor)},
-            exclude=asked.exclude + as_list(exclude),
-            lemmas=asked.lemmas or lemmas,
-            weight=asked.weight or weight,
-            length=asked.length or length,
-        )
-        selection = select(
-            source, corpus=corpus, split=split, file=file, document=document, meta=meta
-        )
+        selection = select(source, **vars(where))
         if is_about_relations(asked):
             selection = with_relations(source, selection)
-        is_pooled = pool or _is_about_corpora(asked)
-        jobs = plan(source, asked, selection, settings, pool=is_pooled, held_out=held_out)
-        if spark:
+        earlier = [] if scope or conclusion else runs_of(store, str(study))
+        if fresh and earlier and asked.from_catalog and study in catalog_names():
+            asked = changed(catalog_study(str(study)), name=asked.name)
+        earlier = [] if fresh else earlier
+        jobs = plan(
+            source,
+            asked,
+            selection,
+            options,
+            earlier,
+            pool=pool,
+            corpora_are_named=bool(where.corpus),
+            adds_corpora=asked.from_catalog and study in catalog_names(),
+        )
+        if spark.spark:
             from corpusdb.rules import spark_jobs
 
-            runs, notes = spark_jobs.run_jobs(store, source, jobs, sample, replace)
+            runs, notes = spark_jobs.run_jobs(store, source, jobs, replace)
         else:
             runs, notes = run_jobs(store, jobs, replace=replace)
-        rows = rules_of_runs(store, runs, all=all)
-    rows.notes = notes + rows.notes
+        rows = show_runs(store, runs, all)
+    rows.notes[:0] = repeated(jobs, selection, options) + notes
     return rows
 
 
 def _define(
     store: Store,
-    study: str | os.PathLike[str] | None,
+    study: File | None,
     scope: str | None,
     conclusion: str | None,
     name: str | None,
@@ -128,13 +124,7 @@ def _define(
             description=None,
             topic=None,
             wals=None,
+            from_catalog=False,
             exclude=[] if conclusion else found.exclude,
         )
-    if name is not None and not name.strip():
-        raise CorpusdbError("A study needs a name.")
     return changed(found, name=name or found.name)
-
-
-def _is_about_corpora(study: Study) -> bool:
-    """Whether Q is which corpus or language an occurrence is from, which takes several at once."""
-    return any(re.match(r"meta\.(corpus|language)\b", text) for text in study.conclusion.values())

@@ -1,96 +1,48 @@
 """Running a study on corpora: observe, learn and store, one job after another."""
 
-import json
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import asdict, dataclass
-from dataclasses import replace as changed
-from typing import Any
 
 from corpusdb.analyses.stats import warn_of_gaps
-from corpusdb.engine.corpora import select_corpora
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import among
-from corpusdb.errors import CorpusdbError, warn
+from corpusdb.errors import warn
 from corpusdb.progress import progress
-from corpusdb.query.selection import Selection
 from corpusdb.query.vocabulary import warn_of_unknown
 from corpusdb.request import syntax
 from corpusdb.request.parser import parse_scope
 from corpusdb.rules.conclusions import parse_conclusion
 from corpusdb.rules.learning import Learned, learn
 from corpusdb.rules.observe import Observations, observe, scheme_of
+from corpusdb.rules.plan import Job
 from corpusdb.rules.relations import is_about_relations, observe_relations
-from corpusdb.rules.settings import Settings
-from corpusdb.rules.study import Study
-from corpusdb.rules.write import make_way, write_runs
-
-SPLITS = ("train", "dev", "test")
-
-
-@dataclass(frozen=True)
-class Job:
-    """One study on one corpus, or on one pool."""
-
-    study: Study
-    selection: Selection
-    settings: Settings
-    held_out: Selection | None = None
-    held_out_name: str | None = None
-
-    @property
-    def corpus(self) -> str:
-        return "+".join(corpus.name for corpus in self.selection.corpora)
-
-
-def plan(
-    store: Store,
-    study: Study,
-    selection: Selection,
-    settings: Settings,
-    *,
-    pool: bool = False,
-    held_out: str | None = None,
-) -> list[Job]:
-    settings = changed(settings, degree=settings.degree or study.degree)
-    if study.slots is not None and not settings.grid:
-        settings = changed(settings, alpha_num=100)
-    others = select_corpora(store, held_out) if held_out and held_out not in SPLITS else []
-    corpora = [corpus for corpus in selection.corpora if corpus not in others]
-    if not corpora:
-        raise CorpusdbError(f"With {held_out} held out, no corpus is left to learn from.")
-    jobs = []
-    for group in [corpora] if pool else [[corpus] for corpus in corpora]:
-        training, checking = selection.only(*group), None
-        scheme_of(selection.only(*group, *others))
-        if others:
-            checking = Selection(tuple(others))
-        elif held_out:
-            names = among("corpus", [corpus.name for corpus in group])
-            splits = store.column(f"SELECT DISTINCT split FROM sentences WHERE {names}")
-            if held_out not in splits or splits == [held_out]:
-                raise CorpusdbError(
-                    f"{group[0].name} needs a {held_out} split and another to hold it out."
-                )
-            checking = training.within("split", [held_out])
-            training = training.without("split", held_out)
-        jobs.append(Job(study, training, settings, checking, held_out))
-    return jobs
+from corpusdb.rules.runs.records import Run
+from corpusdb.rules.write import store_runs
 
 
 def run_jobs(
     store: Store, jobs: list[Job], *, replace: bool = False
-) -> tuple[list[int], list[str]]:
-    """The runs stored, and notes. Each job is a transaction, so Ctrl-C keeps those done."""
-    runs, notes = [], []
+) -> tuple[list[Run], list[str]]:
+    """The runs made, and notes. Each job is a transaction, so Ctrl-C keeps those done."""
+    runs, notes, unused = [], [], []
     with store.reading(writable=True), progress("Learning rules", len(jobs)) as advance:
         for job, seen, results in _learned(store, jobs, advance):
-            with store.writing():
-                notes += make_way(store, job.study, replace)
-                runs += write_runs(store, job.study, describe_job(job), seen, results)
+            made, said = store_runs(store, describe_job(job, seen), seen, results, replace)
+            runs, notes = runs + made, notes + said
+            unused += [seen.unused_exclusions] * bool(len(seen.answers))
+    warn_of_exclusions(jobs[0], unused)
     return runs, notes
+
+
+def warn_of_exclusions(job: Job, unused: list[Mapping[str, str]]) -> None:
+    """Name each exclusion that matched nothing in any corpus."""
+    for regex, hint in (unused or [{}])[0].items():
+        is_ours = job.study.from_catalog and regex not in job.settings.exclude
+        if not is_ours and all(regex in others for others in unused):
+            warn(
+                f"--exclude {regex} matches no attribute's whole name, and left nothing out.{hint}"
+            )
 
 
 def _learned(
@@ -125,7 +77,7 @@ def _learned(
 
 
 def _observe(store: Store, job: Job) -> tuple[Observations, Observations | None]:
-    study, min_count = job.study, job.settings.min_count
+    study, min_count = job.settings.applied_to(job.study), job.settings.min_count
     read = observe_relations if is_about_relations(study) else observe
     seen = read(store, study, job.selection, min_count)
     warn_of_job(store, job, seen)
@@ -135,8 +87,7 @@ def _observe(store: Store, job: Job) -> tuple[Observations, Observations | None]
 def warn_of_job(store: Store, job: Job, seen: Observations) -> None:
     scope, question = parse_scope(seen.scope), parse_conclusion(seen.conclusion)
     n_s, where = len(seen.answers), f"{job.study.name} on {job.corpus}"
-    # A catalog study names more labels than any one treebank uses.
-    if (not job.study.topic or not n_s) and not is_about_relations(job.study):
+    if (not job.study.from_catalog or not n_s) and not is_about_relations(job.study):
         key = syntax.Whether(question) if isinstance(question, tuple) else question
         matched = [corpus.id for corpus in job.selection.corpora] if n_s else []
         warn_of_unknown(store, job.selection, scope, [key], matched)
@@ -152,14 +103,23 @@ def warn_of_job(store: Store, job: Job, seen: Observations) -> None:
         warn(f"{where}: Q is {how} ({n_sq} of {n_s} occurrences), so there is no rule to learn.")
 
 
-def describe_job(job: Job) -> dict[str, Any]:
-    read = job.selection.corpora + (job.held_out.corpora if job.held_out else ())
-    return {
-        "corpus": job.corpus,
-        "scheme": scheme_of(job.selection),
-        "corpora": list(dict.fromkeys(corpus.name for corpus in read)),
-        "pooled": [corpus.name for corpus in job.selection.corpora],
-        "checksum": "+".join(corpus.checksum for corpus in job.selection.corpora),
-        "held_out": job.held_out_name,
-        "parameters": json.dumps(asdict(job.settings) | {"subcorpus": job.selection.subcorpus}),
-    }
+def describe_job(job: Job, seen: Observations) -> Run:
+    """What the job's runs have in common."""
+    return Run(
+        study=job.study.name,
+        corpus=job.corpus,
+        scheme=scheme_of(job.selection),
+        scope=seen.scope,
+        conclusion=seen.conclusion,
+        n_s=len(seen.answers),
+        n_sq=0,
+        n_attributes=sum(p.pattern not in seen.left_out for p in seen.predictors),
+        definition=job.study,
+        settings=job.settings,
+        subcorpus=job.subcorpus,
+        enhanced=job.selection.enhanced,
+        corpora=[corpus.name for corpus in job.corpora],
+        pooled=[corpus.name for corpus in job.selection.corpora],
+        checksum="+".join(corpus.checksum for corpus in job.selection.corpora),
+        nodes=list(seen.node_names),
+    )

@@ -69,6 +69,8 @@ class Observations:
     keys: Mapping[Key, Predictor] = field(default_factory=dict)
     """Which rows of `features_sql` make which column."""
     left_out: Mapping[str, str] = field(default_factory=dict)
+    unused_exclusions: Mapping[str, str] = field(default_factory=dict)
+    """Each with a hint."""
     compared: Sequence[np.ndarray] = ()
     """For agreement, the values of its two sides, as numbers, with -1 for none."""
 
@@ -134,6 +136,7 @@ def observe(
         query,
         matrix.keys,
         space.left_out | matrix.constant,
+        space.exclusions.unused,
         _coded(_numbered(found, "side")),
     )
 

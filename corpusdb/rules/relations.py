@@ -1,6 +1,5 @@
 """A study whose scope is discourse relations: its observations, and its rules' examples."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,7 +20,7 @@ from corpusdb.result import Result
 from corpusdb.rules.attributes import Predictor
 from corpusdb.rules.conclusions import answerable, as_blocks, parse_conclusion
 from corpusdb.rules.observe import Observations, Occurrences, read_matrix, scheme_of
-from corpusdb.rules.space import EXCLUDED, GIVES_Q_AWAY, Key
+from corpusdb.rules.space import EXCLUDED, GIVES_Q_AWAY, Exclusions, Key
 from corpusdb.rules.study import Study
 
 _FEATURES = f"""
@@ -78,7 +77,7 @@ def observe_relations(
     telling = {name for name, _ in relations.tests_of(asked)}
     for family in (relations.LABELS, relations.MARKING):
         telling.update(family if telling.intersection(family) else ())
-    left_out = {}
+    left_out, exclusions = {}, Exclusions(study.exclude)
 
     def choose(counts: dict[Any, int]) -> dict[Key, Predictor]:
         keys = {}
@@ -88,11 +87,10 @@ def observe_relations(
                 keys[key] = own[int(value)]
                 continue
             pattern = f"{node}.{name}={value}"
+            is_excluded = exclusions.match(pattern, f"{node}.{name}")
             if name in telling:
                 left_out[pattern] = GIVES_Q_AWAY
-            elif any(
-                re.fullmatch(r, x) for r in study.exclude for x in (pattern, f"{node}.{name}")
-            ):
+            elif is_excluded:
                 left_out[pattern] = EXCLUDED
             elif counts[key] >= min_count and (study.lemmas or not name.endswith("_lemma")):
                 blocks = f"with {{ {node} [{name}={syntax.quote(value)}] }}"
@@ -111,6 +109,7 @@ def observe_relations(
         _FEATURES,
         matrix.keys,
         left_out | matrix.constant,
+        exclusions.unused,
     )
 
 

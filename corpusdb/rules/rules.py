@@ -1,42 +1,50 @@
 """The `rules` and `examples` commands."""
 
-import json
-import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Annotated, Any
 
 from corpusdb.analyses.find import show_matches
+from corpusdb.commands import Corpora, Option, command
 from corpusdb.engine.corpora import Names, as_list
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, literal
 from corpusdb.errors import CorpusdbError
 from corpusdb.request.parser import RelationScope, parse_scope
-from corpusdb.result import Result
+from corpusdb.result import Kind, Result
 from corpusdb.rules.relations import relation_examples
-from corpusdb.rules.storage import require_study
+from corpusdb.rules.runs import records
+from corpusdb.rules.runs.records import Run, require_study
+from corpusdb.rules.runs.table import rule_rows
 
 Record = dict[str, Any]
-_SHARES = ["precision", "coverage", "chance", "stability", "held_out_precision", "share"]
-_MARKS = {"exception": "except ", "near-duplicate": "≈ "}
+StudyName = Annotated[str, "A stored study."]
+Value = Annotated[str | None, "For a conclusion with several values, this one."]
 
 
+@command
 def rules(
     store: Store,
-    study: str | None = None,
+    study: Annotated[str | None, "A stored study. Default: all."] = None,
     *,
-    corpus: Names = None,
-    value: str | None = None,
-    all: bool = False,
-    outline: bool = False,
+    corpus: Corpora = None,
+    value: Value = None,
+    all: Annotated[bool, "Show every rule, not only the outline."] = False,
+    outline: Annotated[bool, "Give only the outline in the other formats too."] = False,
 ) -> Result:
-    """Stored rules. A table shows the outline unless `all`; `outline` cuts every format to it."""
+    """Show stored rules.
+
+    Examples:
+      corpusdb rules subject-inversion --all
+    """
     with store.reading():
-        runs = find_runs(store, study, corpus, value)
-        rows = rules_of_runs(store, [run["run"] for run in runs], all=all)
-    if outline:
-        kept = list(rows.columns).index("in_outline")
-        rows.rows = [row for row in rows.rows if row[kept]]
+        return show_runs(store, records.find_runs(store, study, corpus, value), all, outline)
+
+
+def show_runs(store: Store, runs: Sequence[Run], all: bool, outline: bool = False) -> Result:
+    rows = rule_rows(sorted(runs, key=lambda run: (run.study, run.corpus)), all, outline)
+    if len({run.study for run in runs}) == 1:
+        rows.notes += _left_out(store, among("run", [run.run for run in runs]))
     return rows
 
 
@@ -69,24 +77,6 @@ def one_run(store: Store, study: str, corpus: Names = None, value: str | None = 
     return runs[0]
 
 
-def rules_of_runs(store: Store, runs: Sequence[int], *, all: bool = False) -> Result:
-    chosen = among("run", runs)
-    described = store.records(f"FROM runs WHERE {chosen} ORDER BY study, corpus, run")
-    records = store.records(f"FROM rules WHERE {chosen} ORDER BY study, corpus, run, rank")
-    columns = (
-        list(records[0]) if records else store.column("SELECT column_name FROM (DESCRIBE rules)")
-    )
-    rows = Result.of(records, [column for column in columns if column != "grex_pattern"])
-    by_run: dict[int, list[Record]] = {run["run"]: [] for run in described}
-    for record in records:
-        by_run[record["run"]].append(record)
-    rows.summary = _summary(described, by_run, all) if records else _counts(described)
-    rows.notes = [_note(run, by_run[run["run"]], all) for run in described]
-    if len({run["study"] for run in described}) == 1:
-        rows.notes += _left_out(store, chosen)
-    return rows
-
-
 def in_outline_order(
     records: list[Record], parent: int | None = None, depth: int = 0
 ) -> Iterator[tuple[Record, int]]:
@@ -107,64 +97,6 @@ def hits_of(rule: Record) -> int:
     return rule["n_spq"] if rule["direction"] == "Q" else rule["n_sp"] - rule["n_spq"]
 
 
-def _summary(runs: list[Record], by_run: dict[int, list[Record]], everything: bool) -> Result:
-    lines = []
-    for records in by_run.values():
-        for record, depth in [(r, 0) for r in records] if everything else outline_of(records):
-            lead = (
-                "  " * (depth - 1) + "└ " + _MARKS.get(record["parent_relation"], "")
-                if depth
-                else ""
-            )
-            cases = {
-                "cases": f"{hits_of(record)}/{record['n_sp']}",
-                "p_adj": f"{record['p_adjusted'] or 1:.0e}",
-            }
-            lines.append(record | cases | {"pattern": lead + record["pattern"]})
-    varying = [c for c in ("study", "corpus", "value") if len({run[c] for run in runs}) > 1]
-    checks = [c for c in _SHARES[2:5] if any(line[c] is not None for line in lines)]
-    columns = [
-        *varying,
-        "rank",
-        "pattern",
-        "direction",
-        "cases",
-        "precision",
-        "coverage",
-        *checks,
-        "p_adj",
-    ]
-    return Result.of(lines, columns, percent=_SHARES)
-
-
-def _counts(runs: list[Record]) -> Result:
-    records = [
-        run | {"share": run["n_sq"] / run["n_s"] if run["n_s"] else None, "rules": 0}
-        for run in runs
-    ]
-    columns = ["study", "corpus", "n_s", "n_sq", "share", "rules"]
-    return Result.of(records, columns, percent=_SHARES, missing="no data")
-
-
-def _note(run: Record, records: list[Record], everything: bool) -> str:
-    where = f"{run['study']} on {run['corpus']}"
-    if not run["n_s"]:
-        return f"{where}: no data."
-    chance = "" if run["chance"] is None else f", {run['chance']:.1%} by chance"
-    conclusion = re.sub(r"\s+", " ", run["conclusion"])
-    note = (
-        f"{where}: Q is `{conclusion}`, true of {run['n_sq']:,} of {run['n_s']:,} occurrences "
-        f"({run['n_sq'] / run['n_s']:.1%}{chance})."
-    )
-    if not records:
-        return f"{note} No rule."
-    significant, outlined = (
-        sum(bool(r[c]) for r in records) for c in ("significant", "in_outline")
-    )
-    shown = f" The outline has {outlined}; --all shows every rule." * (not everything)
-    return f"{note} {len(records)} rules, {significant} significant.{shown}"
-
-
 def _left_out(store: Store, chosen: str) -> list[str]:
     reasons: dict[str, dict[str, None]] = {}
     for reason, attribute in store.rows(
@@ -181,47 +113,46 @@ def _left_out(store: Store, chosen: str) -> list[str]:
     ]
 
 
+@command
 def examples(
     store: Store,
-    study: str,
-    rank: int,
+    study: StudyName,
+    rank: Annotated[int, "The rule's rank."],
     *,
-    corpus: Names = None,
-    value: str | None = None,
-    exceptions: bool = False,
-    limit: int | None = None,
-    context: int = 0,
-    tree: bool = False,
+    corpus: Corpora = None,
+    value: Value = None,
+    exceptions: Annotated[bool, "Only the exceptions."] = False,
+    limit: Annotated[
+        int | None, Option("N", "The N shortest of each kind. A table shows 10.", least=0)
+    ] = None,
+    context: Annotated[int, Option("N", "Sentences to add on each side.", least=0, most=100)] = 0,
+    tree: Annotated[bool, "Draw each as a tree."] = False,
 ) -> Result:
-    """A rule's occurrences, then its exceptions, with the scope's words marked.
+    """Show a rule's occurrences and its exceptions.
 
-    `limit` keeps that many of each, shortest first; a table shows ten of each without it.
+    Examples:
+      corpusdb examples subject-inversion 1
+      corpusdb examples subject-inversion 2 --exceptions --tree
     """
-    if min(context, limit or 0) < 0:
-        raise CorpusdbError("--context and --limit cannot be negative.")
     with store.reading():
-        run = one_run(store, study, corpus, value)
-        found = store.records(f"FROM rules WHERE run = {run['run']} AND rank = {int(rank)}")
-        if not found:
-            last = store.value(f"SELECT count(*) FROM rules WHERE run = {run['run']}")
-            raise CorpusdbError(f"{study} has {last} rules on {run['corpus']}, and no rule {rank}.")
-        parameters, stored = json.loads(run["parameters"]), f"run = {run['run']} LIMIT 1"
-        if parameters.get("spark") and not store.rows(f"FROM scope_matches WHERE {stored}"):
+        run = records.one_run(store, study, corpus, value)
+        rule = vars(run.rule(rank))
+        if run.spark and not store.rows(f"FROM scope_matches WHERE run = {run.run} LIMIT 1"):
             raise CorpusdbError(
                 f"No examples are stored: {study} was learned on Spark, from a corpus that this "
-                f"database did not hold. Load a part of {run['corpus']} and give `corpusdb find` "
+                f"database did not hold. Load a part of {run.corpus} and give `corpusdb find` "
                 "the study's scope followed by the rule's predictor."
             )
-    rule = found[0]
-    if isinstance(parse_scope(run["scope"]), RelationScope):
+    if isinstance(parse_scope(run.scope), RelationScope):
         return relation_examples(store, rule, exceptions, limit)
 
     def shown(most: int | None) -> Iterator[list[Any]]:
-        query = examples_query(run["run"], rule, exceptions, most)
+        query = examples_query(run.run, rule, exceptions, most)
         matches = ((sentence, *nodes, kind, q) for sentence, nodes, kind, q in store.stream(query))
-        yield from show_matches(store, matches, run["nodes"], context=context, tree=tree)
+        yield from show_matches(store, matches, run.nodes, context=context, tree=tree)
 
     last_column = "tree" if tree else "sentence"
+    kinds = {"tree": Kind.TREE, "sentence": Kind.SENTENCE}
     against = rule["n_sp"] - hits_of(rule)
     return Result(
         ["corpus", "sent_id", "kind", "q", last_column],
@@ -232,12 +163,14 @@ def examples(
                 [kind, sent_id, text]
                 for _, sent_id, kind, _, text in shown(10 if limit is None else limit)
             ),
+            kinds=kinds,
         ),
+        kinds=kinds,
         notes=[
-            f"Rule {rank}: {rule['pattern']} → {rule['direction']}. {rule['n_sp']:,} occurrences, "
-            f"{against:,} of them exceptions."
+            f"Rule {rank} on {run.where}: {rule['pattern']} → {rule['direction']}. "
+            f"{rule['n_sp']:,} occurrences, {against:,} of them exceptions."
             + " Those shown are from the sample."
-            * bool(parameters.get("sample"))
+            * bool(run.settings.sample)
         ],
     )
 

@@ -1,42 +1,145 @@
-"""How rules are learned and checked."""
+"""How rules are learned and checked: what a user gives, and what a run was made with."""
 
-from dataclasses import dataclass
-from typing import Any
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Literal
 
-from corpusdb.errors import CorpusdbError
+from corpusdb.commands import Names, Option
+from corpusdb.rules.study import Study
 
-SOLVERS = ("working-set", "skglm")
-LEARNERS = ("lasso", "tree")
-DEFAULT_RESAMPLES = 50
+NOTHING_HELD_OUT = "none"
+
+
+def _penalty(help: str) -> Option:
+    # No gradient exceeds 1, and under a millionth the solver's own error takes over.
+    return Option("λ", help, least=1e-6, most=1000)
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options of `extract` that a stored study repeats. None stands for "not given"."""
+
+    degree: Annotated[
+        int | None,
+        Option("N", "Attributes per rule (2).", least=1, most=3, aliases=("--max-degree",)),
+    ] = None
+    min_count: Annotated[
+        int | None,
+        Option(
+            "N",
+            "Fewest occurrences of a pattern (5).",
+            least=1,
+            most=10**9,
+            aliases=("--min-feature_occurence",),
+        ),
+    ] = None
+    lemmas: Annotated[bool | None, "Search open-class lemmas too."] = None
+    weight: Annotated[bool | None, "Search the size of each node's subtree too."] = None
+    length: Annotated[bool | None, "Search the length of each node's dependency too."] = None
+    predictor: Annotated[Names, Option("P", "Clauses to search as one more attribute.")] = ()
+    exclude: Annotated[
+        Names, Option("REGEX", r"Attributes to leave out, such as '.*\.Gender' or 'X << Y'.")
+    ] = ()
+    held_out: Annotated[
+        str | None, Option("NAME", "A split or a corpus to check the rules on, or none.")
+    ] = None
+    stability: Annotated[
+        int | None, Option("[N]", "Resample N (50) times.", alone=50, least=0, most=10_000)
+    ] = None
+    balance: Annotated[bool | None, "Learn from as many occurrences of each value of Q."] = None
+    learner: Annotated[Literal["lasso", "tree"] | None, "Default: lasso."] = None
+    solver: Annotated[Literal["working-set", "skglm"] | None, "Default: working-set."] = None
+    alpha_start: Annotated[
+        float | None, _penalty("The first λ of an even grid, as in Grex (0.1).")
+    ] = None
+    alpha_end: Annotated[float | None, _penalty("Its last λ (0.001).")] = None
+    alpha_num: Annotated[
+        int | None, Option("N", "Its number of steps (100).", least=1, most=10_000)
+    ] = None
+    max_depth: Annotated[
+        int | None, Option("N", "Of the decision tree (12).", least=1, most=100)
+    ] = None
+    seed: Annotated[
+        int | None, Option("N", "For samples and the tree (0).", least=0, most=2**32 - 1)
+    ] = None
+    sample: Annotated[
+        int | None,
+        Option("N", "With --spark, learn from at most N (200,000) matches.", least=1, most=10**9),
+    ] = None
+
+    @property
+    def given(self) -> dict[str, object]:
+        values = {name: value for name, value in vars(self).items() if value not in (None, (), [])}
+        return values | {"held_out": None} if self.held_out == NOTHING_HELD_OUT else values
 
 
 @dataclass(frozen=True)
 class Settings:
+    """Where `degree`, `lemmas`, `weight` and `length` are None, the study decides."""
+
     degree: int | None = None
     min_count: int = 5
+    lemmas: bool | None = None
+    weight: bool | None = None
+    length: bool | None = None
+    predictor: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    held_out: str | None = None
+    stability: int = 0
+    """The number of resamples."""
+    balance: bool = False
     learner: str = "lasso"
     solver: str = "working-set"
     alpha_start: float | None = None
     alpha_end: float | None = None
     alpha_num: int | None = None
     max_depth: int = 12
-    stability: int = 0
-    """The number of resamples."""
-    balance: bool = False
     seed: int = 0
+    sample: int | None = None
 
-    def __post_init__(self) -> None:
-        choices = {"degree": (None, 1, 2, 3), "learner": LEARNERS, "solver": SOLVERS}
-        for name, allowed in choices.items():
-            if getattr(self, name) not in allowed:
-                listed = " or ".join(str(choice) for choice in allowed if choice)
-                raise CorpusdbError(f"The {name} is {listed}, not {getattr(self, name)}.")
-        for name, least in {"min_count": 1, "max_depth": 1, "stability": 0, "seed": 0}.items():
-            if getattr(self, name) < least:
-                raise CorpusdbError(f"--{name.replace('_', '-')} must be {least} or more.")
+    def under(self, options: Options) -> "Settings":
+        return Settings(**vars(self) | options.given)
+
+    def completed_by(self, study: Study) -> "Settings":
+        is_grex_grid = study.slots is not None and not self.grid
+        return replace(
+            self,
+            degree=self.degree or study.degree,
+            alpha_num=100 if is_grex_grid else self.alpha_num,
+        )
+
+    def applied_to(self, study: Study) -> Study:
+        """The study with the space of predictors that these settings ask for."""
+        return replace(
+            study,
+            predictors=study.predictors | {text: text for text in self.predictor},
+            exclude=[*study.exclude, *self.exclude],
+            lemmas=study.lemmas if self.lemmas is None else self.lemmas,
+            weight=study.weight if self.weight is None else self.weight,
+            length=study.length if self.length is None else self.length,
+        )
+
+    def as_flags(self, study: Study, without: Options) -> list[str]:
+        """What differs from the study's defaults, as it would be typed.
+
+        >>> Settings(stability=20, lemmas=True).as_flags(Study("", {}, {}), Options())
+        ['--lemmas', '--stability 20']
+        """
+        usual, flags = Settings().completed_by(study), []
+        for name in (field.name for field in fields(self) if field.name not in without.given):
+            value, flag = getattr(self, name), name.replace("_", "-")
+            if value in (None, getattr(usual, name)):
+                continue
+            if isinstance(value, bool):
+                flags.append(f"--{flag}" if value else f"--no-{flag}")
+            else:
+                values = value if isinstance(value, list | tuple) else [value]
+                flags += [f"--{flag} {shlex.quote(str(one))}" for one in values]
+        return flags
 
     @property
-    def grid(self) -> dict[str, Any]:
+    def grid(self) -> dict[str, float]:
         """What was given of the λ grid. The rest is Grex's, and with nothing given it adapts."""
         given = {"start": self.alpha_start, "end": self.alpha_end, "num": self.alpha_num}
         return {name: value for name, value in given.items() if value is not None}

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from itertools import combinations
 
+from corpusdb.errors import nearest
 from corpusdb.request import syntax
 from corpusdb.request.features import MISC_PREFIX, is_morphological
 from corpusdb.rules.attributes import Attribute, Predictor
@@ -18,6 +19,29 @@ Key = tuple[str, str, str, str]
 GIVES_Q_AWAY = "gives Q away"
 RESTATES_S = "true of the whole scope"
 EXCLUDED = "excluded by the study"
+
+
+class Exclusions:
+    """A study's `exclude`, which remembers what it was tried on."""
+
+    def __init__(self, regexes: Collection[str]) -> None:
+        self._regexes, self._used, self._names = regexes, set[str](), set[str]()
+
+    def match(self, *names: str) -> bool:
+        """Whether some regex, or its plain text, is one of the names of an attribute."""
+        self._names.update(names if self._regexes else ())
+        found = {r for r in self._regexes for n in names if r == n or re.fullmatch(r, n)}
+        self._used |= found
+        return bool(found)
+
+    @property
+    def unused(self) -> dict[str, str]:
+        return {r: nearest(r, self._names) for r in self._regexes if r not in self._used}
+
+
+def _order_names(a: str, b: str) -> list[str]:
+    """Either order tells the other, so each answers to the names of both."""
+    return [f"{x}{sign}{y}" for x, y in ((a, b), (b, a)) for sign in (" << ", "<<", "#")]
 
 
 class Space:
@@ -49,9 +73,18 @@ class Space:
         )
         self.has_metadata = (SENTENCE, "meta") in self._slots
         self.left_out: dict[str, str] = {}
-        self.clauses = [
-            Predictor(name, as_blocks(text), name) for name, text in study.predictors.items()
-        ]
+        self.exclusions = Exclusions(study.exclude)
+        self._governors = {
+            edge.dependent: edge.governor
+            for edge in scope.pattern
+            if isinstance(edge, syntax.Edge) and edge.governor in self.nodes
+        }
+        self.clauses = []
+        for name, text in study.predictors.items():
+            if self.exclusions.match(name):
+                self.left_out[name] = EXCLUDED
+            else:
+                self.clauses.append(Predictor(name, as_blocks(text), name))
         if not self._is_grex:
             self._add_orders()
 
@@ -85,9 +118,12 @@ class Space:
     def _add_orders(self) -> None:
         for a, b in combinations(self.nodes, 2):
             for text in (f"{a} << {b}", f"{b} << {a}"):
+                is_excluded = self.exclusions.match(*_order_names(a, b))
                 # With A << C, knowing A << B and B << C is knowing Q.
                 if self._leaks.ordered & {a, b}:
                     self.left_out[text] = GIVES_Q_AWAY
+                elif is_excluded:
+                    self.left_out[text] = EXCLUDED
                 else:
                     self.clauses.append(Predictor(text, as_blocks(text), text))
 
@@ -101,13 +137,16 @@ class Space:
                 totals[attribute] += counts[key]
         kept = {}
         for attribute in sorted(totals, key=lambda attribute: attribute.simplicity):
+            names = [attribute.path, f"{attribute.path}={attribute.value}"]
+            if attribute.kind == "position" and attribute.node in self._governors:
+                names += _order_names(attribute.node, self._governors[attribute.node])
+            is_excluded = self.exclusions.match(*names)
             if totals[attribute] < min_count:
                 continue
             predictor = attribute.predictor(self.nodes)
-            names = (attribute.path, predictor.pattern)
             if attribute in self._leaks:
                 self.left_out[predictor.pattern] = GIVES_Q_AWAY
-            elif any(re.fullmatch(regex, name) for regex in self.study.exclude for name in names):
+            elif is_excluded:
                 self.left_out[predictor.pattern] = EXCLUDED
             else:
                 kept[attribute] = predictor

@@ -1,46 +1,44 @@
 """Extraction from exports: Spark observes and counts, this machine learns and stores."""
 
-import json
 from contextlib import ExitStack
 from dataclasses import replace as changed
 from typing import Any
 
 import numpy as np
 
-from corpusdb.engine.corpora import Corpus, all_corpora
+from corpusdb.engine.corpora import all_corpora
 from corpusdb.engine.spark.exports import RANGE
 from corpusdb.engine.spark.store import SparkStore
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
-from corpusdb.errors import CorpusdbError
 from corpusdb.learn.statistics import rule_statistics
 from corpusdb.learn.tree import rule_holds
 from corpusdb.progress import progress
-from corpusdb.rules.jobs import Job, describe_job, warn_of_job
+from corpusdb.rules.jobs import describe_job, warn_of_exclusions, warn_of_job
 from corpusdb.rules.learning import Learned, arrange_rules, held_out_figures, learn
 from corpusdb.rules.observe import Observations, Occurrences, observe
+from corpusdb.rules.plan import Job
+from corpusdb.rules.runs.records import Run
 from corpusdb.rules.spark_scope import Scope
-from corpusdb.rules.write import make_way, write_runs
+from corpusdb.rules.write import store_runs
 
 DEFAULT_SAMPLE = 200_000
 _SPANS = "min(sentence), min(anchor), count(*), max(sentence), max(anchor)"
 
 
 def run_jobs(
-    store: Store, exports: Store, jobs: list[Job], sample: int | None, replace: bool
-) -> tuple[list[int], list[str]]:
+    store: Store, exports: Store, jobs: list[Job], replace: bool
+) -> tuple[list[Run], list[str]]:
     """The runs stored, and notes. Each job is a transaction."""
     assert isinstance(exports, SparkStore)
-    most = DEFAULT_SAMPLE if sample is None else sample
-    if most < 1:
-        raise CorpusdbError("--sample must be 1 or more.")
-    runs, notes = [], []
+    runs, notes, unused = [], [], []
     with progress("Learning rules", len(jobs)) as advance:
         for job in jobs:
-            exports.narrow([corpus.id for corpus in _read_by(job)])
+            most = job.settings.sample or DEFAULT_SAMPLE
+            exports.narrow([corpus.id for corpus in job.corpora])
             with ExitStack() as closing:
                 scope, checked = (Scope(exports, most, job.settings.seed, closing) for _ in "ab")
-                study, min_count = job.study, job.settings.min_count
+                study, min_count = job.settings.applied_to(job.study), job.settings.min_count
                 seen = observe(exports, study, job.selection, min_count, read=scope.read)
                 warn_of_job(exports, job, seen)
                 held_out = None
@@ -52,26 +50,23 @@ def run_jobs(
                 if held_out and (scope.is_sampled or checked.is_sampled):
                     _recount_held_out(checked, held_out, results)
             local = _in_database(store, exports, job, seen.occurrences)
-            described = _described(store, exports, job, most if scope.is_sampled else None)
-            with store.writing():
-                notes += make_way(store, study, replace)
-                seen = changed(seen, occurrences=local or seen.occurrences)
-                runs += write_runs(store, study, described, seen, results, bool(local))
-            if described["corpus"] != job.corpus:
+            described = _described(store, exports, job, seen, most if scope.is_sampled else None)
+            seen = changed(seen, occurrences=local or seen.occurrences)
+            made, said = store_runs(store, described, seen, results, replace, bool(local))
+            runs, notes = runs + made, notes + said
+            unused += [seen.unused_exclusions] * bool(len(seen.answers))
+            if described.corpus != job.corpus:
                 notes.append(
                     f"The database knows another {job.corpus}, "
-                    f"so these rules are stored under {described['corpus']}."
+                    f"so these rules are stored under {described.corpus}."
                 )
             if scope.is_sampled:
                 notes.append(
-                    f"{study.name} on {described['corpus']}: learned from a sample of {most:,} of "
+                    f"{study.name} on {described.corpus}: learned from a sample of {most:,} of "
                     f"{scope.size:,} occurrences. Counts and statistics are those of them all."
                 )
+    warn_of_exclusions(jobs[0], unused)
     return runs, notes
-
-
-def _read_by(job: Job) -> list[Corpus]:
-    return [*dict.fromkeys(job.selection.corpora + (job.held_out.corpora if job.held_out else ()))]
 
 
 def _recount(scope: Scope, seen: Observations, results: list[Learned]) -> None:
@@ -143,16 +138,22 @@ def _in_database(
     return Occurrences(found.sentence + sentence_shift, nodes, found.holds)
 
 
-def _described(store: Store, exports: SparkStore, job: Job, sample: int | None) -> dict[str, Any]:
+def _described(
+    store: Store, exports: SparkStore, job: Job, seen: Observations, sample: int | None
+) -> Run:
     """A corpus that shares only its name with one of the database gets a name of its own."""
     known = {(corpus.name, corpus.checksum) for corpus in all_corpora(store)}
     for names, checksums in store.rows("SELECT DISTINCT pooled, checksum FROM runs"):
         known.update(zip(names, checksums.split("+"), strict=False))
-    namesakes = {c.name for c in _read_by(job) for n, s in known if n == c.name and s != c.checksum}
-    stored = {c.name: c.name + f"@{c.checksum[:8]}" * (c.name in namesakes) for c in _read_by(job)}
-    described = describe_job(job)
-    described |= {key: [stored[name] for name in described[key]] for key in ("corpora", "pooled")}
-    folders = sorted({exports.exports.places[corpus.id].folder for corpus in _read_by(job)})
-    source = {"spark": folders, "sample": sample}
-    parameters = json.dumps(json.loads(described["parameters"]) | source)
-    return described | {"corpus": "+".join(described["pooled"]), "parameters": parameters}
+    namesakes = {c.name for c in job.corpora for n, s in known if n == c.name and s != c.checksum}
+    stored = {c.name: c.name + f"@{c.checksum[:8]}" * (c.name in namesakes) for c in job.corpora}
+    run = describe_job(job, seen)
+    pooled = [stored[name] for name in run.pooled]
+    return changed(
+        run,
+        corpus="+".join(pooled),
+        pooled=pooled,
+        corpora=[stored[name] for name in run.corpora],
+        spark=sorted({exports.exports.places[corpus.id].folder for corpus in job.corpora}),
+        settings=changed(run.settings, sample=sample),
+    )

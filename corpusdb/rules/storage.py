@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, literal
-from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.rules.runs.records import require_study
 from corpusdb.rules.views import refresh_views
 
 RUN_TABLES = (
@@ -37,15 +37,6 @@ def forget_corpus(store: Store, corpus: str) -> None:
 def drop_study(store: Store, study: str) -> None:
     require_study(store, study)
     _drop_runs(store, f"study = {literal(study)}")
-
-
-def require_study(store: Store, study: str) -> None:
-    known = store.column("SELECT DISTINCT study FROM runs ORDER BY study")
-    if study not in known:
-        hint = nearest(study, known) or (f" Stored: {', '.join(known[:10])}." if known else "")
-        raise CorpusdbError(
-            f"No rules are stored for {study}; `corpusdb extract` learns them.{hint}"
-        )
 
 
 def delete_runs(store: Store, runs: Sequence[int]) -> None:

@@ -52,6 +52,8 @@ class Study:
     weight: bool = False
     length: bool = False
     degree: int = 2
+    from_catalog: bool = False
+    """A catalog study names more labels than any one treebank uses, and is not warned of it."""
 
     def __post_init__(self) -> None:
         for regex in self.exclude:

@@ -3,8 +3,9 @@
 import re
 from operator import itemgetter
 
+from corpusdb.engine.naming import free_name
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import among, identifier, literal
+from corpusdb.engine.text import among, identifier, literal, without_ctes
 from corpusdb.engine.views import create_view, drop_views, is_free
 
 
@@ -26,11 +27,8 @@ def refresh_views(store: Store, study: str) -> list[str]:
     }
     names = []
     for kind, query in filter(itemgetter(1), queries.items()):
-        name = wanted = f"{re.sub(r'[^0-9A-Za-z]+', '_', study).strip('_') or 'study'}_{kind}"
-        number = 1
-        while not is_free(store, name, owner):
-            number += 1
-            name = f"{wanted}_{number}"
+        wanted = f"{re.sub(r'[^0-9A-Za-z]+', '_', study).strip('_') or 'study'}_{kind}"
+        name = free_name(wanted, lambda name: is_free(store, name, owner), "_", 2)
         create_view(store, name, query, owner)
         names.append(name)
     return names
@@ -45,8 +43,9 @@ def _occurrences(study: str, nodes: list[str]) -> str:
 
 
 def _features(query: str, runs: list[int]) -> str:
+    occurrences = f"FROM (FROM scope_matches WHERE {among('run', sorted(runs))})"
+    query = without_ctes(query).replace("FROM study_scope", occurrences)
     return f"""(
-        WITH study_scope AS (FROM scope_matches WHERE {among("run", sorted(runs))})
         SELECT DISTINCT a.corpus AS corpus, unnest(f.rows) AS occurrence, a.attribute AS attribute,
             a.run AS run
         FROM ({query}) AS f

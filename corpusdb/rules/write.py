@@ -1,85 +1,120 @@
 """Storing a run with its rules."""
 
 import json
+from dataclasses import replace as changed
 from datetime import UTC, datetime
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
+from corpusdb.engine.naming import free_name
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import literal
+from corpusdb.engine.text import among, literal
 from corpusdb.rules.learning import Learned
 from corpusdb.rules.observe import Observations
+from corpusdb.rules.runs.records import Rule, Run, read_runs, runs_of
 from corpusdb.rules.storage import delete_runs
-from corpusdb.rules.study import Study
 from corpusdb.rules.views import refresh_views
 from corpusdb.version import VERSION
 
 
-def write_runs(
+def store_runs(
     store: Store,
-    study: Study,
-    described: dict[str, Any],
+    common: Run,
     seen: Observations,
     results: list[Learned],
+    replace: bool,
     with_occurrences: bool = True,
-) -> list[int]:
-    """Replace the study's runs on `described["corpus"]`. Call it while writing."""
-    place = {"study": study.name, "corpus": described["corpus"]}
-    same = " AND ".join(f"{column} = {literal(value)}" for column, value in place.items())
-    delete_runs(store, store.column(f"SELECT run FROM runs WHERE {same}"))
-    first = store.reserve("run", len(results))
-    common = (
-        place
-        | described
-        | {
-            "scope": seen.scope,
-            "n_attributes": sum(p.pattern not in seen.left_out for p in seen.predictors),
-            "title": study.title,
-            "description": study.description,
-            "definition": study.to_json(),
-            "versions": json.dumps(_versions()),
-            "nodes": list(seen.node_names),
-            "features_sql": seen.features_sql,
-            "created_at": datetime.now(UTC).strftime("%F %T"),
-        }
-    )
-    for run, learned in enumerate(results, first):
-        owner = place | {"run": run}
-        store.insert_records("runs", [common | learned.run | owner])
-        store.insert_records(
-            "rules", [r | owner | {"value": learned.run["value"]} for r in learned.rules]
+) -> tuple[list[Run], list[str]]:
+    """Store a job's runs in one transaction, unless they are empty and would displace others."""
+    place = {"study": common.study, "corpus": common.corpus}
+    runs = [
+        changed(
+            common,
+            **learned.run,
+            rules=[Rule(**rule, **place, value=learned.run["value"]) for rule in learned.rules],
         )
-        store.insert_records("rule_links", [link | owner for link in learned.links])
-        store.insert_records("path_steps", [step | owner for step in learned.steps])
-        store.insert_records("attributes", [attribute | owner for attribute in _attributes(seen)])
-        if with_occurrences:
-            _write_occurrences(store, run, seen, learned)
-        _write_coefficients(store, run, learned)
-    refresh_views(store, study.name)
-    return list(range(first, first + len(results)))
-
-
-def make_way(store: Store, study: Study, replace: bool) -> list[str]:
-    """A name has one question. Runs that answer another are renamed, or with `replace` deleted."""
-    name = literal(study.name)
-    stored = store.rows(f"SELECT run, definition FROM runs WHERE study = {name}")
-    stale = [run for run, old in stored if not Study.from_json(old).asks_the_same(study)]
-    if not stale:
-        return []
-    if replace:
-        delete_runs(store, stale)
-        return []
-    taken, number = store.column("SELECT DISTINCT study FROM runs"), 1
-    while (kept := f"{study.name}~{number}") in taken:
-        number += 1
-    for table in ("runs", "rules", "rule_links", "rule_counts", "attributes", "path_steps"):
-        store.execute(f"UPDATE {table} SET study = {literal(kept)} WHERE study = {name}")
-    refresh_views(store, kept)
-    return [
-        f"{study.name} asked another question before. Those rules are kept as the study {kept}."
+        for learned in results
     ]
+    with store.writing():
+        stored = runs_of(store, common.study)
+        displaced = [
+            old
+            for old in stored
+            if old.corpus == common.corpus or not old.definition.asks_the_same(common.definition)
+        ]
+        if not any(run.rules for run in runs):
+            if any(old.rules or old.n_s > common.n_s == 0 for old in displaced):
+                kept = f"Nothing was learned on {common.where}, so {common.study} stays as stored."
+                return runs, [kept]
+            # Stored, a mistyped choice of sentences would be repeated.
+            if common.subcorpus and not common.n_s:
+                return runs, []
+        others = [old for old in displaced if old.n_s and not _same_question(old, common)]
+        notes = [] if replace or not others else [_set_aside(store, others)]
+        first = store.reserve("run", len(runs))
+        for number, (run, learned) in enumerate(zip(runs, results, strict=True), first):
+            _write(store, changed(run, run=number), seen, learned, with_occurrences)
+            for old in displaced:
+                if old not in others and _same_rules(old, run):
+                    store.execute(f"UPDATE rule_counts SET run = {number} WHERE run = {old.run}")
+        delete_runs(store, [old.run for old in displaced if replace or old not in others])
+        refresh_views(store, common.study)
+        return read_runs(store, among("run", range(first, first + len(runs)))), notes
+
+
+def _same_question(a: Run, b: Run) -> bool:
+    return a.definition.asks_the_same(b.definition) and a.part == b.part
+
+
+def _same_rules(a: Run, b: Run) -> bool:
+    """If so, the recounts of one hold for the other."""
+    old, new = ([(r.value, r.predictor, r.n_sp, r.n_spq) for r in run.rules] for run in (a, b))
+    return old == new
+
+
+def _set_aside(store: Store, runs: list[Run]) -> str:
+    """Give runs that answer another question a name of their own."""
+    first, corpora = runs[0], {run.corpus for run in runs}
+
+    def can_take_them(name: str) -> bool:
+        there = runs_of(store, name)
+        return all(_same_question(run, first) and run.corpus not in corpora for run in there)
+
+    kept = free_name(first.study, can_take_them)
+    chosen = among("run", [run.run for run in runs])
+    for table in ("runs", "rules", "rule_links", "rule_counts", "attributes", "path_steps"):
+        store.execute(f"UPDATE {table} SET study = {literal(kept)} WHERE {chosen}")
+    refresh_views(store, kept)
+    where = f" on {first.where}" * (len(corpora) == 1)
+    return f"{first.study}{where} was another question. Its rules are kept as the study {kept}."
+
+
+def _write(
+    store: Store, run: Run, seen: Observations, learned: Learned, with_occurrences: bool
+) -> None:
+    owner = {"study": run.study, "corpus": run.corpus, "run": run.run}
+    parameters = {"subcorpus": run.subcorpus, "enhanced": run.enhanced, "spark": run.spark}
+    row = {k: v for k, v in vars(run).items() if k not in (*parameters, "settings", "rules")}
+    row |= {
+        "held_out": run.settings.held_out,
+        "title": run.definition.title,
+        "description": run.definition.description,
+        "definition": run.definition.to_json(),
+        "parameters": json.dumps(vars(run.settings) | parameters),
+        "versions": json.dumps(_versions()),
+        "features_sql": seen.features_sql,
+        "created_at": datetime.now(UTC).strftime("%F %T"),
+    }
+    store.insert_records("runs", [row])
+    store.insert_records("rules", [vars(rule) | owner for rule in run.rules])
+    store.insert_records("rule_links", [link | owner for link in learned.links])
+    store.insert_records("path_steps", [step | owner for step in learned.steps])
+    store.insert_records("attributes", [attribute | owner for attribute in _attributes(seen)])
+    if with_occurrences:
+        _write_occurrences(store, run.run, seen, learned)
+    _write_coefficients(store, run.run, learned)
 
 
 def _versions() -> dict[str, str]:

@@ -312,3 +312,28 @@ def test_the_catalog_lists_and_copies(demo, tmp_path):
 def test_a_bad_option_is_named(demo, options, message):
     with pytest.raises(CorpusdbError, match=message):
         demo.extract("subject-inversion", **options)
+
+
+@pytest.mark.parametrize("regex", ["S << O", "O<<S", ".*<<.*"])
+def test_an_order_can_be_excluded(demo, regex):
+    demo.extract(scope=CLAUSES, conclusion="O [upos=PRON]", exclude=regex)
+    reasons = demo.sql("from attributes").set_index("attribute").left_out
+    assert set(reasons[["S << O", "O << S"]]) == {"excluded by the study"}
+    # Where the governor is in the scope, its side is an order too.
+    others = reasons[["V << O", "O.parent.position=after"]]
+    assert others.notna().tolist() == [regex == ".*<<.*"] * 2
+
+
+def test_an_exclusion_that_matches_nothing_is_named(demo):
+    with pytest.warns(CorpusdbWarning, match="X.Gendr matches no.*X.Gender") as caught:
+        demo.extract("adjective-order", exclude=["X.Gendr", "X.Number"])
+    assert len(caught) == 1
+
+
+def test_a_table_for_a_paper_has_what_the_screen_shows(demo):
+    rules = demo.extract("subject-inversion")
+    caption, table = demo.export("subject-inversion", format="markdown").iloc[0, 0].split("\n\n")
+    rows = {int(row.split("|")[1]): row for row in table.splitlines()[2:]}
+    assert sorted(rows) == rules[rules.in_outline]["rank"].tolist() != rules["rank"].tolist()
+    assert "| 22/22 | 100.0% | 35.5% | 5e-12 |" in rows[3]
+    assert all(said in caption for said in ("SUD\\_French-Demo", "1=subj", "62 of 252"))

@@ -2,8 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
-from fnmatch import fnmatchcase
 from typing import Any
 
 from corpusdb.analyses.count import count_query
@@ -18,7 +16,6 @@ from corpusdb.query.vocabulary import warn_of_unknown
 from corpusdb.request import build as sql
 from corpusdb.request import syntax
 from corpusdb.request.parser import RelationScope, parse_scope
-from corpusdb.rules.catalog import catalog_names, find_study
 from corpusdb.rules.conclusions import Variable, parse_conclusion
 from corpusdb.rules.study import Study
 
@@ -27,29 +24,6 @@ Studies = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
 SHARES = ["share", "share_low", "share_high"]
 Counts = dict[str | None, dict[int, list[int]]]
 """n_s and n_sq by the value of the conclusion, if it has several, and by corpus id."""
-
-
-def study_names(given: Studies, known: Sequence[str]) -> list[str]:
-    """Names and paths, with each glob replaced by the known names that it matches."""
-    names = []
-    for name in map(str, [given] if isinstance(given, str | os.PathLike) else given or []):
-        matched = [] if name in known else [k for k in known if fnmatchcase(k, name)]
-        names += [name] if os.path.isfile(name) else matched or [name]
-    return list(dict.fromkeys(names))
-
-
-def find_studies(store: Store, given: Studies) -> list[Study]:
-    """Studies of the catalog, of files or of the database. None means the whole catalog."""
-    stored = store.column("SELECT DISTINCT study FROM runs ORDER BY study")
-    names = study_names(given, [*catalog_names(), *stored]) or catalog_names()
-    studies: dict[str, Study] = {}
-    for name in names:
-        study = find_study(store, name)
-        # A stored study that was renamed keeps its first name in its definition.
-        study = replace(study, name=name) if name in stored else study
-        if studies.setdefault(study.name, study) != study:
-            raise CorpusdbError(f"Two different studies are called {study.name}. Rename a file.")
-    return list(studies.values())
 
 
 def measure(store: Store, study: Study, selection: Selection) -> list[Record]:
@@ -68,7 +42,7 @@ def measure(store: Store, study: Study, selection: Selection) -> list[Record]:
         needs = [syntax.Test(question, "present")] if isinstance(question, syntax.Feature) else []
         reasons |= why_empty(store, request, empty, needs)
         # A catalog study names more labels than any one treebank uses.
-        if matched and not study.topic:
+        if matched and not study.from_catalog:
             _warn(store, part.only(*(c for c in part.corpora if c not in empty)), request, question)
     reasons |= {
         corpus.id: f"the study is not defined for {corpus.scheme.upper()}"

@@ -1,0 +1,146 @@
+"""From a study, options and what is stored, to the jobs that an extraction consists of."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from corpusdb.engine.corpora import Corpus, all_corpora, select_corpora
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among
+from corpusdb.errors import CorpusdbError
+from corpusdb.query.selection import Selection
+from corpusdb.rules.observe import scheme_of
+from corpusdb.rules.runs.records import Run, in_words
+from corpusdb.rules.settings import Options, Settings
+from corpusdb.rules.study import Study
+
+SPLITS = ("train", "dev", "test")
+
+
+@dataclass(frozen=True)
+class Job:
+    """One study on one corpus, or on one pool."""
+
+    study: Study
+    settings: Settings
+    subcorpus: str
+    """The choice of sentences, before any split is held out."""
+    selection: Selection
+    held_out: Selection | None
+
+    @property
+    def corpus(self) -> str:
+        return "+".join(corpus.name for corpus in self.selection.corpora)
+
+    @property
+    def corpora(self) -> list[Corpus]:
+        """Held-out ones included."""
+        checked = self.held_out.corpora if self.held_out else ()
+        return list(dict.fromkeys(self.selection.corpora + checked))
+
+
+def plan(
+    store: Store,
+    study: Study,
+    selection: Selection,
+    options: Options,
+    earlier: Sequence[Run] = (),
+    *,
+    pool: bool | None = None,
+    corpora_are_named: bool = True,
+    adds_corpora: bool = False,
+) -> list[Job]:
+    """`earlier` are stored runs of the study, whose settings hold where no others are given.
+
+    Unless corpora are named they are those of these runs, and with `adds_corpora` the rest too.
+    """
+    earlier = sorted((run for run in earlier if run.n_s), key=lambda run: run.run)
+    known = all_corpora(store)
+    stored = {_pool_of(run, known): run for run in earlier}
+    held_out = _held_out_corpora(store, Settings().under(options).held_out)
+    corpora = tuple(corpus for corpus in selection.corpora if corpus not in held_out)
+    groups = [(corpus,) for corpus in corpora]
+    if pool:
+        groups = [corpora]
+    elif earlier and not corpora_are_named:
+        read = {name for run in earlier for name in run.corpora}
+        kept = [tuple(corpus for corpus in group if corpus not in held_out) for group in stored]
+        kept = kept if pool is None else [(corpus,) for group in kept for corpus in group]
+        groups = kept + [group for group in groups if adds_corpora and group[0].name not in read]
+    elif _is_about_corpora(study) or (pool is None and set(corpora) in map(set, stored)):
+        groups = [next((group for group in stored if set(group) == set(corpora)), corpora)]
+    jobs = []
+    for group in filter(None, dict.fromkeys(groups)):
+        part, settings, asked = selection.only(*group), Settings(), study
+        if model := stored.get(group) or next(reversed(earlier), None):
+            settings, part = model.settings, replace(part, enhanced=part.enhanced or model.enhanced)
+            asked = replace(model.definition, name=study.name, from_catalog=study.from_catalog)
+            if group in stored:
+                part = replace(part, subcorpus=part.subcorpus or model.subcorpus)
+            elif not _can_hold_out(store, settings.held_out, group):
+                settings = replace(settings, held_out=None)
+        jobs.append(_job(store, asked, part, settings.under(options).completed_by(asked)))
+    if jobs:
+        return jobs
+    if held_out:
+        raise CorpusdbError(f"With {options.held_out} held out, no corpus is left to learn from.")
+    raise CorpusdbError(
+        f"{study.name} was learned on {earlier[0].corpus}, which is not here. "
+        "Name a --corpus, or the --spark folder that holds it."
+    )
+
+
+def repeated(jobs: Sequence[Job], selection: Selection, options: Options) -> list[str]:
+    """Notes on what the jobs take from stored runs."""
+    places: dict[str, list[str]] = {}
+    for job in jobs:
+        said = [in_words(job.subcorpus)] * (job.subcorpus != selection.subcorpus)
+        said += ["--enhanced"] * (job.selection.enhanced != selection.enhanced)
+        if said := said + job.settings.as_flags(job.study, options):
+            places.setdefault(", ".join(said), []).append(job.corpus)
+    return [
+        f"As stored{' for ' + ', '.join(corpora) if len(corpora) < len(jobs) else ''}: {said}. "
+        "--fresh starts from the defaults."
+        for said, corpora in places.items()
+    ]
+
+
+def _job(store: Store, study: Study, chosen: Selection, settings: Settings) -> Job:
+    name, training, checking = settings.held_out, chosen, None
+    others = _held_out_corpora(store, name)
+    scheme_of(chosen.only(*chosen.corpora, *others))
+    if others:
+        checking = Selection(tuple(others), enhanced=chosen.enhanced)
+    elif name:
+        if not _can_hold_out(store, name, chosen.corpora):
+            raise CorpusdbError(
+                f"{chosen.corpora[0].name} needs a {name} split and another to hold it out."
+            )
+        training, checking = chosen.without("split", name), chosen.within("split", [name])
+    return Job(study, settings, chosen.subcorpus, training, checking)
+
+
+def _pool_of(run: Run, known: Sequence[Corpus]) -> tuple[Corpus, ...]:
+    """The corpora that a run learned from, or none if some are not among those known."""
+    names = {name: c for c in known for name in (c.name, f"{c.name}@{c.checksum[:8]}")}
+    return tuple(names[name] for name in run.pooled) if names.keys() >= set(run.pooled) else ()
+
+
+def _held_out_corpora(store: Store, name: str | None) -> list[Corpus]:
+    return select_corpora(store, name) if name and name not in SPLITS else []
+
+
+def _can_hold_out(store: Store, name: str | None, corpora: Sequence[Corpus]) -> bool:
+    if name not in SPLITS:
+        others = _held_out_corpora(store, name)
+        return all(a != b and a.scheme == b.scheme for a in others for b in corpora)
+    chosen = among("corpus_id", [corpus.id for corpus in corpora])
+    splits = store.column(f"SELECT DISTINCT split FROM sentences WHERE {chosen}")
+    return name in splits and len(splits) > 1
+
+
+def _is_about_corpora(study: Study) -> bool:
+    """Whether Q is which corpus or language an occurrence is from, which takes several at once."""
+    return any(
+        re.search(r"\bmeta\.(corpus|language)\b", text) for text in study.conclusion.values()
+    )

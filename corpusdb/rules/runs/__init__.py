@@ -1,0 +1,1 @@
+"""Stored runs: their records, and writing and removing them."""

@@ -1,0 +1,227 @@
+"""A run and its rules, as the tables `runs` and `rules` hold them."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
+from datetime import datetime
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from corpusdb.engine.corpora import Names, as_list
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among, literal
+from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.rules.settings import Settings
+from corpusdb.rules.study import Study
+
+STAND_INS = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    """Within S, P brings Q, or not Q. docs/method.md defines each figure."""
+
+    study: str = ""
+    corpus: str = ""
+    value: str | None = None
+    rank: int
+    pattern: str
+    predictor: str
+    direction: str
+    penalty: float | None = None
+    coefficient: float | None = None
+    n_s: int
+    n_sq: int
+    n_sp: int
+    n_spq: int
+    precision: float
+    coverage: float | None
+    precision_low: float
+    precision_high: float
+    g_statistic: float | None
+    p_value: float | None
+    log10_p: float | None
+    p_adjusted: float | None
+    significant: bool | None
+    phi: float | None
+    odds_ratio: float | None
+    chance: float | None = None
+    stability: float | None = None
+    held_out_n_sp: int | None = None
+    held_out_n_spq: int | None = None
+    held_out_precision: float | None = None
+    held_out_coverage: float | None = None
+    in_outline: bool = False
+    parent_rank: int | None = None
+    parent_relation: str | None = None
+    synonyms: Sequence[str] = ()
+    grex_pattern: str
+    run: int = 0
+
+    @property
+    def hits(self) -> int:
+        """The occurrences of P that go the rule's way."""
+        return self.n_spq if self.direction == "Q" else self.n_sp - self.n_spq
+
+
+class Line(NamedTuple):
+    """A rule in an outline, `depth` levels under the margin."""
+
+    rule: Rule
+    depth: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """One yes/no question of a study, on one corpus or pool, with the rules that were learned."""
+
+    study: str
+    corpus: str
+    value: str | None = None
+    scheme: str
+    scope: str
+    conclusion: str
+    n_s: int
+    n_sq: int
+    chance: float | None = None
+    n_attributes: int
+    n_candidates: int = 0
+    held_out_n_s: int | None = None
+    held_out_n_sq: int | None = None
+    definition: Study
+    settings: Settings
+    subcorpus: str = ""
+    """`global` blocks that choose the sentences, before any split is held out."""
+    enhanced: bool = False
+    spark: Sequence[str] = ()
+    """The exports that Spark read, if it did."""
+    corpora: Sequence[str]
+    pooled: Sequence[str]
+    checksum: str
+    nodes: Sequence[str]
+    created_at: datetime | None = None
+    run: int = 0
+    rules: Sequence[Rule] = field(default=(), repr=False)
+
+    @property
+    def title(self) -> str:
+        return self.definition.title or self.study
+
+    @property
+    def part(self) -> str:
+        """What of its corpus the run was learned on, in words. Empty for the whole basic tree."""
+        held_out = self.settings.held_out
+        said = [in_words(self.subcorpus), held_out and f"{held_out} held out"]
+        return ", ".join(filter(None, [*said, "enhanced graph" * self.enhanced]))
+
+    @property
+    def where(self) -> str:
+        """The corpus, as it must be named wherever the rules are shown."""
+        return f"{self.corpus} ({self.part})" if self.part else self.corpus
+
+    @property
+    def outline(self) -> list[Line]:
+        """In reading order. If no rule is significant the first stand in, or there seems none."""
+        return list(self._under(None, 0)) or [Line(rule, 0) for rule in self.rules[:STAND_INS]]
+
+    def lines(self, everything: bool) -> list[Line]:
+        return [Line(rule, 0) for rule in self.rules] if everything else self.outline
+
+    def rule(self, rank: int) -> Rule:
+        """The rule of this rank, from 1."""
+        if not 1 <= rank <= len(self.rules):
+            raise CorpusdbError(
+                f"{self.study} has {len(self.rules)} rules on {self.where}, and no rule {rank}."
+            )
+        return self.rules[rank - 1]
+
+    def _under(self, parent: int | None, depth: int) -> Iterator[Line]:
+        for rule in self.rules:
+            if rule.in_outline and rule.parent_rank == parent:
+                yield Line(rule, depth)
+                yield from self._under(rule.rank, depth + 1)
+
+
+def in_words(subcorpus: str) -> str:
+    """
+    >>> in_words('global { split = "train"|"dev" } global { genre = /news.*/ }')
+    'split = train|dev, genre = /news.*/'
+    """
+    tests = subcorpus.removeprefix("global { ").removesuffix(" }").split(" } global { ")
+    return re.sub(r'"((?:[^"\\]|\\.)*)"', r"\1", ", ".join(tests))
+
+
+def read_runs(store: Store, condition: str = "true") -> list[Run]:
+    """The runs whose row in `runs` meets a condition, by study and corpus."""
+    with store.reading():
+        rows = store.records(f"FROM runs WHERE {condition} ORDER BY study, corpus, run")
+        rules: dict[int, list[Rule]] = {row["run"]: [] for row in rows}
+        for row in store.records(f"FROM rules WHERE {among('run', rules)} ORDER BY run, rank"):
+            rules[row["run"]].append(Rule(**row))
+    runs = []
+    for row in rows:
+        row |= json.loads(row["parameters"])
+        settings = Settings(**{f.name: row[f.name] for f in fields(Settings) if f.name in row})
+        held_out = f'global {{ split <> "{settings.held_out}" }}'
+        row |= {
+            # A study that was renamed keeps its first name in its definition.
+            "definition": replace(Study.from_json(row["definition"]), name=row["study"]),
+            "settings": settings,
+            "subcorpus": row["subcorpus"].removesuffix(held_out).strip(),
+            "rules": tuple(rules[row["run"]]),
+        }
+        runs.append(Run(**{f.name: row[f.name] for f in fields(Run) if f.name in row}))
+    return runs
+
+
+def runs_of(store: Store, study: str) -> list[Run]:
+    """None if no study is stored under that name."""
+    return read_runs(store, f"study = {literal(study)}")
+
+
+def stored_names(store: Store) -> list[str]:
+    return store.column("SELECT DISTINCT study FROM runs ORDER BY study")
+
+
+def require_study(store: Store, study: str) -> None:
+    if study not in (known := stored_names(store)):
+        hint = nearest(study, known) or (f" Stored: {', '.join(known[:10])}." if known else "")
+        raise CorpusdbError(
+            f"No rules are stored for {study}; `corpusdb extract` learns them.{hint}"
+        )
+
+
+def find_runs(
+    store: Store, study: str | None, corpus: Names = None, value: str | None = None
+) -> list[Run]:
+    """The runs that a user names: of a study or of all, on corpora given by name or glob."""
+    if study is not None:
+        require_study(store, study)
+    runs = read_runs(store) if study is None else runs_of(store, study)
+    globs = as_list(corpus) or ["*"]
+    chosen = [r for r in runs if any(r.corpus == g or fnmatchcase(r.corpus, g) for g in globs)]
+    if corpus and not chosen:
+        stored = f" There are some for {_listed(runs, 'corpus')}." if runs else ""
+        raise CorpusdbError(f"No rules are stored for that corpus.{stored}")
+    if value is not None and all(run.value != value for run in chosen):
+        values = _listed(chosen, "value")
+        stored = f" The values are {values}." if values else " The conclusion is yes or no."
+        raise CorpusdbError(f"No rules are stored for the value {value}.{stored}")
+    return [run for run in chosen if value in (None, run.value)]
+
+
+def one_run(store: Store, study: str, corpus: Names = None, value: str | None = None) -> Run:
+    runs = find_runs(store, study, corpus, value)
+    # A corpus where the scope never occurs is no rival to one where it does.
+    runs = [run for run in runs if run.n_s] or runs
+    for column in ("corpus", "value"):
+        if len({getattr(run, column) for run in runs}) > 1:
+            raise CorpusdbError(
+                f"{study} has rules for {_listed(runs, column)}. Choose with --{column}."
+            )
+    return runs[0]
+
+
+def _listed(runs: Sequence[Run], column: str) -> str:
+    return ", ".join(list(filter(None, dict.fromkeys(getattr(run, column) for run in runs)))[:10])
