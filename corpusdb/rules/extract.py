@@ -60,11 +60,9 @@ def extract(
         options = changed(options, balance=options.balance is not False)
     if options.sample is not None and not spark.spark:
         raise CorpusdbError("--sample goes with --spark FOLDER.")
-    is_remote = spark.spark or spark.master
+    exports = reading_from(store, spark.spark, spark.master)
     with (
-        reading_from(store, spark.spark, spark.master)
-        if is_remote
-        else nullcontext(store) as source,
+        exports if spark.spark or spark.master else nullcontext(store) as source,
         store.reading(writable=True, create=bool(spark.spark)),
     ):
         asked = _define(store, study, scope, conclusion, name, contrast)

@@ -141,6 +141,4 @@ def _can_hold_out(store: Store, name: str | None, corpora: Sequence[Corpus]) -> 
 
 def _is_about_corpora(study: Study) -> bool:
     """Whether Q is which corpus or language an occurrence is from, which takes several at once."""
-    return any(
-        re.search(r"\bmeta\.(corpus|language)\b", text) for text in study.conclusion.values()
-    )
+    return any(re.search(r"\bmeta\.(corpus|language)\b", q) for q in study.conclusion.values())

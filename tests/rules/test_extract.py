@@ -1,3 +1,4 @@
+import json
 import random
 
 import numpy as np
@@ -9,7 +10,7 @@ from samples import DEMO, conllu, write
 from corpusdb import CorpusdbError, CorpusdbWarning
 from corpusdb.query.selection import select
 from corpusdb.rules.observe import observe
-from corpusdb.rules.study import Study
+from corpusdb.rules.runs.records import read_runs
 
 pytestmark = pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning")
 
@@ -76,8 +77,8 @@ def test_every_attribute_recounts(demo):
     scope = 'pattern { G -[1=subj]-> D; G -> N$; N$ [upos<>PUNCT]; D [form<>"-il"] }'
     options = {"lemmas": True, "weight": True, "length": True, "min_count": 40}
     demo.extract(scope=scope, conclusion="D [upos=PRON]", name="three", **options)
-    definition = demo.sql("from runs").definition[0]
-    seen = observe(demo.store, Study.from_json(definition), select(demo.store), 40)
+    [run] = read_runs(demo.store)
+    seen = observe(demo.store, run.settings.applied_to(run.definition), select(demo.store), 40)
     assert {"G << D", "D.weight=2-3", "N$.length=1"} <= {p.pattern for p in seen.predictors}
     for predictor, count in zip(seen.predictors, seen.incidence.counts, strict=True):
         counted = demo.stats(scope=scope, conclusion="", predictor=predictor.blocks)
@@ -280,8 +281,9 @@ def test_a_matrix_is_the_same_in_every_form(demo, tmp_path):
 
 def test_exported_tables_keep_patterns_as_text(demo, tmp_path):
     name = "=cmd|<b>_&%"
-    demo.extract("subject-inversion", name="plain")
-    demo.sql(f"update rules set pattern = '{name}' where rank = 1")
+    study = {"scope": SUBJECTS, "conclusion": "X << Y", "name": "plain"}
+    study["predictors"] = {name: "X << Y"}
+    demo.extract(write(tmp_path / "plain.yaml", json.dumps(study)))
     texts = {f: demo.export("plain", format=f).iloc[0, 0] for f in ("markdown", "latex")}
     demo.export("plain", output=tmp_path / "rules.csv")
     assert f",'{name}," in (tmp_path / "rules.csv").read_text("utf-8")
@@ -305,7 +307,16 @@ def test_the_catalog_lists_and_copies(demo, tmp_path):
     [
         ({"exclude": "("}, "not a regex"),
         ({"degree": 4}, "degree"),
-        ({"degre": 2}, "Unknown option: degre"),
+        ({"alpha_end": 1e-9}, "alpha.end"),
+        ({"alpha_start": float("nan")}, "alpha.start"),
+        ({"alpha_end": float("inf")}, "alpha.end"),
+        ({"alpha_num": 10**12}, "alpha.num"),
+        ({"seed": 10**20, "learner": "tree"}, "seed"),
+        ({"seed": -1}, "seed"),
+        ({"max_depth": 10**20}, "max.depth"),
+        ({"min_count": 2.5}, "min.count"),
+        ({"stability": 10**9}, "stability"),
+        ({"degre": 2}, "no option called degre"),
         ({"held_out": "dev"}, "needs a dev split"),
     ],
 )
