@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Generator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -50,6 +51,8 @@ def export(
         File | None, Option("PATH", "A file or a folder. Default: give the text.", aliases=("-o",))
     ] = None,
     replace: Annotated[bool, "Overwrite what is there."] = False,
+    value: Annotated[str | None, "Of a study's conclusion with several values, this one."] = None,
+    all: Annotated[bool, "For a study in markdown or latex, every rule, not the outline."] = False,
 ) -> Result:
     """Write out corpora, a study, a table or a query. NAME is a corpus, a study or a table.
 
@@ -71,6 +74,8 @@ def export(
         kind = "study" if study is not None else "corpus" if table is query is None else "table"
         kind = kind if name is None else _kind_of(store, name, format)
         format = _format_for(kind, format, path)
+        if kind != "study" and (all or value is not None):
+            raise CorpusdbError("--all and --value choose among a study's rules.")
         if kind == "corpus":
             chosen = select_corpora(store, [*as_list(name), *as_list(corpus)])
             if path is None:
@@ -87,15 +92,16 @@ def export(
             from corpusdb.rules.export import export_study
 
             study = study or name or ""
+            write = partial(export_study, store, study, corpus=corpus, value=value, all=all)
             if path is None:
-                rows = export_study(store, study, format=format, output=None, corpus=corpus)
+                rows = write(format=format, output=None)
                 return rows.printed_as(format) if format == "csv" else rows
             if format in ("csv", "xlsx"):
-                rows = export_study(store, study, format="csv", output=None, corpus=corpus)
+                rows = write(format="csv", output=None)
                 write_file(rows, path, format, replace)
             else:
                 with new_file(path, replace) as draft:
-                    rows = export_study(store, study, format=format, output=draft, corpus=corpus)
+                    rows = write(format=format, output=draft)
             notes = rows.notes
         else:
             query = _query(store, table or name or "", query, corpus)

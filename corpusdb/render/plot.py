@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from corpusdb.analyses.compare import MIN_COUNT, compare_measures
 from corpusdb.analyses.typology.joining import column_named
-from corpusdb.commands import Corpora, File, Option, Where, command
 from corpusdb.analyses.typology.measures import Studies, measure_name
+from corpusdb.commands import Corpora, File, Option, Where, command
 from corpusdb.engine.corpora import Names
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError

@@ -348,3 +348,7 @@ def test_a_table_for_a_paper_has_what_the_screen_shows(demo):
     assert sorted(rows) == rules[rules.in_outline]["rank"].tolist() != rules["rank"].tolist()
     assert "| 22/22 | 100.0% | 35.5% | 5e-12 |" in rows[3]
     assert all(said in caption for said in ("SUD\\_French-Demo", "1=subj", "62 of 252"))
+    everything = demo.export("subject-inversion", format="latex", all=True).iloc[0, 0]
+    rows = [line for line in everything.splitlines() if line[0].isdigit()]
+    assert ["n.s." not in row for row in rows] == rules.significant.tolist()
+    assert ["*" in row for row in rows] == rules.in_outline.tolist()

@@ -9,7 +9,7 @@ from corpusdb.rules.runs.records import Line, Rule, Run
 CHECKS = ("chance", "stability", "held_out_precision")
 KINDS = dict.fromkeys(("precision", "coverage", "share", *CHECKS), Kind.SHARE) | {
     "rank": Kind.RANK,
-    **dict.fromkeys(("p_value", "p_adjusted", "p_adj"), Kind.P_VALUE),
+    **dict.fromkeys(("p_value", "p_adjusted"), Kind.P_VALUE),
 }
 _MARKS = {"exception": "except ", "near-duplicate": "≈ "}
 _COLUMNS = [field.name for field in fields(Rule) if field.compare and field.name != "grex_pattern"]
@@ -71,7 +71,8 @@ def _summary(runs: Sequence[Run], everything: bool) -> Result:
     records = [
         vars(line.rule)
         | {"corpus": run.where, "pattern": indented(line)}
-        | {"cases": f"{line.rule.hits}/{line.rule.n_sp}", "p_adj": line.rule.p_adjusted or 1.0}
+        | {"cases": f"{line.rule.hits}/{line.rule.n_sp}"}
+        | {"p_adj": f"{line.rule.p_adjusted or 1:.0e}"}
         for run, line in lines
     ]
     places = [{"study": run.study, "corpus": run.where, "value": run.value} for run in runs]
