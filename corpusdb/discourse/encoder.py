@@ -8,8 +8,6 @@ import numpy as np
 from corpusdb.errors import CorpusdbError
 from corpusdb.learn.multinomial import Floats
 
-DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
-
 _WINDOW, _MARGIN = 320, 48
 _PIECES_PER_WORD = 16
 

@@ -16,7 +16,6 @@ class RstNode:
     """A segment or a group. `unit` is the elementary unit at its head, rejoined if split."""
 
     id: str
-    line: int
     kind: str
     words: Ranges
     unit: Ranges
@@ -37,7 +36,6 @@ class RstEdge:
 @dataclass(frozen=True)
 class RstSignal:
     edge: str
-    line: int
     type: str
     subtype: str
     words: Ranges
@@ -169,7 +167,7 @@ class _Tree:
             words = join_ranges([run for nucleus in nuclei for run in self.runs[nucleus.id]])
             parts = nuclei if _is_same_unit(self.relation(nuclei[0].id)) else nuclei[:1]
             unit = join_ranges([run for part in parts for run in part.unit])
-        self.nodes[name] = RstNode(name, line_of(element), element.tag, words, unit)
+        self.nodes[name] = RstNode(name, element.tag, words, unit)
         # A node's satellites count among the words of the group above it, not among its own.
         below = [run for child in self.children[name] for run in self.runs[child]]
         self.runs[name] = join_ranges([*words, *below])
@@ -181,7 +179,7 @@ class _Tree:
             if not any(first <= unit[0][0] <= last for first, last in self.nodes[parent].unit):
                 break
             unit, name = self.nodes[parent].unit, parent
-        return RstNode(node.id, node.line, node.kind, node.words, unit)
+        return RstNode(node.id, node.kind, node.words, unit)
 
     def edge(self, name: str, at: Element, ends: tuple[RstNode, RstNode], kind: str) -> RstEdge:
         label = at.get("relname")
@@ -218,7 +216,7 @@ class _Tree:
         if words and words[-1][1] > len(self.words):
             raise self.fault(element, f"the text has no word {words[-1][1]}")
         kinds = element.get("type", ""), element.get("subtype", "")
-        return RstSignal(element.get("source", ""), line_of(element), *kinds, words)
+        return RstSignal(element.get("source", ""), *kinds, words)
 
 
 def _is_same_unit(relation: str) -> bool:

@@ -16,6 +16,7 @@ Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
 
 _HISTORY = 8
+_TOLERANCE = 1e-5
 _FULL_CURVATURE_COLUMNS = 1000
 
 
@@ -48,7 +49,6 @@ def fit(
     dense_norm: float = 1.0,
     start: Floats | None = None,
     iterations: int = 100,
-    tolerance: float = 1e-5,
 ) -> Floats:
     """Minimise the weighted log loss plus |w|² / 2c by L-BFGS, for each column of `row_weights`.
 
@@ -68,7 +68,7 @@ def fit(
     for _ in range(iterations):
         direction = -_two_loops(gradient, scaled, history)
         slope = _dot(gradient, direction)
-        active &= -slope > tolerance * loss
+        active &= -slope > _TOLERANCE * loss
         if not active.any():
             break
         change, size = problem.scores(direction), active.astype(np.float32)

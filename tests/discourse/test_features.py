@@ -81,3 +81,26 @@ def test_a_mined_example_does_not_show_how_its_clause_was_attached(sample):
     telling = ("head.rel", "attached", "connective", "=mais", "first=,", "last=,", "discontinuous")
     assert features
     assert not [name for name in features if any(part in name for part in telling)]
+
+
+@pytest.mark.parametrize(
+    ("verb", "other", "negation"),
+    [
+        ("_", "ne ADV _ _", "ne"),
+        ("_", "nikdy ADV _ PronType=Neg", "nikdy"),
+        ("Polarity=Neg", "dnes ADV _ _", "head"),
+        ("Polarity=Pos", "dnes ADV _ _", None),
+    ],
+)
+def test_features_and_attributes_agree_on_negation(db, tmp_path, verb, other, negation):
+    text = f"""# newdoc id = d
+    1 x {other} 2 advmod
+    2 v v VERB _ {verb} 0 root
+    3 w w VERB _ _ 2 conj"""
+    write(tmp_path / "c/a.conllu", conllu(text))
+    write(tmp_path / "c/a.rels", "doc\tunit1_toks\tunit2_toks\tdir\tlabel\nd\t1-2\t3\t1<2\tx\n")
+    db.load(tmp_path / "c")
+    features = db.store.column("SELECT feature FROM relation_features WHERE feature ^@ 'arg1.neg'")
+    assert features == ([f"arg1.negation={negation}"] if negation else [])
+    negated = db.store.rows("SELECT unit1_negated, unit2_negated FROM relation_attributes")
+    assert negated == [("yes" if negation else "no", "no")]

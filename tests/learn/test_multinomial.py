@@ -32,7 +32,7 @@ def learner(manual=None, **options):
 def test_each_fit_of_a_batch_agrees_with_scikit_learn(columns):
     data = examples(200, 1, columns)
     weights = np.random.default_rng(1).integers(0, 4, (200, 3))
-    p = data.design.probabilities(fit(data.design, data.y, 3, weights, c=0.5, tolerance=1e-7))
+    p = data.design.probabilities(fit(data.design, data.y, 3, weights, c=0.5))
     for k in range(3):
         expected = reference(data.design.sparse, data.y, weights[:, k], 0.5)
         assert np.abs(expected.coef_).max() > 0.1
@@ -46,7 +46,7 @@ def test_dense_columns_are_standardised_on_the_training_rows_alone():
     )
     dense[~train] *= 2
     design = FeatureMatrix(data.design.sparse, dense)
-    p = design.probabilities(fit(design, data.y, 3, train[:, None], dense_norm=2, tolerance=1e-7))
+    p = design.probabilities(fit(design, data.y, 3, train[:, None], dense_norm=2))
     scaled = (dense - dense[train].mean(0)) / dense[train].std(0)
     x = np.hstack([data.design.sparse.toarray(), scaled])
     assert p[:, :, 0] == pytest.approx(

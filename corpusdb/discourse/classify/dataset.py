@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from corpusdb.discourse.classify.features import DENSE_NORM, PENALTIES, Features, read_features
 from corpusdb.discourse.classify.parameters import Parameters
 from corpusdb.discourse.connectives import lexicons
-from corpusdb.discourse.connectives.lexicons import LexiconName
 from corpusdb.discourse.connectives.projection import (
     RULES,
     has_own_marking,
@@ -18,9 +17,9 @@ from corpusdb.discourse.connectives.projection import (
     mark_connectives,
     pairs,
 )
-from corpusdb.discourse.encoder import DEFAULT_ENCODER
 from corpusdb.discourse.labels import CORE_LABELS, in_order
 from corpusdb.discourse.mining.examples import assign_splits
+from corpusdb.discourse.options import Recipe
 from corpusdb.discourse.storage import UnsuitedCorpus
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.engine.store import Store
@@ -30,39 +29,11 @@ from corpusdb.learn.multinomial import Ints
 from corpusdb.learn.strategies import MANUAL_SYSTEMS, SYSTEMS, Examples, Learner, Masks, balanced
 
 LABEL_COLUMNS = {"core": "core_label", "label": "label", "orig_label": "orig_label"}
-EVERY_RELATION = "off"
+EVERY_RELATION: Final = "off"
 _MINE_FIRST = (
     "mined from other documents in the same language. "
     "Load a parsed corpus and run `corpusdb discourse mine`."
 )
-
-
-@dataclass(frozen=True)
-class Task:
-    """`implicit` is a rule, EVERY_RELATION, or None for the rule that the corpus was marked by."""
-
-    features: str
-    labels: str
-    implicit: str | None
-    lexicon: LexiconName
-    encoder: str = DEFAULT_ENCODER
-    mined: Names = None
-    cap: int | None = None
-    iterations: int = 100
-    shuffle_labels: bool = False
-    c: float | None = None
-
-    def __post_init__(self) -> None:
-        if self.c is not None and not 0 < self.c < float("inf"):
-            raise CorpusdbError("--c must be a number above 0.")
-
-    @property
-    def penalties(self) -> tuple[float, ...]:
-        return (self.c,) if self.c else PENALTIES[self.features]
-
-    @property
-    def can_use_mined(self) -> bool:
-        return self.labels == "core" and self.features != "encoder"
 
 
 @dataclass(frozen=True)
@@ -78,7 +49,6 @@ class Draw:
 class Dataset:
     """A row per relation. `target` marks the annotated rows that the task is about."""
 
-    task: Task
     labels: list[str]
     relation: Ints
     y: Ints
@@ -93,14 +63,14 @@ class Dataset:
     def draw(self, seed: int, within: Masks | None = None) -> Draw:
         """Cap the annotated sample, and split and balance the mined one, afresh."""
         rng, y = np.random.default_rng(seed), self.y.copy()
-        if self.task.shuffle_labels:
+        if self.parameters.shuffle_labels:
             for part in (self.target, self.manual & ~self.target, ~self.manual):
                 y[part] = rng.permutation(y[part])
         everything = Examples(self.features.design, y)
         manual, sample = everything.take(self.manual), self.target[self.manual]
         rows = np.flatnonzero(sample if within is None else sample & within)
-        if self.task.cap and len(rows):
-            rows = rows[balanced(manual.y[rows], rng, self.task.cap)]
+        if self.parameters.cap and len(rows):
+            rows = rows[balanced(manual.y[rows], rng, self.parameters.cap)]
         mined = np.flatnonzero(~self.manual)
         groups = [f"{self.corpus[row]} {self.document[row]}" for row in mined]
         splits = np.array(assign_splits(groups, [self.labels[k] for k in y[mined]], seed), object)
@@ -111,32 +81,39 @@ class Dataset:
             everything.take(train) if len(train) else None,
             len(self.labels),
             rng,
-            self.task.penalties,
+            tuple(self.parameters.c),
             DENSE_NORM,
-            self.task.iterations,
+            self.parameters.iterations,
         )
         return Draw(learner, test, y[test])
 
 
 def read_dataset(
-    store: Store, corpus: Corpus, task: Task, with_mined: bool, mined_alone: bool = False
+    store: Store,
+    corpus: Corpus,
+    recipe: Recipe,
+    with_mined: bool,
+    *,
+    mined_alone: bool = False,
+    shuffle_labels: bool = False,
 ) -> Dataset:
     """Call it while writing: it marks the corpus's connectives."""
+    features, label_set = recipe.features or "paper", recipe.labels or "core"
     annotated = f"corpus = {literal(corpus.name)} AND source = 'annotated'"
-    rule = task.implicit or store.value(
+    rule = recipe.implicit or store.value(
         f"SELECT rule FROM projections WHERE corpus = {literal(corpus.name)}"
     )
     rule, lexicon = rule or RULES[0], None
     needs_rule = rule != EVERY_RELATION and not has_own_marking(store, corpus)
-    if needs_rule or task.features != "paper":
-        lexicon = lexicons.choose_lexicon(store, corpus, task.lexicon)
+    if needs_rule or features != "paper":
+        lexicon = lexicons.choose_lexicon(store, corpus, recipe.lexicon)
         if lexicon or needs_rule:
             mark_connectives(store, corpus, lexicons.need_lexicon(lexicon, corpus))
     if corpus.scheme != "ud":
         warn(f"The features are defined on UD trees, and {corpus.name} is in SUD.")
     _check_masking(store, corpus, annotated)
-    mined = _mined_condition(store, corpus, task.mined) if with_mined else "false"
-    label = LABEL_COLUMNS[task.labels]
+    mined = _mined_condition(store, corpus, recipe.mined) if with_mined else "false"
+    label = LABEL_COLUMNS[label_set]
     target = "true" if rule == EVERY_RELATION else is_implicit(lexicon, rule)
     with pairs(store, annotated):
         table = store.arrow(
@@ -153,17 +130,17 @@ def read_dataset(
         f"AND {label} IS NULL GROUP BY 1 ORDER BY 2 DESC, 1"
     )
     parameters = Parameters(
-        features=task.features,
-        labels=task.labels,
+        features=features,
+        labels=label_set,
         implicit=rule if needs_rule or rule == EVERY_RELATION else "as marked",
         lexicon=lexicon,
         lexicon_checksum=lexicons.checksum_of(store, lexicon),
-        encoder=task.encoder if task.features == "encoder" else None,
+        encoder=recipe.encoder if features == "encoder" else None,
         mined=sorted(set(column["corpus"][~column["manual"]])),
-        cap=task.cap,
-        c=task.penalties,
-        iterations=task.iterations,
-        shuffle_labels=task.shuffle_labels,
+        cap=recipe.cap,
+        c=(recipe.c,) if recipe.c else PENALTIES[features],
+        iterations=recipe.iterations,
+        shuffle_labels=shuffle_labels,
         unmapped=dict(unmapped),
         explicit=int((column["manual"] & ~column["target"]).sum()),
     )
@@ -177,13 +154,12 @@ def read_dataset(
         raise UnsuitedCorpus(f"AutoOnly needs examples of two relations or more, {_MINE_FIRST}")
     if from_mining and (absent := [x for x in CORE_LABELS if x not in from_mining]):
         warn(f"No mined example is of {' or '.join(absent)}.")
-    labels = in_order(own | from_mining) if task.labels == "core" else sorted(own)
+    labels = in_order(own | from_mining) if label_set == "core" else sorted(own)
     return Dataset(
-        task,
         labels,
         column["relation"],
         np.array([labels.index(each) for each in column["label"]]),
-        features=read_features(store, column["relation"], task.features, lexicon, task.encoder),
+        features=read_features(store, column["relation"], features, lexicon, recipe.encoder),
         parameters=parameters,
         **{name: column[name] for name in ("corpus", "document", "split", "manual", "target")},
     )
@@ -244,10 +220,10 @@ def system_names(asked: Names) -> list[str]:
     return [known[name.lower()] for name in as_list(asked)]
 
 
-def check_systems(systems: Sequence[str], task: Task, data: Dataset | None = None) -> bool:
+def check_systems(systems: Sequence[str], recipe: Recipe, data: Dataset | None = None) -> bool:
     """Whether any of the systems needs mined examples. If so, they must be there."""
     needy = [system for system in systems if system not in MANUAL_SYSTEMS]
-    if needy and not task.can_use_mined:
+    if needy and not recipe.can_use_mined:
         raise CorpusdbError(
             f"{needy[0]} learns from mined examples, which go with --labels core and with the "
             "paper or rich features. An encoder would read their connectives in the context."

@@ -1,6 +1,6 @@
 """The `discourse evaluate` command."""
 
-from dataclasses import asdict
+import dataclasses
 from typing import Annotated, Literal
 
 from corpusdb.commands import Corpora, Option, command
@@ -9,7 +9,6 @@ from corpusdb.discourse.classify import protocols, results
 from corpusdb.discourse.classify.dataset import (
     EVERY_RELATION,
     Dataset,
-    Task,
     check_systems,
     read_dataset,
     system_names,
@@ -19,7 +18,7 @@ from corpusdb.discourse.classify.parameters import EvaluationParameters
 from corpusdb.discourse.classify.protocols import Method, Trial
 from corpusdb.discourse.classify.scores import scores
 from corpusdb.discourse.connectives.projection import annotated_corpora
-from corpusdb.discourse.encoder import DEFAULT_ENCODER
+from corpusdb.discourse.options import Recipe
 from corpusdb.engine.corpora import Names
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, warn
@@ -44,14 +43,8 @@ def evaluate(
     system: Annotated[
         Names, Option("NAME", "ManOnly, AutoOnly, Union, AddPred... Default: all that apply.")
     ] = None,
-    features: Annotated[options.FeatureSet, options.FEATURES_HELP] = "paper",
-    labels: Annotated[options.LabelSet | None, options.LABELS_HELP] = None,
-    implicit: options.Implicit = None,
-    lexicon: options.Lexicon = None,
-    mined: options.Mined = None,
-    encoder: options.Encoder = DEFAULT_ENCODER,
+    recipe: Recipe,
     selection: Annotated[bool, "Also select mined examples."] = True,
-    cap: options.Cap = None,
     natural: Annotated[bool, "Keep the natural distribution, with no cap of 70."] = False,
     folds: Annotated[int, Option("N", "How many folds.", least=protocols.FEWEST_FOLDS)] = 10,
     fold_by: Annotated[Literal["document", "relation"] | None, "Default: document."] = None,
@@ -59,8 +52,6 @@ def evaluate(
         int | None, Option("N", "How many times to redraw the examples. Default: 5.", least=1)
     ] = None,
     seed: options.Seed = 0,
-    c: options.Penalty = None,
-    iterations: options.Iterations = 100,
     shuffle_labels: Annotated[bool, "A control: every system should fall to chance."] = False,
     name: Annotated[
         str | None, "The experiment's name. Default: evaluation-1, evaluation-2..."
@@ -75,37 +66,33 @@ def evaluate(
       corpusdb discourse evaluate --features encoder --protocol splits
     """
     fold_by = fold_by or ("relation" if protocol == "paper" else "document")
-    if natural and cap is not None:
+    if natural and recipe.cap:
         raise CorpusdbError("--natural keeps every example, so it cannot go with --cap.")
-    splits = protocol == "splits"
-    task = Task(
-        features,
-        labels or ("label" if splits else "core"),
-        implicit or (EVERY_RELATION if splits else None),
-        lexicon,
-        encoder,
-        mined,
-        cap if cap is not None or natural or splits else PAPER_CAP,
-        iterations,
-        shuffle_labels,
-        c,
-    )
+    if protocol == "splits":
+        labels, implicit = recipe.labels or "label", recipe.implicit or EVERY_RELATION
+        recipe = dataclasses.replace(recipe, labels=labels, implicit=implicit)
+    elif not natural:
+        recipe = dataclasses.replace(recipe, cap=recipe.cap or PAPER_CAP)
     asked = system_names(system)
-    by_default = not asked and task.can_use_mined and (features == "paper" or bool(mined))
-    with_mined = check_systems(asked, task) or by_default
+    by_default = (
+        not asked and recipe.can_use_mined and (recipe.features != "rich" or bool(recipe.mined))
+    )
+    with_mined = check_systems(asked, recipe) or by_default
     notes, done = [], False
     with store.reading(writable=True):
         name = storage.new_name(store, "experiment", name, replace, "evaluation")
         corpora = annotated_corpora(store, corpus)
-        if features == "encoder":
+        if recipe.features == "encoder":
             for each in corpora:
-                encode_annotated(store, each, encoder)
+                encode_annotated(store, each, recipe.encoder)
         with store.writing():
             storage.forget_experiment(store, name)
             for each in corpora:
                 try:
-                    data = read_dataset(store, each, task, with_mined)
-                    check_systems(asked or (["AutoOnly"] if mined else []), task, data)
+                    data = read_dataset(
+                        store, each, recipe, with_mined, shuffle_labels=shuffle_labels
+                    )
+                    check_systems(asked or (["AutoOnly"] if recipe.mined else []), recipe, data)
                     method = Method(protocol, _systems(data, asked), selection, folds, fold_by)
                     runs, parameters = _run(each.name, data, method, seed, seeds)
                 except storage.UnsuitedCorpus as error:
@@ -113,7 +100,7 @@ def evaluate(
                         raise
                     warn(f"{each.name} is not evaluated. {error}")
                     continue
-                results.add_experiment(store, each, name, protocol, asdict(parameters))
+                results.add_experiment(store, each, name, protocol, dataclasses.asdict(parameters))
                 results.add_trials(store, each, name, data, runs, protocol == "paper")
                 done = True
                 if by_default and data.manual.all():
@@ -133,7 +120,7 @@ def _run(
     with progress(f"Evaluating {corpus}", len(draws)) as advance, one_thread():
         runs = {seed: list(method.run(data, data.draw(seed), advance)) for seed in draws}
     return runs, EvaluationParameters(
-        **asdict(data.parameters),
+        **dataclasses.asdict(data.parameters),
         folds=None if splits else min(len(run[0].settings) for run in runs.values()),
         fold_by=None if splits else method.fold_by,
         seeds=list(draws),
@@ -146,6 +133,6 @@ def _systems(data: Dataset, asked: list[str]) -> list[str]:
     systems = {"Majority", "ManOnly", *asked}
     if not asked and not data.manual.all():
         systems.update(PAPER_SYSTEMS)
-    elif not asked and (data.task.cap or not data.target.all()):
+    elif not asked and (data.parameters.cap or not data.target.all()):
         systems.add("ManAll")
     return [system for system in SYSTEMS if system in systems]

@@ -1,6 +1,6 @@
 """The stored scores and confusions of an experiment, laid out as in the paper's Tables 3 to 5."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from corpusdb.commands import Option, command
 from corpusdb.discourse import storage
@@ -28,7 +28,9 @@ def scores(store: Store, experiment: str | None = None) -> Result:
                        tested_on, round(avg(n))::INT AS n, count(*) AS seeds,
                        avg(accuracy) AS accuracy, stddev(accuracy) AS sd, median(p) AS p,
                        avg(macro_f1) AS macro_f1, list(f1) AS f1,
-                       mode(confusion ORDER BY seed) AS top_confusion
+                       mode(confusion ORDER BY seed) AS top_confusion,
+                       row_number() OVER (PARTITION BY corpus, strategy, tested_on
+                           ORDER BY avg(accuracy) DESC, line) = 1 AS optimistic_best
                 FROM scores {where} GROUP BY corpus, experiment, line, strategy, tested_on
                 ORDER BY corpus, contains(strategy, '+'), line"""
         )
@@ -43,8 +45,6 @@ def scores(store: Store, experiment: str | None = None) -> Result:
             values = [f1[label] for f1 in record["f1"] if label in f1]
             record[f"f1_{label}"] = sum(values) / len(values) if values else None
     optimistic = runs[0][1] == "paper"
-    if optimistic:
-        _mark_best(records)
     first = ["strategy", "setting", "tested_on", "n", "accuracy", "sd", "p"]
     f1s, last = [f"f1_{label}" for label in labels], ["optimistic_best"] * optimistic
     percent = ["accuracy", "sd", "macro_f1", *f1s]
@@ -102,13 +102,6 @@ def _named(store: Store, experiment: str | None) -> str:
     if latest is None:
         raise CorpusdbError("Nothing has been evaluated yet. Run `corpusdb discourse evaluate`.")
     return str(latest)
-
-
-def _mark_best(records: list[dict[str, Any]]) -> None:
-    best: dict[object, dict[str, Any]] = {}
-    for record in sorted(records, key=lambda record: -record["accuracy"]):
-        key = record["corpus"], record["strategy"], record["tested_on"]
-        record["optimistic_best"] = best.setdefault(key, record) is record
 
 
 def _describe(corpus: str, protocol: str, parameters: EvaluationParameters) -> str:

@@ -1,6 +1,6 @@
 """The `discourse train` command."""
 
-from dataclasses import asdict
+import dataclasses
 from typing import Annotated
 
 import numpy as np
@@ -11,7 +11,6 @@ from corpusdb.discourse.classify import protocols
 from corpusdb.discourse.classify.dataset import (
     EVERY_RELATION,
     Dataset,
-    Task,
     check_systems,
     read_dataset,
     system_names,
@@ -21,7 +20,7 @@ from corpusdb.discourse.classify.models import save_model
 from corpusdb.discourse.classify.parameters import TrainingParameters
 from corpusdb.discourse.classify.results import setting_name, strategy_name
 from corpusdb.discourse.connectives.projection import annotated_corpora
-from corpusdb.discourse.encoder import DEFAULT_ENCODER
+from corpusdb.discourse.options import Recipe
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
@@ -40,18 +39,10 @@ def train(
     system: Annotated[
         str, Option("NAME", "ManAll, ManOnly, AutoOnly, Union, AddPred...")
     ] = "ManAll",
-    features: Annotated[options.FeatureSet | None, options.FEATURES_HELP] = None,
-    labels: Annotated[options.LabelSet, options.LABELS_HELP] = "core",
-    implicit: options.Implicit = None,
-    lexicon: options.Lexicon = None,
-    mined: options.Mined = None,
-    encoder: options.Encoder = DEFAULT_ENCODER,
+    recipe: Recipe,
     selection: Annotated[bool, "Select mined examples by confidence."] = False,
     split: Annotated[Names, Option("NAME", "Learn from this split. Default: all but test.")] = None,
-    cap: options.Cap = None,
     seed: options.Seed = 0,
-    c: options.Penalty = None,
-    iterations: options.Iterations = 100,
     replace: options.Replace = False,
 ) -> Result:
     """Train a classifier of discourse relations, and store its weights.
@@ -61,20 +52,21 @@ def train(
       corpusdb discourse train mined-only --system AutoOnly
     """
     [system] = system_names(system)
-    features = features or ("rich" if system in MANUAL_SYSTEMS else "paper")
-    implicit = implicit or (None if labels == "core" and system != "AutoOnly" else EVERY_RELATION)
-    task = Task(features, labels, implicit, lexicon, encoder, mined, cap, iterations, c=c)
+    if system in MANUAL_SYSTEMS:
+        recipe = dataclasses.replace(recipe, features=recipe.features or "rich")
+    if system == "AutoOnly" or recipe.labels not in (None, "core"):
+        recipe = dataclasses.replace(recipe, implicit=recipe.implicit or EVERY_RELATION)
     if selection and system in MANUAL_SYSTEMS:
         raise CorpusdbError(f"--selection chooses mined examples, and {system} uses none.")
-    with_mined = check_systems([system], task)
+    with_mined = check_systems([system], recipe)
     with store.reading(writable=True):
         name = storage.new_name(store, "model", model or name, replace, "model")
-        chosen = _one_corpus(store, corpus, mined, system == "AutoOnly" and not selection)
-        if features == "encoder":
-            encode_annotated(store, chosen, encoder)
+        chosen = _one_corpus(store, corpus, recipe.mined, system == "AutoOnly" and not selection)
+        if recipe.features == "encoder":
+            encode_annotated(store, chosen, recipe.encoder)
         with store.writing(), progress(f"Training {name}"):
-            data = read_dataset(store, chosen, task, with_mined, system == "AutoOnly")
-            check_systems([system], task, data)
+            data = read_dataset(store, chosen, recipe, with_mined, mined_alone=system == "AutoOnly")
+            check_systems([system], recipe, data)
             classifier, parameters = _fit(chosen, data, system, selection, as_list(split), seed)
             save_model(store, name, chosen, classifier, data.features, data.labels, parameters)
     record = {
@@ -82,7 +74,7 @@ def train(
         "corpus": chosen.name,
         "strategy": strategy_name(classifier.setting),
         "setting": setting_name(classifier.setting),
-        "features": features,
+        "features": parameters.features,
         "labels": ", ".join(data.labels),
         "examples": parameters.examples,
     }
@@ -111,7 +103,7 @@ def _fit(
         used = allowed if system == "ManAll" else learner.sample
         examples, seen = int(used.sum()), sorted(set(splits[allowed]))
     return learner.fit(setting, allowed[:, None]), TrainingParameters(
-        **asdict(data.parameters),
+        **dataclasses.asdict(data.parameters),
         examples=examples,
         splits=seen,
         seed=seed,

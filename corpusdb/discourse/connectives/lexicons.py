@@ -7,10 +7,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
-from corpusdb.commands import Option, command
+from corpusdb.commands import File, Option, command
 from corpusdb.discourse import storage
 from corpusdb.discourse.connectives.function_words import COMMON_IN_FRENCH, TELLTALES
-from corpusdb.discourse.labels import core_senses
+from corpusdb.discourse.labels import CORE_LABELS, core_senses
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, literal
@@ -20,16 +20,13 @@ from corpusdb.formats.lexicon import Connective, read_lexicon
 from corpusdb.formats.source import Source
 from corpusdb.result import Result
 
-LexiconName = str | os.PathLike[str] | None
-"""A loaded lexicon's name, a file, or None for the one that suits the corpus."""
-
 STARTER = "starter-fr"
 
 
 @command(group="discourse", writes=True)
 def lexicon(
     store: Store,
-    path: LexiconName = None,
+    path: File | None = None,
     *,
     name: Annotated[str | None, "Default: the file's name."] = None,
     language: Annotated[str | None, Option("CODE", "Default: from its forms.")] = None,
@@ -55,7 +52,7 @@ def lexicon(
 
 def _load(
     store: Store,
-    path: str | os.PathLike[str],
+    path: File,
     name: str | None = None,
     language: str | None = None,
     replace: bool = False,
@@ -90,12 +87,14 @@ def _load(
     }
     store.insert_records("lexicons", [record])
     core = core_senses(each.sense for each in entries)
+    if not any(core.values()):
+        warn(f"No sense of {name} is one of {', '.join(CORE_LABELS)}, so it cannot be mined with.")
     rows = [asdict(e) | {"lexicon": name, "core_label": core[e.sense]} for e in entries]
     store.insert_records("connectives", rows)
     return name
 
 
-def choose_lexicon(store: Store, corpus: Corpus, asked: LexiconName) -> str | None:
+def choose_lexicon(store: Store, corpus: Corpus, asked: File | None) -> str | None:
     """The lexicon asked for; else the one last projected, the only one loaded, or the starter."""
     if asked is not None:
         name = str(asked)

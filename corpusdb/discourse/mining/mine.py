@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from corpusdb.discourse.connectives import lexicons
-from corpusdb.discourse.connectives.lexicons import LexiconName
 from corpusdb.discourse.labels import CORE_LABELS
 from corpusdb.discourse.mining.examples import (
     MinedExample,
@@ -11,6 +10,7 @@ from corpusdb.discourse.mining.examples import (
     find_examples,
     unambiguous,
 )
+from corpusdb.discourse.options import Lexicon
 from corpusdb.discourse.spans import add_relations, add_spans
 from corpusdb.discourse.words import Words, read_words
 from corpusdb.engine.corpora import Corpus, Names, select_corpora
@@ -22,7 +22,7 @@ from corpusdb.result import Result
 
 
 def mine_corpora(
-    store: Store, corpus: Names, lexicon: LexiconName, seed: int, replace: bool, drop_results: bool
+    store: Store, corpus: Names, lexicon: Lexicon, seed: int, replace: bool, drop_results: bool
 ) -> Result:
     rows, notes = [], []
     with store.writing():
