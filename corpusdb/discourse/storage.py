@@ -6,6 +6,7 @@ from typing import Annotated
 
 from corpusdb.commands import Option, command
 from corpusdb.engine.corpora import Names, as_list
+from corpusdb.engine.naming import free_name
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError, FormatError, nearest
@@ -128,7 +129,7 @@ def new_name(store: Store, kind: str, name: str | None, replace: bool, stem: str
     """The name asked for, if it may be used, or the first free one of stem-1, stem-2..."""
     taken = names_of(store, kind)
     if name is None:
-        return next(f"{stem}-{n}" for n in range(1, len(taken) + 2) if f"{stem}-{n}" not in taken)
+        return free_name(stem, lambda free: free not in (stem, *taken), "-")
     if not name.strip():
         raise CorpusdbError(f"The {kind}'s name is empty.")
     if name in taken and not replace:
