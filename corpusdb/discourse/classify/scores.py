@@ -106,8 +106,10 @@ def _named(store: Store, experiment: str | None) -> str:
 
 def _describe(corpus: str, protocol: str, parameters: EvaluationParameters) -> str:
     rule = parameters.implicit
-    if rule in ("off", "as marked"):
-        examples = "all relations" if rule == "off" else "the relations it marks as implicit"
+    if rule == "off":
+        examples = "explicit and implicit relations" if parameters.unmapped else "all relations"
+    elif rule == "as marked":
+        examples = "the relations it marks as implicit"
     else:
         examples = f"implicit relations ({rule}, lexicon {parameters.lexicon})"
     if parameters.cap:
