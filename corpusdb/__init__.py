@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from corpusdb.cancellation import Cancellation, Cancelled, TimedOut
 from corpusdb.errors import CorpusdbError, CorpusdbWarning, FormatError, RequestError
 from corpusdb.version import VERSION
 
@@ -9,7 +10,17 @@ if TYPE_CHECKING:
     from corpusdb.api import Database, connect
 
 __version__ = VERSION
-__all__ = ["CorpusdbError", "CorpusdbWarning", "Database", "FormatError", "RequestError", "connect"]
+__all__ = [
+    "Cancellation",
+    "Cancelled",
+    "CorpusdbError",
+    "CorpusdbWarning",
+    "Database",
+    "FormatError",
+    "RequestError",
+    "TimedOut",
+    "connect",
+]
 
 
 def __getattr__(name: str) -> object:

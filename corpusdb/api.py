@@ -56,7 +56,7 @@ def _call(function: Callable[..., T], store: Store, /, *args: Any, **options: An
 def _method(function: Callable[Concatenate[Store, P], T]) -> Callable[Concatenate[_Methods, P], T]:
     @wraps(function)
     def method(self: _Methods, /, *args: P.args, **options: P.kwargs) -> T:
-        with interruptible(self.store):
+        with interruptible():
             return _call(function, self.store, *args, **options)
 
     return method
@@ -67,7 +67,7 @@ def _command(
 ) -> "Callable[Concatenate[_Methods, P], pd.DataFrame]":
     @wraps(function)
     def method(self: _Methods, /, *args: P.args, **options: P.kwargs) -> "pd.DataFrame":
-        with interruptible(self.store):
+        with interruptible():
             rows = _call(function, self.store, *args, **options)
             return rows.value or rows.to_pandas()
 
@@ -119,7 +119,7 @@ class Database(_Methods):
 
         With `tokenlists`, each matching sentence once, as a token list of the `conllu` library.
         """
-        with interruptible(self.store):
+        with interruptible():
             if not tokenlists:
                 return _call(find, self.store, request, **options).to_pandas()
             rows = _call(find, self.store, request, **{**options, "conllu": True})

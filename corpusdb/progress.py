@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from corpusdb import cancellation
+
 QUIET_SECONDS = 0.7
 _one_bar = threading.Lock()
 
@@ -13,11 +15,12 @@ _one_bar = threading.Lock()
 @contextmanager
 def progress(description: str, total: float | None = None) -> Iterator[Callable[..., None]]:
     """Yield `advance(steps=1)`. Only the outermost bar shows, and only on a terminal."""
-    done = 0.0
+    done, check = 0.0, cancellation.checker()
     bars: list[Any] = []
 
     def advance(steps: float = 1) -> None:
         nonlocal done
+        check()
         done += steps
         for bar in bars:
             bar.update(bar.task_ids[0], completed=done)

@@ -32,10 +32,10 @@ class Session:
     def store(self) -> "Store":
         from corpusdb.engine.store import Store
 
-        return Store(self.path, memory_limit=self.memory_limit, attach=True)
+        return Store(self.path, memory_limit=self.memory_limit)
 
     def run(self, handler: Handler, format: str | None, options: dict[str, Any]) -> None:
-        with interruptible(self.store):
+        with interruptible():
             if rows := handler(self.store, **options):
                 self.show(rows, format)
 

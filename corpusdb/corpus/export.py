@@ -11,7 +11,7 @@ from corpusdb.corpus import writers
 from corpusdb.engine.corpora import Names, all_corpora, as_list, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, identifier
-from corpusdb.engine.user_sql import only_query, sql, write_parquet
+from corpusdb.engine.user_sql import only_query, sql, user_rows, write_parquet
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.output import new_file, refuse_database
 from corpusdb.formats.rows import write_file
@@ -143,10 +143,12 @@ def _format_for(kind: str, format: str | None, path: Path | None) -> str:
 
 
 def _tables(store: Store) -> list[str]:
-    return store.column(
+    found = user_rows(
+        store,
         "SELECT table_name FROM information_schema.tables "
-        "WHERE table_catalog IN (current_database(), 'temp') AND table_schema = 'main'"
+        "WHERE table_catalog IN (current_database(), 'temp') AND table_schema = 'main'",
     )
+    return [name for (name,) in found]
 
 
 def _query(store: Store, table: str, query: str | None, corpus: Names) -> str:
@@ -159,7 +161,8 @@ def _query(store: Store, table: str, query: str | None, corpus: Names) -> str:
     everything = f"SELECT * FROM {identifier(table)}"
     if not corpus:
         return everything
-    chosen, columns = select_corpora(store, corpus), store.column(f"DESCRIBE {everything}")
+    chosen = select_corpora(store, corpus)
+    columns = [name for name, *_ in user_rows(store, f"DESCRIBE {everything}")]
     if "corpus" in columns:
         return f"{everything} WHERE {among('corpus', [each.name for each in chosen])}"
     if "corpus_id" in columns:

@@ -10,7 +10,6 @@ from pathlib import Path
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal, script
-from corpusdb.engine.user_sql import write_parquet
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats.output import new_file, new_files, open_text
 from corpusdb.progress import progress
@@ -66,7 +65,7 @@ def parquet_folder(store: Store, corpora: Sequence[Corpus], folder: Path, replac
                     if table in _BY_NAME
                     else f"SELECT * EXCLUDE corpus_id FROM {table} WHERE corpus_id = {corpus.id}"
                 )
-                write_parquet(store, query, draft / _part(table, corpus.id))
+                store.write_parquet(query, draft / _part(table, corpus.id))
             advance(corpus.words)
     # Its row of `corpora` goes last, so that what an interruption leaves is still known for ours.
     for name in reversed(earlier):

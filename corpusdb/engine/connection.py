@@ -1,41 +1,48 @@
-"""Opening the database file: settings, the lock, and files that are not ours."""
+"""Opening the database file once: settings, a refused lock, and files that are not ours."""
 
 import os
 import re
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import duckdb
 
-from corpusdb.engine import schema
+from corpusdb.cancellation import stoppable
+from corpusdb.engine import leftovers, schema
 from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
 
 Connection = duckdb.DuckDBPyConnection
 
-LOCK_WAIT_SECONDS = 5.0
-LOCK_POLL_SECONDS = 0.02
 MEMORY = ":memory:"
+CATALOG = "corpusdb"
+"""What the file is attached as."""
 # The oldest DuckDB that can open the file.
 STORAGE_VERSION = "v1.4.0"
-_OTHER_MODE = "different configuration|file handle conflict"
-_FULL_DISK = re.compile(
-    r'file "[^"]*": (No space left on device|File too large|Disk quota exceeded)'
-)
-_SETTINGS = """
+SETTINGS = """
 SET autoinstall_known_extensions = false;
 SET python_enable_replacements = false;
 SET enable_progress_bar = false;
 """
+_OTHER_MODE = re.compile("different configuration|file handle conflict")
+_FULL_DISK = re.compile(
+    r'file "[^"]*": (No space left on device|File too large|Disk quota exceeded)'
+)
+_connect = duckdb.connect
+
+
+class Locked(CorpusdbError):
+    """Someone else has the file, for now."""
+
+
+class OpenHere(Locked):
+    """Another connection of this process has the file."""
 
 
 @contextmanager
 def translated_errors() -> Iterator[None]:
     try:
         yield
-    except duckdb.InterruptException:
-        raise KeyboardInterrupt from None
     except duckdb.Error as error:
         if full := _FULL_DISK.search(str(error)):
             message = f"There is no room left on the disk ({full[0]}). Nothing stored was lost."
@@ -48,24 +55,40 @@ def translated_errors() -> Iterator[None]:
         raise
 
 
+@contextmanager
+def running(connection: Connection) -> Iterator[Connection]:
+    """Around a query that Ctrl-C or a `Cancellation` may stop."""
+    with translated_errors():
+        try:
+            with stoppable(connection.interrupt):
+                yield connection
+        except duckdb.InterruptException:
+            raise KeyboardInterrupt from None
+
+
 def scratch() -> Connection:
     """A connection to no file."""
-    return duckdb.connect().execute(_SETTINGS)
+    return _connect().execute(SETTINGS)
 
 
 def create_file(path: str) -> None:
     """Made under another name, so that no process meets half a header."""
-    draft = f"{path}.{os.getpid()}.new"
+    draft = leftovers.beside(path, "new")
     try:
         with scratch() as connection:
             connection.execute(
                 f"ATTACH {literal(draft)} AS new (TYPE duckdb, STORAGE_VERSION '{STORAGE_VERSION}')"
             )
         # Unlike a rename, a link cannot replace what another process has just made.
-        with suppress(OSError):
+        try:
             os.link(draft, path)
-        if is_missing(path):
-            os.replace(draft, os.path.realpath(path))
+        except FileExistsError:
+            with suppress(FileNotFoundError):
+                if not os.path.getsize(path):
+                    os.replace(draft, path)
+        except OSError:
+            if is_missing(path):
+                os.replace(draft, path)
     except (duckdb.IOException, OSError) as error:
         cause = getattr(error, "strerror", None) or str(error).rpartition(": ")[2]
         raise CorpusdbError(f"Cannot create {path}: {cause}.") from error
@@ -79,85 +102,93 @@ def can_write(path: str) -> bool:
     return os.access(path, os.W_OK) and os.access(os.path.dirname(path), os.W_OK)
 
 
-def refuse_foreign(path: str, session: Connection | None, wait: bool) -> None:
-    """Look before writing where there is a log, which a writer would fold into the file."""
-    if os.path.exists(f"{path}.wal"):
-        connection, _ = open_file(path, [True, False], session, wait)
-        try:
-            stored_version(connection, path)
-        finally:
-            close_file(connection, session)
-
-
-def open_file(
-    path: str, modes: Sequence[bool], session: Connection | None, wait: bool = True
-) -> tuple[Connection, bool]:
-    """Open in the first mode (read-only or not) that is free, waiting briefly for the lock.
-
-    With a `session` the file is attached to it. Without, it is opened as `duckdb.connect` would,
-    so that a notebook's own connection can share it.
-    """
-    if not _may_be_duckdb(path):
+def attach(instance: Connection, path: str, writable: bool) -> None:
+    """Lock the file, for an instance whose temporary tables and settings outlive the lock."""
+    before = _identity(path)
+    # Closing any descriptor of a file drops all of this process's locks on it.
+    if _is_open_here(before):
+        raise _open_here(path)
+    # DuckDB would open a CSV file as a database, and download an extension for a SQLite one.
+    if before and not _may_be_duckdb(path):
         raise not_ours(path)
-    deadline = time.monotonic() + LOCK_WAIT_SECONDS
-    while True:
-        failures = []
-        for read_only in modes:
-            try:
-                return _open(path, read_only, session), read_only
-            except duckdb.Error as error:
-                failures.append(error)
-        said = " ".join(map(str, failures))
-        holder = re.search(r"lock is held in (.*?\(PID \d+\))", said)
-        is_locked = re.search("Could not set lock|lock is held|already open", said)
-        is_open_here = all(re.search(_OTHER_MODE, str(failure)) for failure in failures)
-        if not is_locked and not is_open_here:
-            raise _unopenable(path, failures[-1]) from failures[-1]
-        if not wait or time.monotonic() > deadline:
-            if is_open_here:
-                raise CorpusdbError(
-                    f"{path} is open in another mode in this process. Close it there."
-                )
+    # Look first where there is a log, which a writer would fold into somebody else's file.
+    if writable and os.path.exists(f"{path}.wal"):
+        attach(instance, path, writable=False)
+        try:
+            stored_version(instance, path)
+        finally:
+            detach(instance)
+    if before:
+        with _opening(path, before):
+            instance.execute(
+                f"ATTACH {literal(path)} AS {CATALOG} (TYPE duckdb, READ_ONLY {not writable});"
+                f"USE {CATALOG}.main"
+            )
+        if _identity(path) == before:
+            return
+        detach(instance)
+    raise _removed(path)
+
+
+def detach(instance: Connection) -> None:
+    instance.execute(f"USE memory.main; DETACH {CATALOG}")
+
+
+def join(path: str, writable: bool) -> tuple[Connection, bool]:
+    """Share the connection that a notebook has opened, and say whether it can write."""
+    if not writable:
+        with suppress(OpenHere), _opening(path, _identity(path)):
+            return _connect(path, read_only=True).execute(SETTINGS), False
+    with _opening(path, _identity(path)):
+        return _connect(path).execute(SETTINGS), True
+
+
+@contextmanager
+def _opening(path: str, identity: tuple[int, int] | None) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        said = str(error)
+        if _OTHER_MODE.search(said) or f"(PID {os.getpid()})" in said:
+            raise _open_here(path) from None
+        if re.search("Could not set lock|lock is held|already open", said):
+            holder = re.search(r"(?:lock is held|already open) in\s+(.*?\(PID \d+\))", said)
             who = holder[1] if holder else "another process"
-            raise CorpusdbError(f"{path} is locked by {who}. Try again when that has finished.")
-        time.sleep(LOCK_POLL_SECONDS)
+            raise Locked(f"{path} is locked by {who}. Try again when that has finished.") from None
+        if _identity(path) != identity:
+            raise _removed(path) from None
+        if "not a valid DuckDB" in said:
+            raise not_ours(path) from error
+        raise CorpusdbError(f"Cannot open {path}: {error}") from error
+
+
+def _identity(path: str | int) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = os.stat(path)
+        return status.st_dev, status.st_ino
+    return None
+
+
+def _is_open_here(identity: tuple[int, int] | None) -> bool:
+    with suppress(OSError):
+        return bool(identity) and identity in (_identity(int(n)) for n in os.listdir("/dev/fd"))
+    return False
 
 
 def _may_be_duckdb(path: str) -> bool:
-    """DuckDB would open a CSV file as a database, and download an extension for a SQLite one."""
-    if not os.path.isfile(path):
+    if os.path.exists(path) and not os.path.isfile(path):
         return False
-    # Closing any descriptor of a file drops all of this process's locks on it.
-    with suppress(OSError):
-        for descriptor in os.listdir("/dev/fd"):
-            with suppress(OSError):
-                if os.path.samestat(os.fstat(int(descriptor)), os.stat(path)):
-                    return True
     with suppress(OSError), open(path, "rb") as stream:
         return stream.read(12)[8:] == b"DUCK"
     return True
 
 
-def _open(path: str, read_only: bool, session: Connection | None) -> Connection:
-    if session is None:
-        return duckdb.connect(path, read_only=read_only).execute(_SETTINGS)
-    return session.execute(
-        f"ATTACH {literal(path)} AS corpusdb (TYPE duckdb, READ_ONLY {read_only}); USE corpusdb;"
-        f"SET temp_directory = {literal(path + '.tmp')}"
-    )
+def _open_here(path: str) -> OpenHere:
+    return OpenHere(f"{path} is open in another mode in this process. Close it there.")
 
 
-def close_file(connection: Connection, session: Connection | None) -> None:
-    if session is None:
-        connection.close()
-    else:
-        session.execute("USE memory; DETACH corpusdb")
-
-
-def _unopenable(path: str, failure: Exception) -> CorpusdbError:
-    if "not a valid DuckDB" in str(failure):
-        return not_ours(path)
-    return CorpusdbError(f"Cannot open {path}: {failure}")
+def _removed(path: str) -> Locked:
+    return Locked(f"{path} was removed while it was being opened. Try again.")
 
 
 def not_ours(path: str) -> CorpusdbError:
@@ -192,16 +223,13 @@ def upgrade(connection: Connection, version: int) -> None:
             schema.mend_feature_views(connection)
 
 
-def upgraded_copy(path: str, folder: str) -> str:
-    """Stands in for an older file that cannot be written to."""
+def copy_into(folder: str, path: str) -> str:
     import shutil
 
     copy = os.path.join(folder, "upgraded.duckdb")
     for end in ("", ".wal"):
         if os.path.exists(path + end):
             shutil.copyfile(path + end, copy + end)
-    with _open(copy, False, None) as connection:
-        upgrade(connection, stored_version(connection, path))
     return copy
 
 
@@ -212,12 +240,19 @@ def transaction(connection: Connection) -> Iterator[None]:
         yield
         connection.commit()
     except BaseException:
-        with suppress(duckdb.Error):
-            connection.abort()
-        with suppress(duckdb.Error):
-            connection.rollback()
+        roll_back(connection)
         raise
 
 
+def roll_back(connection: Connection) -> None:
+    with suppress(duckdb.Error):
+        connection.abort()
+    with suppress(duckdb.Error):
+        connection.rollback()
+
+
 def is_missing(path: str) -> bool:
-    return not os.path.exists(path) or (os.path.isfile(path) and os.path.getsize(path) == 0)
+    try:
+        return os.path.getsize(path) == 0 and os.path.isfile(path)
+    except OSError:
+        return True

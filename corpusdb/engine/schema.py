@@ -1,6 +1,7 @@
 """The schema's version, and the scripts that reach it from nothing or from an older one."""
 
 import re
+import threading
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from corpusdb.errors import CorpusdbError
 
 VERSION = 2
 
+_parsing = threading.Lock()
 _HEAD = re.compile(r"(?:\s|--.*\n)*+(CREATE|COMMENT ON) (TABLE|VIEW|MACRO) (\w+)")
 
 
@@ -22,31 +24,42 @@ class Definition(NamedTuple):
     kind: str
     name: str
     text: str
+    file: str
+
+
+def statements_in(text: str) -> "list[duckdb.Statement]":
+    # This parses on DuckDB's default connection, which is not for several threads.
+    with _parsing:
+        return duckdb.extract_statements(text)
 
 
 @cache
-def _schema() -> str:
+def _scripts() -> dict[str, str]:
     folder = files("corpusdb.sql") / "schema"
     names = sorted(f.name for f in folder.iterdir() if f.name.endswith(".sql"))
-    return "\n".join(script(f"schema/{name}") for name in names)
+    return {name: script(f"schema/{name}") for name in names}
 
 
 @cache
 def definitions() -> list[Definition]:
-    heads = (_HEAD.match(statement.query) for statement in duckdb.extract_statements(_schema()))
-    return [Definition(*h.groups(), h.string[h.start(1) :]) for h in heads if h]
+    return [
+        Definition(head[1], head[2], head[3], statement.query[head.start(1) :], file)
+        for file, text in _scripts().items()
+        for statement in statements_in(text)
+        if (head := _HEAD.match(statement.query))
+    ]
 
 
 def upgrade_script(version: int) -> str:
     """SQL that brings a database at this version, 0 for an empty one, to VERSION."""
     stamp = f"DELETE FROM corpusdb_format; INSERT INTO corpusdb_format VALUES ({VERSION});"
     if version == 0:
-        return f"{_schema()}\n{stamp}"
+        return "\n".join([*_scripts().values(), stamp])
     steps = [script(f"migrations/{step}.sql") for step in range(version + 1, VERSION + 1)]
     # Views, macros and comments hold no rows, so no migration has to repeat them.
     afresh = [
         f"{text.replace('CREATE', 'CREATE OR REPLACE', 1) if verb == 'CREATE' else text}\n;"
-        for verb, kind, _, text in definitions()
+        for verb, kind, _, text, _ in definitions()
         if (verb, kind) != ("CREATE", "TABLE")
     ]
     return "\n".join([*steps, *afresh, stamp])

@@ -1,34 +1,42 @@
-"""Holding the database file: sessions that lock it only while they run, and transactions."""
+"""Reading and writing: each thread has a cursor of its own, and writers take turns."""
 
 import os
 import threading
-import time
-import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from typing import Self
 
 import duckdb
 
+from corpusdb import cancellation
 from corpusdb.engine import connection as file
-from corpusdb.engine import schema
 from corpusdb.engine.connection import MEMORY, Connection, translated_errors
-from corpusdb.engine.text import literal
+from corpusdb.engine.sharing import POLL_SECONDS, Hold, Outdated, SharedFile, shared_file
+from corpusdb.engine.user_session import UserSession
 from corpusdb.errors import CorpusdbError
 
-# A loop is more than this many reads, each within so many seconds of the last.
-LOOP_READS, LOOP_SECONDS = 2, 2.0
-# A loop keeps the file, and so DuckDB's cache, for twice its last pause and at least this long.
-LINGER_SECONDS = 0.1
-# After holding the file this long, a loop lets a waiting process in.
-TURN_SECONDS = 3.0
+# A user's SET of any of these holds for the whole instance, and would change our answers.
+_AS_WE_EXPECT = """
+SET SESSION default_order = 'ASCENDING'; SET SESSION default_null_order = 'NULLS_LAST';
+SET SESSION default_collation = ''; SET SESSION preserve_insertion_order = true;
+SET SESSION integer_division = false;
+"""
+
+
+@dataclass
+class _Work:
+    """What one thread is doing."""
+
+    depth: int = 0
+    cursor: Connection | None = None
+    made_from: Connection | None = None
+    has_snapshot: bool = False
+    is_writing: bool = False
 
 
 class Sessions:
-    """One database file, open within `reading` and `writing`.
-
-    With `attach`, the file is attached to a connection that outlives each session. Temporary
-    tables and settings then last without holding the lock, and readers share the file.
-    """
+    """One database file, open within `reading` and `writing`. Any thread may use it."""
 
     def __init__(
         self,
@@ -36,218 +44,182 @@ class Sessions:
         *,
         read_only: bool = False,
         memory_limit: str | None = None,
-        attach: bool = False,
     ) -> None:
         self.path = MEMORY if path == MEMORY else os.path.abspath(os.path.expanduser(path))
-        self.read_only, self.memory_limit, self._attach = read_only, memory_limit, attach
-        self.user_transaction = False
-        """The user's own SQL has begun a transaction."""
-        self.user_temporaries = False
-        """The user's own SQL has made temporary objects."""
-        self.user_settings: list[str] = []
-        """The user's own SET statements, which each new connection repeats."""
-        self.waits = True
-        """Whether to wait briefly for a file that another process has locked."""
-        self._session: Connection | None = None
-        self._connection: Connection | None = None
-        self._cursors: weakref.WeakSet[Connection] = weakref.WeakSet()
-        self._writable = self._writing = False
-        self._stand_in: str | None = None
+        self.read_only, self.memory_limit = read_only, memory_limit
+        self.user = UserSession()
+        """The connection for the user's own SQL, so that nothing made there is in our way."""
+        self._file: SharedFile | None = None
         self._kept = ExitStack()
-        self._depth = 0
-        self._last_read = self._opened = float("-inf")
-        self._reads_in_loop, self._linger = 0, LINGER_SECONDS
-        self._guard = threading.RLock()
-        self._releaser: threading.Thread | None = None
+        self._lock = threading.RLock()
+        self._threads = threading.local()
 
     @property
     def can_write(self) -> bool:
         return not self.read_only and (self.path == MEMORY or file.can_write(self.path))
 
+    @property
+    def user_transaction(self) -> bool:
+        return self.user.in_transaction
+
     @contextmanager
-    def reading(self, *, writable: bool = False, create: bool = False) -> Iterator[Connection]:
-        """Hold the file open. Only store/ uses the connection that this yields."""
-        with self._guard, translated_errors():
-            if writable and self.read_only:
-                raise CorpusdbError(f"{self.path} was opened read-only.")
-            if writable and not self.can_write and os.path.isfile(self.path):
-                raise CorpusdbError(f"{self.path} is read-only. To change it, work on a copy.")
-            if writable and self._connection and not self._writable:
-                self._release()
-            if not self._depth:
-                pause = time.monotonic() - self._last_read
-                self._linger = min(max(2 * pause, LINGER_SECONDS), LOOP_SECONDS)
-            connection = self._connection or self._open(writable, create)
-            self._depth += 1
-            try:
-                yield connection
-            finally:
-                self._depth -= 1
-                if not self._depth:
-                    self._leave(linger=not writable)
+    def reading(
+        self, *, writable: bool = False, create: bool = False, wait: bool = True
+    ) -> Iterator[Self]:
+        """Hold the file open. Unless `writable`, what other threads commit meanwhile is unseen."""
+        with self._working(Hold(writable), create, wait):
+            yield self
 
     @contextmanager
     def creating(self) -> Iterator[None]:
-        """Hold the write lock. A missing file is made, and removed if a failure leaves it empty."""
-        is_new = self.path != MEMORY and not os.path.exists(self.path)
-        with self.reading(writable=True, create=True) as connection:
-            # Another process may have made and filled it meanwhile.
-            is_new = is_new and not connection.execute("FROM counters").fetchall()
+        """Be the one writer. A missing file is made, and removed if a failure leaves it empty."""
+        with self._working(hold := Hold(writable=True), create=True) as shared, _turn(shared):
             try:
                 yield
             except BaseException:
                 with suppress(duckdb.Error):
-                    if is_new and not connection.execute("FROM corpora").fetchall():
-                        self._remove()
+                    if not self._cursor().execute("FROM corpora").fetchall():
+                        shared.remove_if_made_by(hold)
                 raise
 
     @contextmanager
     def writing(self, *, create: bool = False) -> Iterator[None]:
         """One transaction. With `create`, a missing file is made."""
-        with self._guard:
-            if self._writing:
+        work = self._work
+        if work.is_writing:
+            yield
+            return
+        if self.user.in_transaction:
+            raise CorpusdbError("A transaction is open. COMMIT or ROLLBACK it first.")
+        with (
+            self.creating() if create else nullcontext(),
+            self._working(Hold(writable=True)) as shared,
+            _turn(shared),
+            file.transaction(self._cursor()),
+        ):
+            work.is_writing = True
+            try:
                 yield
-                return
-            if self.user_transaction:
-                raise CorpusdbError("A transaction is open. COMMIT or ROLLBACK it first.")
-            with (
-                self.creating() if create else nullcontext(),
-                self.reading(writable=True) as connection,
-            ):
-                self._writing = True
-                try:
-                    with file.transaction(connection):
-                        yield
-                finally:
-                    self._writing = False
+            finally:
+                work.is_writing = False
+
+    @contextmanager
+    def holding(self, hold: Hold, create: bool = False, wait: bool = True) -> Iterator[SharedFile]:
+        """Hold the file open for a cursor that is not the thread's. Only engine/ calls this."""
+        if hold.writable:
+            self.refuse_if_read_only()
+        with translated_errors(), ExitStack() as held:
+            shared = self._shared()
+            held.callback(shared.give_back, hold)
+            try:
+                shared.take(hold, create=create, wait=wait)
+            except Outdated:
+                shared = self._upgrade(create, wait)
+                held.callback(shared.give_back, hold)
+                shared.take(hold, wait=wait)
+            yield shared
+
+    def refuse_if_read_only(self) -> None:
+        if self.read_only:
+            raise CorpusdbError(f"{self.path} was opened read-only.")
+        if not self.can_write and os.path.isfile(self.path):
+            raise CorpusdbError(f"{self.path} is read-only. To change it, work on a copy.")
 
     def rest(self) -> None:
-        """Let go of the file at once, unless it is in use or something would be lost."""
-        with self._guard, translated_errors():
-            if not self._depth and not self._is_pinned():
-                self._release()
-
-    def interrupt(self) -> None:
-        """Stop the running query. This is for another thread to call."""
-        for connection in filter(None, [self._connection, *self._cursors]):
-            with suppress(duckdb.Error):
-                connection.interrupt()
+        """Let go of the file at once, unless it is in use."""
+        if self._file:
+            self._file.rest()
 
     def close(self) -> None:
-        with self._guard, translated_errors():
-            self._release()
-            if self._session:
-                self._session.close()
-            self._session, self.user_transaction, self.user_temporaries = None, False, False
-            self._stand_in, self.user_settings = None, []
+        """Forget temporary objects and roll back the user's transaction. Any call reopens."""
+        with self._lock, translated_errors():
+            self.user.close()
+            self.rest()
+            self._file = None
             self._kept.close()
 
-    def _open(self, writable: bool, create: bool) -> Connection:
-        if self.path == MEMORY:
-            self._connection, self._writable = file.scratch(), True
-        else:
-            self._open_file(writable, create)
-        self._opened = time.monotonic()
-        assert self._connection
-        try:
-            if self.memory_limit:
-                self._connection.execute(f"SET memory_limit = {literal(self.memory_limit)}")
-            version = file.stored_version(self._connection, self.path)
-            if version == 0 and not create and self.path != MEMORY:
-                raise file.no_database(self.path)
-            if version < schema.VERSION:
-                self._upgrade(version, create)
-            elif not self._attach:
-                for setting in self.user_settings:
-                    self._connection.execute(setting).fetchall()
-        except BaseException:
-            self._release()
-            raise
-        return self._connection
-
-    def _open_file(self, writable: bool, create: bool) -> None:
-        if file.is_missing(self.path):
-            if not create:
-                raise file.no_database(self.path)
-            file.create_file(self.path)
-        if self._attach:
-            self._session = self._session or file.scratch()
-        if writable or self._attach or not self.can_write:
-            modes = [not writable]
-        else:
-            # A notebook's own connection can join a lingering one only if both are writable.
-            modes = [False, True] if self._reads_in_loop >= LOOP_READS else [True, False]
-        if not modes[0]:
-            file.refuse_foreign(self.path, self._session, self.waits)
-        path = self._stand_in or self.path
-        self._connection, read_only = file.open_file(path, modes, self._session, self.waits)
-        self._writable = not read_only
-
-    def _upgrade(self, version: int, create: bool) -> None:
-        if self._connection and self._writable:
-            file.upgrade(self._connection, version)
-            return
-        self._release()
-        if not self.can_write:
-            from tempfile import TemporaryDirectory
-
-            folder = self._kept.enter_context(TemporaryDirectory(prefix="corpusdb-"))
-            self._stand_in = file.upgraded_copy(self.path, folder)
-        self._open(self.can_write, create)
-
-    def _leave(self, linger: bool) -> None:
-        if self._is_pinned():
-            return
-        now = time.monotonic()
-        follows = linger and now - self._last_read < LOOP_SECONDS
-        self._reads_in_loop = self._reads_in_loop + 1 if follows else int(linger)
-        self._last_read = now
-        if self._reads_in_loop <= LOOP_READS:
-            self._release()
-        elif now - self._opened > TURN_SECONDS:
-            self._release()
-            time.sleep(2 * file.LOCK_POLL_SECONDS)
-        elif not self._releaser:
-            self._releaser = threading.Thread(target=self._release_when_idle)
-            self._releaser.start()
-
-    def _is_pinned(self) -> bool:
-        """Whether closing the file now would lose something."""
-        temporaries = self.user_temporaries and not self._attach
-        return self.path == MEMORY or self.user_transaction or temporaries
-
-    def _release_when_idle(self) -> None:
-        while self._releaser:
-            time.sleep(LINGER_SECONDS / 2)
-            if not self._guard.acquire(blocking=False):
-                # A stream that nobody finishes must not keep the process alive.
-                if not threading.main_thread().is_alive():
-                    return
-                continue
+    @contextmanager
+    def _query(self) -> Iterator[Connection]:
+        """The thread's cursor, for one query."""
+        with self._working(Hold()):
+            cursor = self._cursor()
             try:
-                is_idle = time.monotonic() - self._last_read > self._linger
-                if is_idle or not self._connection or not threading.main_thread().is_alive():
-                    self._releaser = None
-                    if not self._is_pinned():
-                        self._release()
+                with file.running(cursor):
+                    yield cursor
+            except CorpusdbError:
+                # Any error ends a transaction, and the caller may have more to ask.
+                if self._work.has_snapshot:
+                    file.roll_back(cursor)
+                    cursor.begin()
+                raise
+
+    @contextmanager
+    def _working(self, hold: Hold, create: bool = False, wait: bool = True) -> Iterator[SharedFile]:
+        work = self._work
+        if hold.writable and work.has_snapshot:
+            work.has_snapshot = False
+            with translated_errors():
+                self._cursor().commit()
+        with self.holding(hold, create, wait) as shared:
+            work.depth += 1
+            try:
+                if work.depth == 1 and shared.is_writable and not hold.writable:
+                    self._cursor().begin()
+                    work.has_snapshot = True
+                yield shared
             finally:
-                self._guard.release()
+                work.depth -= 1
+                if not work.depth:
+                    cursor, work.cursor, work.made_from = work.cursor, None, None
+                    work.has_snapshot = False
+                    if cursor:
+                        cursor.close()
 
-    def _release(self) -> None:
-        connection, self._connection = self._connection, None
-        if connection is None:
-            return
-        if self.user_transaction:
-            connection.rollback()
-        try:
-            file.close_file(connection, self._session)
-        except duckdb.Error:
-            # After a fatal error, such as a full disk, only closing works.
-            connection.close()
-            self._session = None
+    @property
+    def _work(self) -> _Work:
+        work: _Work = vars(self._threads).setdefault("work", _Work())
+        return work
 
-    def _remove(self) -> None:
-        self._release()
-        for path in (self.path, f"{self.path}.wal"):
-            with suppress(FileNotFoundError):
-                os.remove(path)
+    def _cursor(self) -> Connection:
+        work, shared = self._work, self._shared()
+        if not work.cursor or work.made_from is not shared.connection:
+            work.cursor, work.made_from = self._new_cursor(), shared.connection
+        return work.cursor
+
+    def _new_cursor(self) -> Connection:
+        return self._shared().cursor().execute(_AS_WE_EXPECT)
+
+    def _shared(self) -> SharedFile:
+        if shared := self._file:
+            return shared
+        with self._lock:
+            self._file = self._file or shared_file(self.path)
+            self._file.memory_limit = self.memory_limit or self._file.memory_limit
+            return self._file
+
+    def _upgrade(self, create: bool, wait: bool) -> SharedFile:
+        """An older file that cannot be written to is read through an upgraded copy."""
+        with self._lock:
+            shared = self._shared()
+            if not self.can_write and shared is shared_file(self.path):
+                from corpusdb.formats.scratch import scratch_folder
+
+                folder = self._kept.enter_context(scratch_folder())
+                shared = shared_file(file.copy_into(str(folder), shared.path))
+                shared.memory_limit = self.memory_limit
+            try:
+                shared.take(hold := Hold(writable=True), create=create, wait=wait)
+            finally:
+                shared.give_back(hold)
+            self._file = shared
+            return shared
+
+
+@contextmanager
+def _turn(shared: SharedFile) -> Iterator[None]:
+    while not shared.write_turn.acquire(timeout=POLL_SECONDS):
+        cancellation.check()
+    try:
+        yield
+    finally:
+        shared.write_turn.release()

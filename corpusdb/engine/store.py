@@ -1,12 +1,16 @@
 """The database: queries and inserts."""
 
+import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from corpusdb.engine.connection import Connection, running
 from corpusdb.engine.sessions import Sessions
+from corpusdb.engine.sharing import Hold
 from corpusdb.engine.text import Query, as_text, identifier, literal
 from corpusdb.errors import CorpusdbError
 
@@ -26,11 +30,11 @@ class Store(Sessions):
         self.rows(sql)
 
     def rows(self, sql: Query) -> list[tuple[Any, ...]]:
-        with self.reading() as connection:
+        with self._query() as connection:
             return connection.execute(as_text(sql)).fetchall()
 
     def records(self, sql: Query) -> list[dict[str, Any]]:
-        with self.reading() as connection:
+        with self._query() as connection:
             names = [column[0] for column in connection.execute(as_text(sql)).description]
             return [dict(zip(names, row, strict=True)) for row in connection.fetchall()]
 
@@ -42,29 +46,39 @@ class Store(Sessions):
         return next(iter(self.column(sql)), None)
 
     def arrays(self, sql: Query) -> "dict[str, np.ndarray]":
-        with self.reading() as connection:
+        with self._query() as connection:
             return dict(connection.execute(as_text(sql)).fetchnumpy())
 
     def arrow(self, sql: Query) -> "pa.Table":
-        with self.reading() as connection:
+        with self._query() as connection:
             return connection.sql(as_text(sql)).to_arrow_table()
+
+    def write_parquet(self, sql: Query, path: Path) -> None:
+        with self._query() as connection:
+            connection.sql(as_text(sql)).write_parquet(str(path))
 
     def stream(self, sql: Query) -> Iterator[tuple[Any, ...]]:
         """Rows as they come. Other queries can run meanwhile; it sees only what is committed."""
-        with self.reading() as connection, connection.cursor() as cursor:
-            self._cursors.add(cursor)
-            cursor.execute(f"USE {identifier(self.value('SELECT current_database()'))}")
-            cursor.execute(as_text(sql))
-            while batch := cursor.fetchmany(BATCH_ROWS):
-                yield from batch
+        with ExitStack() as session:
+            shared = session.enter_context(self.holding(hold := Hold()))
+            if self._work.has_snapshot and not shared.is_joined:
+                # A second cursor might see what another thread has written since.
+                rows = self.rows(sql)
+                session.close()
+                yield from rows
+                return
+            cursor = session.enter_context(self._new_cursor())
+            with running(cursor):
+                cursor.execute(as_text(sql))
+            yield from fetched(cursor, hold, session.pop_all())
 
     @contextmanager
     def registered(self, name: str, data: "pa.Table | Mapping[str, np.ndarray]") -> Iterator[None]:
         """Let SQL read an Arrow table (once) or numeric NumPy columns under a name."""
-        with self.reading() as connection:
+        with self.reading():
             # Given the table itself, DuckDB would import pandas.
             source = dict(data) if isinstance(data, Mapping) else data.__arrow_c_stream__()
-            connection.register(name, source)
+            (connection := self._cursor()).register(name, source)
             try:
                 yield
             finally:
@@ -73,27 +87,32 @@ class Store(Sessions):
 
     @contextmanager
     def temporary(self, name: str, query: Query) -> Iterator[None]:
-        """A query's rows as a temporary table."""
-        with self.reading():
-            self.execute(f"CREATE TEMPORARY TABLE {name} AS {as_text(query)}")
-            try:
-                yield
-            finally:
-                # After an error the transaction's rollback removes it.
-                with suppress(CorpusdbError):
-                    self.execute(f"DROP TABLE temp.{name}")
+        """A query's rows as a temporary table, which only this thread sees."""
+        create = f"CREATE TEMPORARY TABLE {name} AS {as_text(query)}"
+        with self._between(create, f"DROP TABLE temp.{name}"):
+            yield
 
     @contextmanager
     def appending(self) -> Iterator[None]:
         """Around a series of transactions that insert many rows."""
+        before = self.value("SELECT current_setting('checkpoint_threshold')")
+        during, after = (
+            f"SET checkpoint_threshold = {literal(v)}" for v in (APPENDING_LOG, before)
+        )
+        with self._between(during, after):
+            yield
+
+    @contextmanager
+    def _between(self, do: str, undo: str) -> Iterator[None]:
         with self.reading():
-            before = self.value("SELECT current_setting('checkpoint_threshold')")
-            self.execute(f"SET checkpoint_threshold = {literal(APPENDING_LOG)}")
+            Store.rows(self, do)
+            connection = self._cursor()
             try:
                 yield
             finally:
-                with suppress(CorpusdbError):
-                    self.execute(f"SET checkpoint_threshold = {literal(before)}")
+                # Even if the work was cancelled. After an error, the rollback undoes it.
+                with suppress(duckdb.Error):
+                    connection.execute(undo).fetchall()
 
     def insert(
         self, table: str, data: "pa.Table | Mapping[str, np.ndarray]", **same: object
@@ -113,7 +132,7 @@ class Store(Sessions):
         if not records:
             return
         columns = ", ".join(map(identifier, records[0]))
-        with self.reading() as connection:
+        with self._query() as connection:
             described = connection.execute(f"SELECT {columns} FROM {table} LIMIT 0").description
             shape = json.dumps([{column[0]: str(column[1]) for column in described}])
             connection.fetchall()
@@ -136,3 +155,28 @@ class Store(Sessions):
             f"INSERT INTO counters VALUES ({name}, {first + count})"
         )
         return first
+
+
+def fetched(cursor: Connection, hold: Hold, session: ExitStack) -> Iterator[tuple[Any, ...]]:
+    """The rows of a query that has begun. The session ends with them, even if none is read."""
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        with session:
+            yield ()
+            while hold.give_up:
+                hold.thread = threading.get_ident()
+                with running(cursor):
+                    batch = cursor.fetchmany(BATCH_ROWS)
+                if not batch:
+                    return
+                yield from batch
+        raise CorpusdbError("These rows can no longer be read: a write has come between.")
+
+    def give_up() -> None:
+        hold.give_up = None
+        session.close()
+
+    session.callback(cursor.abort)
+    hold.give_up = give_up
+    next(started := rows())
+    return started

@@ -12,12 +12,14 @@ _COMMENT = "Made by corpusdb for {owner}."
 
 def is_free(store: Store, name: str, owner: str) -> bool:
     """Whether nothing has this name but a view made for the same owner."""
-    here = "database_name IN (current_database(), 'temp') AND schema_name = 'main'"
+    here = "database_name = current_database() AND schema_name = 'main'"
     wanted = f"lower({literal(name)})"
     comments = store.column(
         f"SELECT NULL FROM duckdb_tables() WHERE {here} AND lower(table_name) = {wanted} UNION ALL "
         f"SELECT comment FROM duckdb_views() WHERE {here} AND lower(view_name) = {wanted}"
     )
+    if not comments:
+        return ("table", name.lower()) not in store.user.temporaries
     return all(comment == _COMMENT.format(owner=owner) for comment in comments)
 
 

@@ -5,6 +5,7 @@ import re
 
 import click
 
+from corpusdb.engine.user_sql import user_rows
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.delimited import inert
 from corpusdb.render.output import FORMATS, say
@@ -48,7 +49,9 @@ def tables(shell: Shell, glob: str, format: str | None) -> None:
     """List the tables and views."""
     from corpusdb.engine.text import literal
 
-    found = shell.store.rows(f"""
+    found = user_rows(
+        shell.store,
+        f"""
         SELECT name, if(temporary, 'temporary ', '') || kind, comment
         FROM (
             SELECT table_name AS name, 'table' AS kind, * FROM duckdb_tables()
@@ -56,7 +59,8 @@ def tables(shell: Shell, glob: str, format: str | None) -> None:
         )
         WHERE {_OURS} AND lower(name) GLOB lower({literal(glob)})
         ORDER BY name
-    """)
+    """,
+    )
     shell.show(Result(["name", "kind", "description"], found), format)
 
 
@@ -67,9 +71,10 @@ def tables(shell: Shell, glob: str, format: str | None) -> None:
 def schema(shell: Shell, table: str | None, format: str | None) -> None:
     """Describe the columns of a table or view. Alone: the columns of each."""
     columns: dict[str, list[tuple[str, str, str | None]]] = {}
-    for name, *column in shell.store.rows(
+    for name, *column in user_rows(
+        shell.store,
         f"SELECT table_name, column_name, data_type, comment FROM duckdb_columns() WHERE {_OURS} "
-        "ORDER BY table_name, column_index"
+        "ORDER BY table_name, column_index",
     ):
         columns.setdefault(name, []).append((column[0], column[1], column[2]))
     if table is None:

@@ -75,7 +75,7 @@ class Shell(Session):
         try:
             with reporting(failures.append):
                 try:
-                    with interruptible(self.store):
+                    with interruptible():
                         self._dispatch(statement)
                 except click.exceptions.Exit as end:
                     failures += [end.exit_code] if end.exit_code else []

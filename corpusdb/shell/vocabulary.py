@@ -71,12 +71,10 @@ class Cache:
         # A query that failed would abort the user's transaction.
         if state == self._read or shell.in_transaction:
             return
-        store.waits = False
         try:
-            with suppress(CorpusdbError), store.reading():
+            with suppress(CorpusdbError), store.reading(wait=False):
                 self._vocabulary, self._read = _read(store, shell.corpora, known.catalog), state
         finally:
-            store.waits = True
             store.rest()
 
 
@@ -94,6 +92,7 @@ def _catalog() -> list[str]:
 
 def _read(store: "Store", globs: Sequence[str], catalog: list[str]) -> Vocabulary:
     from corpusdb.engine.text import among
+    from corpusdb.engine.user_sql import user_rows
 
     corpora = store.column("SELECT corpus FROM corpora ORDER BY ALL")
     used = [c for c in corpora if not globs or any(c == g or fnmatchcase(c, g) for g in globs)]
@@ -106,10 +105,11 @@ def _read(store: "Store", globs: Sequence[str], catalog: list[str]) -> Vocabular
         if name not in named:
             named[name] = Counter()
         named[name][value] += count
-    tables = store.rows(
+    tables = user_rows(
+        store,
         "SELECT table_name, list(column_name ORDER BY column_index) FROM duckdb_columns() "
         "WHERE database_name IN (current_database(), 'temp') AND NOT internal "
-        "GROUP BY ALL ORDER BY ALL"
+        "GROUP BY ALL ORDER BY ALL",
     )
     return Vocabulary(
         tables=dict(tables),

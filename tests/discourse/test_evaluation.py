@@ -67,7 +67,8 @@ def test_shuffled_labels_fall_to_chance(annodis):
 def test_the_test_split_has_no_say_in_training(annodis):
     table = annodis.discourse.evaluate(protocol="splits", features="rich", name="a")
     assert accuracy(table, "ManOnly", "test") >= 0.46
-    annodis.sql("UPDATE relations SET label = 'frame' WHERE split = 'test'")
+    with annodis.store.writing():
+        annodis.store.execute("UPDATE relations SET label = 'frame' WHERE split = 'test'")
     annodis.discourse.evaluate(protocol="splits", features="rich", name="b")
     a, b = (
         annodis.store.rows(

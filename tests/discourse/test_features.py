@@ -65,10 +65,11 @@ def test_no_feature_reads_a_label(sample):
     sample.discourse.project()
     query = "FROM relation_features ORDER BY ALL"
     before = sample.store.rows(query)
-    sample.sql(
-        "UPDATE relations SET label = 'x', orig_label = 'x', core_label = 'x', connective = 'x', "
-        "rel_type = 'x', implicit = NULL"
-    )
+    with sample.store.writing():
+        sample.store.execute(
+            "UPDATE relations SET label = 'x', orig_label = 'x', core_label = 'x', connective = 'x', "
+            "rel_type = 'x', implicit = NULL"
+        )
     assert len(before) > 5000
     assert sample.store.rows(query) == before
 

@@ -17,7 +17,7 @@ from samples import DEMO
 
 import corpusdb
 from corpusdb import CorpusdbError
-from corpusdb.engine import connection
+from corpusdb.engine import sharing
 from corpusdb.engine.store import Store
 
 VERBS = "pattern { X [upos=VERB] }"
@@ -88,11 +88,10 @@ def make_foreign(kind, folder):
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "duckdb", "logged", "csv", "conllu"])
-@pytest.mark.parametrize("attach", [False, True])
-def test_a_foreign_file_is_refused_untouched(tmp_path, kind, attach):
+def test_a_foreign_file_is_refused_untouched(tmp_path, kind):
     path = make_foreign(kind, tmp_path)
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    with corpusdb.Database(Store(path, attach=attach)) as db:
+    with corpusdb.Database(Store(path)) as db:
         for command in (db.corpora, lambda: db.load(DEMO)):
             with pytest.raises(CorpusdbError, match="not a corpusdb database"):
                 command()
@@ -105,7 +104,7 @@ def test_a_truncated_file_gives_a_plain_error(demo, run):
 
 
 def test_a_second_process_is_told_who_holds_the_lock(demo, monkeypatch):
-    monkeypatch.setattr(connection, "LOCK_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr(sharing, "LOCK_WAIT_SECONDS", 0.2)
     with other_process(demo.store.path) as holder:
         for command in (demo.corpora, lambda: demo.drop("SUD_French-Demo")):
             with pytest.raises(CorpusdbError, match=rf"locked by .*\(PID {holder.pid}\)"):
@@ -155,7 +154,7 @@ def test_a_notebook_can_connect_before_us_and_keeps_its_lock(tmp_path):
 
 
 def test_a_read_only_notebook_lets_us_read_and_is_named_when_we_write(demo, monkeypatch):
-    monkeypatch.setattr(connection, "LOCK_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(sharing, "LOCK_WAIT_SECONDS", 0.05)
     with duckdb.connect(demo.store.path, read_only=True):
         assert len(demo.corpora()) == 1
         with pytest.raises(CorpusdbError, match="open in another mode in this process"):
@@ -183,16 +182,15 @@ def unprivileged():
 
 
 @pytest.mark.skipif(not hasattr(os, "setresuid"), reason="needs Linux permissions")
-@pytest.mark.parametrize("attach", [False, True])
 @pytest.mark.parametrize("file_mode", [0o444, 0o666])
-def test_a_file_in_a_read_only_folder_can_be_queried(demo, attach, file_mode):
+def test_a_file_in_a_read_only_folder_can_be_queried(demo, file_mode):
     expected = demo.count(VERBS)["count"][0], len(demo.find(VERBS))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(shutil.copy(demo.store.path, folder))
         before = path.read_bytes()
         path.chmod(file_mode)
         path.parent.chmod(0o555)
-        with unprivileged(), corpusdb.Database(Store(path, attach=attach)) as db:
+        with unprivileged(), corpusdb.Database(Store(path)) as db:
             for _ in range(3):
                 assert (db.count(VERBS)["count"][0], len(db.find(VERBS))) == expected
             assert db.sql("CREATE TEMP TABLE t AS SELECT 1 AS n; FROM t").n[0] == 1

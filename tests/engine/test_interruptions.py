@@ -18,6 +18,7 @@ import corpusdb
 STOPPED = """
 import os, re, sys
 from corpusdb.cli.main import main
+from corpusdb.engine.sharing import SharedFile
 from corpusdb.engine.store import Store
 
 number, pattern, count = int(sys.argv[1]), sys.argv[2], int(sys.argv[3])
@@ -34,7 +35,7 @@ def stopping(method):
     return stop
 
 Store.rows, Store.insert_records = stopping(Store.rows), stopping(Store.insert_records)
-Store._release = stopping(Store._release)
+SharedFile._close = stopping(SharedFile._close)
 main()
 """
 COPIES = 80
@@ -103,7 +104,7 @@ def test_a_stopped_replacement_changes_nothing(data, path, number, statement, co
 
 
 def test_a_load_killed_after_its_commit_is_whole(data, path):
-    stopped(path, signal.SIGKILL, "_release", 1, "load", data / "big.conllu")
+    stopped(path, signal.SIGKILL, "_close", 1, "load", data / "big.conllu")
     assert (found := sizes(path))["big"] == COPIES * found["old"]
 
 

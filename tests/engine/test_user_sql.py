@@ -1,16 +1,17 @@
+from contextlib import nullcontext
+
+import duckdb
 import pytest
 from samples import DEMO
 
-import corpusdb
-from corpusdb import CorpusdbError
-from corpusdb.engine.store import Store
+from corpusdb import CorpusdbError, CorpusdbWarning
 
 
-@pytest.fixture(params=[False, True], ids=["python", "shell"])
+@pytest.fixture(params=[False, True], ids=["alone", "beside a notebook's connection"])
 def own(db, request):
     db.sql("CREATE TABLE t (n INTEGER)")
-    with corpusdb.Database(Store(db.store.path, attach=request.param)) as opened:
-        yield opened
+    with duckdb.connect(db.store.path) if request.param else nullcontext():
+        yield db
 
 
 def numbers(db):
@@ -79,3 +80,57 @@ def test_a_saved_view_never_replaces_the_users_own(own):
     with pytest.raises(CorpusdbError, match="exists already"):
         own.save("T", "pattern { X [] }", replace=True)
     assert numbers(own) == []
+
+
+VERBS = "pattern { X [upos=VERB] }"
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        "TEMP TABLE rules AS FROM rules",
+        "TEMP TABLE sentences AS FROM sentences LIMIT 1",
+        "TEMP VIEW nodes AS SELECT 1 AS n",
+        "TEMP TABLE counters AS SELECT 1 AS n",
+        "TEMP MACRO feature(a, b) AS 'Sing'",
+    ],
+)
+def test_a_temporary_object_captures_neither_reads_nor_writes(own, made):
+    plural = "pattern { X [Number=Plur] }"
+    with pytest.warns(CorpusdbWarning, match="hides corpusdb's own"):
+        own.sql(f"CREATE {made}")
+    words = own.load(DEMO).words[0]
+    own.extract("subject-inversion")
+    counted = own.count(plural)["count"][0]
+    own.close()
+    stored = own.sql(
+        "SELECT count(*), count(*) FILTER (feats['Number'] = 'Plur'), (SELECT count(*) FROM rules) "
+        "FROM tokens WHERE sent_id IS NOT NULL"
+    ).iloc[0]
+    assert stored.tolist()[:2] == [words, counted]
+    assert stored.all()
+
+
+def test_the_users_settings_and_names_change_no_answer(own):
+    own.load(DEMO)
+
+    def answers():
+        lemmas = own.count("pattern { X [form=Le] }", by="X.lemma")
+        return own.find(VERBS, limit=5).to_dict(), lemmas.to_dict()
+
+    before = answers()
+    own.sql("SET default_order = 'DESC'; SET default_collation = 'nocase'")
+    own.sql("CREATE SCHEMA mine; CREATE TABLE mine.nodes (n INT); USE mine")
+    own.sql("CREATE TEMP TABLE incoming (n INT); CREATE TEMP MACRO count_star() AS 0")
+    assert answers() == before
+    assert own.load(DEMO, name="again").words[0] > 0
+
+
+def test_commands_that_name_a_table_see_temporary_ones(own, tmp_path):
+    own.load(DEMO)
+    own.sql("CREATE TEMP TABLE mine AS SELECT 'SUD_French-Demo' AS corpus, 5 AS n")
+    for file in (tmp_path / "mine.csv", tmp_path / "mine.parquet"):
+        own.export(table="mine", corpus="SUD*", output=file)
+        assert own.sql(f"FROM '{file}'").n.tolist() == [5]
+    with pytest.raises(CorpusdbError, match="exists already"):
+        own.save("mine", VERBS)

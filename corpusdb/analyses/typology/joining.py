@@ -9,6 +9,7 @@ from corpusdb.analyses.stats import shares
 from corpusdb.analyses.typology.measures import Record
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import identifier
+from corpusdb.engine.user_sql import sql, user_rows
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.source import Source
 
@@ -60,16 +61,18 @@ def _records(store: Store, table: str, languages: Collection[str]) -> tuple[str,
     if is_table(table):
         source = Source.of_path(os.path.expanduser(table))
         return table_name(source), read_table(source, languages)
-    known = store.column(
+    found = user_rows(
+        store,
         "SELECT lower(table_name) FROM duckdb_columns() WHERE lower(column_name) = 'language' "
-        "AND database_name IN (current_database(), 'temp')"
+        "AND database_name IN (current_database(), 'temp')",
     )
-    if table.lower() not in known:
+    if table.lower() not in (known := [name for (name,) in found]):
         hint = nearest(table, known) or " `corpusdb load FILE.csv` makes one."
         raise CorpusdbError(f"No table called {table} has a column `language`.{hint}")
-    records = store.records(
-        f"SELECT language::VARCHAR AS language, * EXCLUDE (language) FROM {identifier(table)}"
-    )
+    records = sql(
+        store,
+        f"SELECT language::VARCHAR AS language, * EXCLUDE (language) FROM {identifier(table)}",
+    ).records()
     for record in records:
         if record["language"] and record["language"] not in languages:
             record["language"] = language_code(record["language"])
