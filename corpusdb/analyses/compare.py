@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Unpack
+from typing import Any
 
 from corpusdb.analyses.typology import layout
 from corpusdb.analyses.typology.joining import column_named, pool, read_facts
@@ -12,7 +12,7 @@ from corpusdb.engine.corpora import Names
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import progress
-from corpusdb.query.selection import Selection, Where, select
+from corpusdb.query.selection import Selection, select
 from corpusdb.result import Result
 from corpusdb.rules.catalog import find_studies, study_names
 from corpusdb.rules.rules import find_runs
@@ -48,7 +48,7 @@ def compare(
     clusters: int | bool = 0,
     min_count: int = MIN_COUNT,
     all: bool = False,
-    **where: Unpack[Where],
+    **where: Any,
 ) -> Result:
     """Measure studies on every corpus, each in its own scheme, or recount their stored `rules`.
 
@@ -161,7 +161,7 @@ def _join(
     found.joined = list(facts)
     codes = {language: language for language in languages}
     if unlisted := [x for x in languages if not any(x in values for values in facts.values())]:
-        from corpusdb.corpus.tables import language_code
+        from corpusdb.formats.languages import language_code
 
         # A corpus may have been loaded with `--language fra`.
         codes |= {language: language_code(language) for language in unlisted}

@@ -1,125 +1,164 @@
 """The `count` command."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any, Unpack
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any
 
-from sqlglot import exp
-
-from corpusdb.engine.corpora import Names, as_list
+from corpusdb.commands import Explain, Names, Option, Spark, Where, command
+from corpusdb.engine.corpora import as_list
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.learn.statistics import wilson
-from corpusdb.query.selection import Folders, Selection, Where, reading_from, select
-from corpusdb.query.vocabulary import warn_of_unknown
+from corpusdb.query.diagnosis import diagnose
+from corpusdb.query.matches import Matches
+from corpusdb.query.question import Question, having, parse_any_key
+from corpusdb.query.selection import explained, reading_from
 from corpusdb.request import build as sql
 from corpusdb.request import syntax
-from corpusdb.request.keys import UNDEFINED, key_value
-from corpusdb.request.parser import parse_key, parse_request
-from corpusdb.result import Result
+from corpusdb.request.keys import UNDEFINED
+from corpusdb.request.parser import parse_request
+from corpusdb.result import Kind, Result
 
 _SHARES = ["share", "share_low", "share_high"]
 
 
+@command
 def count(
     store: Store,
-    request: str,
+    request: Annotated[str, "A Grew request."],
     *,
-    by: Names = None,
-    per_thousand: bool = False,
-    shares: bool = False,
-    cross: bool = False,
-    explain: bool = False,
-    spark: Folders = None,
-    master: str | None = None,
-    **where: Unpack[Where],
+    by: Annotated[
+        Names, Option("KEY", "A clustering key, such as X.upos, S#V#O or '{ X << Y }'.")
+    ] = (),
+    per_thousand: Annotated[bool, "Add the frequency per thousand words."] = False,
+    shares: Annotated[bool, "Add each value's share of the last key, with a 95% interval."] = False,
+    cross: Annotated[bool, "Lay two keys out as a cross-table."] = False,
+    where: Where,
+    spark: Spark,
+    explain: Explain = False,
 ) -> Result:
-    """Count the matches of a Grew request in each corpus, split by any clustering keys."""
-    names = list(dict.fromkeys(as_list(by)))
-    if cross and (len(names) != 2 or shares or per_thousand):
-        raise CorpusdbError("A cross-table takes two --by keys, and holds counts only.")
-    if shares and not names:
-        raise CorpusdbError("Shares need a --by key to share the matches out.")
-    parsed, keys = parse_request(request), [parse_key(name) for name in names]
-    with reading_from(store, spark, master) as store:
-        selection = select(store, **where)
-        query = count_query(selection, parsed, dict(zip(names, keys, strict=True)))
-        if explain:
-            return explained(query, bool(spark))
-        found: dict[int, list[tuple[Any, ...]]] = {corpus.id: [] for corpus in selection.corpora}
-        for cluster in store.rows(sql.to_sql(query)):
-            found[cluster[0]].append(cluster[1:])
-        warn_of_unknown(store, selection, parsed, keys, matched={i for i in found if found[i]})
-        words = _words(store, selection) if per_thousand else {}
+    """Count the matches of a Grew request.
 
+    Examples:
+      corpusdb count 'pattern { X [upos=NOUN] }' --per-thousand
+      corpusdb count 'pattern { N -> A; A [upos=ADJ] }' --by 'A#N' --shares
+      corpusdb count 'pattern { X [Number] }' --by X.upos --by X.Number --cross
+    """
+    keys = {name: parse_any_key(name) for name in as_list(by)}
+    if cross and (len(keys) != 2 or shares or per_thousand):
+        raise CorpusdbError("A cross-table takes two --by keys, and holds counts only.")
+    if shares and not keys:
+        raise CorpusdbError("Shares need a --by key to share the matches out.")
+    scope = parse_request(request)
+    groups = [p for key in keys.values() for p in _on_sentences(key, scope)] * per_thousand
+    with reading_from(store, spark) as source:
+        matches = Matches.of(source, scope, where)
+        if explain:
+            return explained(source, matches.count_query(keys))
+        found = matches.count([*keys.values(), *groups])
+        diagnose(matches, list(keys.values()), {corpus for corpus, *_ in found})
+        words = _words(matches, groups) if per_thousand else {}
+
+    by_corpus: dict[int, list[tuple[Any, ...]]] = {}
+    for (number, *values), n in found.items():
+        by_corpus.setdefault(number, []).append((values[: len(keys)], n, values[len(keys) :]))
+    numeric = [
+        any(isinstance(group[i], int | float) for group in found) for i in range(1, len(keys) + 1)
+    ]
     rows = []
-    for corpus in selection.corpora:
-        clusters = sorted(found[corpus.id], key=_cluster_order)
+    for corpus in matches.question.selection.corpora:
+        clusters = sorted(by_corpus.get(corpus.id, ()), key=lambda each: _cluster_order(*each[:2]))
         totals: Counter[tuple[Any, ...]] = Counter()
-        for cluster in clusters:
-            totals[cluster[:-2]] += cluster[-1]
-        for *values, n in clusters or [(None,) * len(keys) + (0,)]:
-            row: list[Any] = [corpus.name, *(_name(value) if n else None for value in values), n]
+        for values, n, _ in clusters:
+            totals[tuple(values[:-1])] += n
+        for values, n, group in clusters or [([None] * len(keys), 0, None)]:
+            named = (
+                UNDEFINED if value is None and n and not is_number else value
+                for value, is_number in zip(values, numeric, strict=True)
+            )
+            row: list[Any] = [corpus.name, *named, n]
             if per_thousand:
-                row.append(1000 * n / words[corpus.id] if words.get(corpus.id) else None)
+                size = words.get((corpus.id, *group)) if n else corpus.id in {w[0] for w in words}
+                row.append(1000 * n / size if size else None)
             if shares:
                 total = totals[tuple(values[:-1])]
                 row += [n / total, *wilson(n, total)] if total else [None] * 3
             rows.append(row)
-    if cross:
-        return _cross_table(names[0], rows)
-    columns = ["corpus", *names, "count", *["per_thousand"] * per_thousand, *_SHARES * shares]
-    return Result(columns, rows, percent=_SHARES)
+
+    def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
+        if exceptions:
+            raise CorpusdbError("A count has no exceptions. A rule or `corpusdb stats` has.")
+        tests = [block for n, key in keys.items() if n in row for block in having(key, row[n])]
+        return Matches(store, matches.question).in_corpus(row.get("corpus")).where(tuple(tests))
+
+    columns = ["corpus", *keys, "count", *["per_thousand"] * per_thousand, *_SHARES * shares]
+    columns, rows = _cross_table(columns[1], rows) if cross else (columns, rows)
+    kinds = {} if cross else dict.fromkeys(_SHARES, Kind.SHARE)
+    return Result(columns, rows, kinds=kinds, behind=behind)
 
 
-def count_query(
-    selection: Selection, request: syntax.Request, keys: dict[str, syntax.Key]
-) -> exp.Select:
-    match = selection.match(request)
-    values = {name: key_value(match, key) for name, key in keys.items()}
-    columns = {"corpus_id": match.home["corpus_id"], **values, "count": exp.Count(this=exp.Star())}
-    query = match.select(columns)
-    query.set("group", exp.Group(expressions=[sql.value(i + 1) for i in range(len(keys) + 1)]))
-    return query
+def _on_sentences(key: syntax.Key, scope: syntax.Request) -> Iterator[syntax.Key]:
+    """The parts of a key that are the same for all the matches of a sentence."""
+    if not _names_a_node(syntax.read_by(key), scope):
+        yield key
+    elif isinstance(key, syntax.Combined) and key.operator == ",":
+        yield from (found for part in key.keys for found in _on_sentences(part, scope))
 
 
-def explained(query: exp.Expr, for_spark: bool = False) -> Result:
-    if for_spark:
-        from corpusdb.engine.spark.translate import translate
-
-        return Result(["sql"], [[translate(sql.to_sql(query), pretty=True)]])
-    return Result(["sql"], [[sql.to_sql(query, pretty=True)]])
+def _names_a_node(clauses: Sequence[syntax.Clause], scope: syntax.Request) -> bool:
+    names = {*scope.nodes, *(c.name for c in scope.pattern if isinstance(c, syntax.Edge))}
+    return any(syntax.names_in(clause) & names for clause in clauses)
 
 
-def _words(store: Store, selection: Selection) -> dict[int, int]:
-    if not selection.subcorpus:
-        return {corpus.id: corpus.words for corpus in selection.corpora}
-    match = selection.match(syntax.Request(()))
-    sentences = sql.to_sql(match.select([match.home["corpus_id"], match.home["words"]]))
-    return dict(store.rows(f"SELECT corpus_id, sum(words) FROM ({sentences}) GROUP BY ALL"))
+def _words(matches: Matches, groups: Sequence[syntax.Key]) -> dict[tuple[Any, ...], int]:
+    """By corpus and group, in the sentences that the options or the request's metadata choose."""
+    scope, selection = matches.question.scope, matches.question.selection
+
+    def is_on_metadata(clause: syntax.Clause) -> bool:
+        return bool(scope.nodes) and isinstance(clause, syntax.Test) and not syntax.names_in(clause)
+
+    chosen = syntax.Request(
+        tuple(filter(is_on_metadata, scope.pattern)),
+        tuple(block for block in scope.filters if all(map(is_on_metadata, block.clauses))),
+    )
+    if not (selection.subcorpus or groups or chosen.clauses):
+        return {(corpus.id,): corpus.words for corpus in selection.corpora}
+    sentences = Matches(matches.store, Question(chosen, (), selection))
+    query = sentences.select(
+        lambda match: {
+            "corpus_id": match.home["corpus_id"],
+            **{f"key{i}": match.value(key) for i, key in enumerate(groups)},
+            "words": sql.call("sum", match.home["words"]),
+        }
+    )
+    rows = matches.store.rows(sql.grouped(query, range(1, len(groups) + 2)))
+    return {row[:-1]: row[-1] for row in rows}
 
 
-def _cluster_order(cluster: Sequence[Any]) -> list[tuple[bool, Any]]:
+def _cluster_order(values: Sequence[Any], n: int) -> list[tuple[bool, Any]]:
     """Numbers and outer keys in their own order; otherwise the commonest first."""
-    *values, n = cluster
     order = [(value is None, value) for value in values]
     if values and isinstance(values[-1], str | None):
         order.insert(-1, (True, -n))
     return order
 
 
-def _name(value: object) -> str:
-    return UNDEFINED if value is None else str(value)
-
-
-def _cross_table(down: str, rows: list[list[Any]]) -> Result:
-    across: Counter[str] = Counter()
-    table: dict[tuple[str, str], dict[str, int]] = {}
+def _cross_table(down: str, rows: list[list[Any]]) -> tuple[list[str], list[list[Any]]]:
+    across: Counter[Any] = Counter()
+    table: dict[tuple[str, Any], dict[Any, int]] = {}
     for corpus, first, second, n in rows:
         table.setdefault((corpus, first), {})[second] = n
         across[second] += n
-    columns = [value for value, n in across.most_common() if n]
-    return Result(
-        ["corpus", down, *(f'"{c}"' if c in ("corpus", "total") else c for c in columns), "total"],
-        [[*row, *(ns.get(c, 0) for c in columns), sum(ns.values())] for row, ns in table.items()],
+    values = [value for value, n in across.most_common() if n]
+    if all(isinstance(value, int | float) for value in values):
+        values.sort()
+    names = (UNDEFINED if value is None else str(value) for value in values)
+    return (
+        [
+            "corpus",
+            down,
+            *(f'"{n}"' if n in ("corpus", down, "total") else n for n in names),
+            "total",
+        ],
+        [[*row, *(ns.get(v, 0) for v in values), sum(ns.values())] for row, ns in table.items()],
     )

@@ -1,31 +1,44 @@
-"""Requests saved as views."""
+"""The `save` command: requests as views."""
 
-from typing import Unpack
+from collections.abc import Mapping
+from typing import Annotated
 
-from corpusdb.analyses.find import match_columns
-from corpusdb.engine.corpora import Names, as_list
+from sqlglot import exp
+
+from corpusdb.analyses.find import Columns, parse_columns
+from corpusdb.commands import Where, command
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import identifier, literal
+from corpusdb.engine.text import literal
 from corpusdb.engine.views import create_view, drop_views
 from corpusdb.errors import CorpusdbError
-from corpusdb.query.selection import Selection, Where, select
-from corpusdb.query.vocabulary import warn_of_unknown
+from corpusdb.query.diagnosis import diagnose
+from corpusdb.query.matches import Matches
+from corpusdb.query.selection import Selection
 from corpusdb.request import build as sql
+from corpusdb.request.compiler import Match
+from corpusdb.request.joins import Names
 from corpusdb.request.parser import parse_request
+from corpusdb.request.syntax import Key
 from corpusdb.result import Result
 
 
+@command(writes=True)
 def save(
     store: Store,
-    name: str,
-    request: str,
+    name: Annotated[str, "The name of the view."],
+    request: Annotated[str, "A Grew request."],
     *,
-    columns: Names = None,
-    replace: bool = False,
-    **where: Unpack[Where],
+    columns: Columns = (),
+    replace: Annotated[bool, "Replace a request saved under this name."] = False,
+    where: Where,
 ) -> Result:
-    """Save a request as a view with one row per match, to join in SQL like any table."""
-    parsed = parse_request(request)
+    """Save a request as a view with a row per match, to join in SQL.
+
+    Examples:
+      corpusdb save subjects 'pattern { V -[1=subj]-> S }'
+      corpusdb sql 'select S_upos, count(*) from subjects group by all'
+    """
+    scope, keys = parse_request(request), parse_columns(columns)
     if not name.strip():
         raise CorpusdbError("A view needs a name.")
     with store.writing():
@@ -33,17 +46,36 @@ def save(
             raise CorpusdbError(
                 f"A request is already saved as {name}. Use --replace to replace it."
             )
-        selection = select(store, **where)
+        matches = Matches.of(store, scope, where)
+        selection, found = matches.question.selection, matches.count()
         # By name rather than by number, so that the view follows a corpus that is replaced.
-        match = Selection((), selection.subcorpus, selection.enhanced, True).match(parsed)
-        chosen = match_columns(match, as_list(columns))
-        names = None if selection.is_everything else [c.name for c in selection.corpora]
+        match = Selection((), selection.subcorpus, selection.enhanced, True).match(scope)
+        chosen = _view_columns(match, keys)
+        names = [corpus.name for corpus in selection.corpora] if where.corpus else None
         if names:
             match.joins.conditions.append(sql.among(match.corpus()["corpus"], names))
-        create_view(store, name, sql.to_sql(match.select(chosen)), _owner(name), request, names)
-        matches = store.value(f"SELECT count(*) FROM {identifier(name)}")
-        warn_of_unknown(store, selection, parsed)
-    return Result(["view", "matches", "columns"], [[name, matches, ", ".join(chosen)]])
+        create_view(store, name, match.select(chosen), _owner(name), request, names)
+        diagnose(matches, list(keys.values()), {corpus for (corpus,) in found})
+    return Result(
+        ["view", "matches", "columns"],
+        [[name, sum(found.values()), ", ".join(chosen)]],
+        behind=lambda *_: matches.in_corpus(),
+    )
+
+
+def _view_columns(match: Match, keys: Mapping[str, Key]) -> dict[str, exp.Expr]:
+    columns: list[tuple[str, exp.Expr]] = [
+        ("corpus", match.corpus()["corpus"]),
+        ("sent_id", match.sentences()["sent_id"]),
+        ("sentence", match.home["sentence"]),
+    ]
+    for name, node in match.nodes.items():
+        columns.append((name, node[match.kind.identity]))
+        columns += [(f"{name}_{column}", node[column]) for column in match.kind.view_columns]
+    columns += [(f"{name}_label", edge.labels["deprel"]) for name, edge in match.edges.items()]
+    columns += [(name, match.value(key)) for name, key in keys.items()]
+    unique = Names()
+    return {unique.fresh(name): value for name, value in columns}
 
 
 def drop_request(store: Store, name: str) -> None:

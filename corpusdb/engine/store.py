@@ -17,6 +17,7 @@ from corpusdb.errors import CorpusdbError
 if TYPE_CHECKING:
     import numpy as np
     import pyarrow as pa
+    from sqlglot import exp
 
 BATCH_ROWS = 5000
 # Each checkpoint compresses the last row group again, so a long load should make few.
@@ -155,6 +156,10 @@ class Store(Sessions):
             f"INSERT INTO counters VALUES ({name}, {first + count})"
         )
         return first
+
+    def explain(self, query: "exp.Expr") -> str:
+        """The SQL that would run."""
+        return query.sql("duckdb", pretty=True, max_text_width=100)
 
 
 def fetched(cursor: Connection, hold: Hold, session: ExitStack) -> Iterator[tuple[Any, ...]]:

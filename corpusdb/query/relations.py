@@ -5,65 +5,18 @@ R is a row of `relation_attributes`. Tests and blocks on it go through the ordin
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from sqlglot import exp
-
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
-from corpusdb.errors import CorpusdbError, RequestError, nearest, warn
+from corpusdb.errors import CorpusdbError, nearest, warn
 from corpusdb.query.selection import Selection
 from corpusdb.request import syntax
-from corpusdb.request.compiler import BoundEdge, Match
-from corpusdb.request.parser import RelationScope
+from corpusdb.request.compiler import Match
+from corpusdb.request.kinds import relations as kind
 
-LABELS = ("label", "orig_label", "core_label")
-MARKING = ("implicit", "rel_type")
-_OF_UNITS = "upos lemma rel verbform tense mood person number subject object auxiliary negated size"
-ATTRIBUTES = (
-    *LABELS,
-    *MARKING,
-    *("direction", "kind", "same_sentence", "sentences_apart"),
-    *(f"unit{unit}_{name}" for unit in (1, 2) for name in _OF_UNITS.split()),
-)
-_ONE_NODE = "A relation scope has one node, the relation, with tests such as R [unit2_tense=Past]."
-
-
-class RelationMatch(Match):
-    def inner(self, clauses: tuple[syntax.Clause, ...]) -> Match:
-        inner = RelationMatch(self.graph, self)
-        inner.add(clauses)
-        return inner
-
-    def _declare(self, clauses: tuple[syntax.Clause, ...]) -> None:
-        new = [name for name in syntax.declared_nodes(clauses) if name not in self.nodes]
-        links = any(isinstance(clause, syntax.Edge | syntax.Order) for clause in clauses)
-        if links or len(self.nodes) + len(new) != 1:
-            raise RequestError(_ONE_NODE)
-        for name in new:
-            self._check_unused(name)
-            self.nodes[name] = self.joins.add(name, "relation_attributes")
-
-    def term(
-        self, term: syntax.Term, owner: str | BoundEdge = "", stated_only: bool = False
-    ) -> tuple[exp.Expr, bool]:
-        if isinstance(term, syntax.Measure):
-            raise RequestError(_ONE_NODE)
-        return super().term(term, owner, stated_only)
-
-    def _feature(
-        self, owner: str | BoundEdge, name: str, stated_only: bool
-    ) -> tuple[exp.Expr, bool]:
-        if owner == syntax.META:
-            return super()._feature(owner, name, stated_only)
-        if name not in ATTRIBUTES:
-            hint = nearest(name, ATTRIBUTES) or " The view relation_attributes lists them."
-            raise RequestError(f"A relation has no attribute {name}.{hint}")
-        return self.node(str(owner))[name], False
+LABELS, MARKING, ATTRIBUTES = kind.LABELS, kind.MARKING, kind.Relations.attributes
 
 
 def match_scope(selection: Selection, scope: syntax.Request) -> Match:
-    """The matches of a scope of either kind."""
-    if isinstance(scope, RelationScope):
-        return RelationMatch.of(selection.restrict(scope), selection.graph)
     return selection.match(scope)
 
 

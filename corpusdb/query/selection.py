@@ -1,33 +1,25 @@
 """What a request runs on: some corpora, a part of each, and the basic or the enhanced graph."""
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import TypedDict, Unpack
+from typing import Any, cast
 
-from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
+from sqlglot import exp
+
+from corpusdb.commands import Names, Spark, Where
+from corpusdb.engine.corpora import Corpus, as_list, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.request import regex
 from corpusdb.request.compiler import Match
 from corpusdb.request.joins import Graph
+from corpusdb.request.kinds import WORDS, NodeKind
 from corpusdb.request.parser import parse_request
 from corpusdb.request.syntax import Request, quote
+from corpusdb.result import Kind, Result
 
-Folders = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
-
-
-class Where(TypedDict, total=False):
-    """The options that choose sentences. Each takes names or globs, one or several."""
-
-    corpus: Names
-    split: Names
-    file: Names
-    document: Names
-    meta: Names | Mapping[str, Names]
-    """`key=value`, or a mapping."""
-    enhanced: bool
+Folders = Any
 
 
 @dataclass(frozen=True)
@@ -63,50 +55,62 @@ class Selection:
         name = key if key.isidentifier() else quote(key)
         return replace(self, subcorpus=f"{self.subcorpus} global {{ {name} {test} }}".strip())
 
+    def named(self, store: Store, name: object = None) -> "Selection":
+        """One corpus or all, as the store now numbers them."""
+        names = [str(name)] if name else [corpus.name for corpus in self.corpora]
+        return self.only(*select_corpora(store, names))
+
     def only(self, *corpora: Corpus) -> "Selection":
         return replace(self, corpora=corpora, is_everything=False)
 
 
 @contextmanager
-def reading_from(store: Store, spark: Folders, master: str | None) -> Iterator[Store]:
+def reading_from(store: Store, spark: Any, master: str | None = None) -> Iterator[Store]:
     """Where the corpora are: in the database, or in the Parquet exports that `spark` names."""
-    if spark:
+    spark = spark if isinstance(spark, Spark) else Spark(spark, master)
+    if spark.spark:
         from corpusdb.engine.spark.store import open_exports
 
-        with open_exports(spark, master) as exports:
+        with open_exports(spark.spark, spark.master) as exports:
             yield exports
-    elif master:
+    elif spark.master:
         raise CorpusdbError("--master goes with --spark FOLDER.")
     else:
         with store.reading():
             yield store
 
 
-def select(store: Store, **where: Unpack[Where]) -> Selection:
-    if unknown := where.keys() - Where.__annotations__:
-        raise CorpusdbError(f"Unknown option: {', '.join(sorted(unknown))}.")
-    selection = Selection(
-        tuple(select_corpora(store, where.get("corpus"))),
-        enhanced=where.get("enhanced", False),
-        is_everything=not where.get("corpus"),
-    )
+def explained(store: Store, query: exp.Expr) -> Result:
+    return Result(["sql"], [[store.explain(query)]], kinds={"sql": Kind.DOCUMENT})
+
+
+def select(
+    store: Store, where: Where | None = None, kind: NodeKind = WORDS, **old: Any
+) -> Selection:
+    """Unless corpora are named, those that have this kind of node."""
+    where = where or Where(**old)
+    corpora = tuple(select_corpora(store, where.corpus))
+    selection = Selection(corpora, enhanced=where.enhanced, is_everything=not where.corpus)
     for key, globs in _wanted(where).items():
         selection = selection.within(key, globs)
-    return selection
+    if not kind.corpora:
+        return selection
+    having = store.column(kind.corpora)
+    if not (found := [corpus for corpus in corpora if corpus.name in having]):
+        raise CorpusdbError(f"A {kind.name} scope needs a corpus with annotated {kind.name}s.")
+    return selection.only(*found) if selection.is_everything else selection
 
 
 def _wanted(where: Where) -> dict[str, list[str]]:
     """The values wanted for each metadata key."""
     wanted = {
-        "split": as_list(where.get("split")),
+        "split": as_list(where.split),
         # The `file` column holds a name without its folder or `.gz`.
-        "file": [n.rpartition("/")[2].removesuffix(".gz") for n in as_list(where.get("file"))],
-        "document": as_list(where.get("document")),
+        "file": [n.rpartition("/")[2].removesuffix(".gz") for n in as_list(where.file)],
+        "document": as_list(where.document),
     }
-    meta = where.get("meta")
-    if isinstance(meta, Mapping):
-        meta = [f"{key}={value}" for key, values in meta.items() for value in as_list(values)]
-    for item in as_list(meta):
+    # A mapping was spelled out as pairs when the command took it.
+    for item in as_list(cast(Names, where.meta)):
         key, equals, value = item.partition("=")
         if not equals:
             raise CorpusdbError(f"--meta takes KEY=VALUE, not {item}.")

@@ -1,6 +1,6 @@
 """Stored sentences, as marked text, as trees and as CoNLL-U."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -101,10 +101,9 @@ def read_sentences(store: Store, numbers: Iterable[int]) -> dict[int, Sentence]:
     return sentences
 
 
-def conllu_of(store: Store, sentences: str) -> Iterator[str]:
-    """CoNLL-U blocks, in text order, for a query that gives a `sentence` column."""
+def conllu_of(store: Store, numbers: Sequence[int]) -> Iterator[str]:
+    """CoNLL-U blocks of these sentences, which are in text order."""
     with store.reading():
-        numbers = store.column(f"SELECT DISTINCT sentence FROM ({sentences}) ORDER BY sentence")
         for start in range(0, len(numbers), 10_000):
             some = numbers[start : start + 10_000]
             yield from store.column(

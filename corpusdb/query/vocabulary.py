@@ -1,6 +1,6 @@
-"""Warnings about labels, features and values that a corpus does not have."""
+"""The labels, features and values that a request names, against those that the corpora have."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from corpusdb.engine.corpora import Corpus
@@ -10,11 +10,13 @@ from corpusdb.errors import nearest, warn
 from corpusdb.query.selection import Selection
 from corpusdb.request import build as sql
 from corpusdb.request import features, syntax
-from corpusdb.request.syntax import META, Feature, Test, Values
+from corpusdb.request.compiler import Match
+from corpusdb.request.kinds import NodeKind
+from corpusdb.request.syntax import META, Clause, Feature, Test, Values
 
 _UNLISTED = {
     "node": {"form", "lemma", "textform", "wordform"},
-    "meta": {*features.SENTENCE_COLUMNS, *features.CORPUS_COLUMNS},
+    "meta": {*features.SENTENCE_COLUMNS, *features.CORPUS_COLUMNS, *features.GREW_NAMES},
     "edge": set(),
 }
 _COMPUTED = {"__id__", "__out__", "__RAW_MISC__", "length", "delta"}
@@ -29,79 +31,36 @@ _COUNTERPARTS = {
     "mod@relcl": "acl:relcl",
     "udep": "nmod obl",
 }
-_KINDS = (
-    "CASE WHEN kind IN ('edge', 'enhanced') THEN 'edge' ELSE if(kind = 'meta', kind, 'node') END"
-)
+_OF = "CASE WHEN kind IN ('edge', 'enhanced') THEN 'edge' ELSE if(kind = 'meta', kind, 'node') END"
 
 
 class Mention(NamedTuple):
-    """A feature of a node, an edge or `meta` that a request names, with a value or not."""
+    """A feature `of` a node, an edge or `meta` that a request names, with any values."""
 
-    kind: str
+    of: str
     name: str
-    value: str | None
+    values: tuple[str, ...] = ()
+
+    @property
+    def listed_name(self) -> str:
+        return self.name.removeprefix(features.MISC_PREFIX)
 
 
-def warn_of_unknown(
-    store: Store,
-    selection: Selection,
-    request: syntax.Request,
-    keys: Sequence[syntax.Key] = (),
-    matched: Collection[int] = (),
-) -> None:
-    """`matched` holds the corpora with a match, which need no look at what that proves."""
-    mentions = _mentions(selection.restrict(request), keys)
-    doubtful = {
-        mention: corpora
-        for mention, is_required in mentions.items()
-        if (corpora := [c for c in selection.corpora if not (is_required and c.id in matched)])
-    }
-    if not doubtful:
-        return
-    known = set(
-        store.rows(
-            f"SELECT corpus, {_KINDS}, name, value FROM inventory WHERE "
-            f"{_in_use(selection, selection.corpora)} AND "
-            + among("name", {m.name.removeprefix(features.MISC_PREFIX) for m in doubtful})
-        )
-    )
-    named = {entry[:3] for entry in known}
-    for mention, corpora in doubtful.items():
-        kind, name, value = mention._replace(name=mention.name.removeprefix(features.MISC_PREFIX))
-        is_open = name in _UNLISTED[kind]
-        nameless = [c for c in corpora if not is_open and (c.name, kind, name) not in named]
-        if nameless:
-            _warn_of_name(store, selection, mention, nameless)
-        unseen = [
-            c for c in corpora if (c.name, kind, name, value) not in known and c not in nameless
-        ]
-        if value is None or not unseen:
-            continue
-        if unlisted := [c for c in unseen if is_open or (c.name, kind, name, None) in known]:
-            having = _ids_having(store, _whole(selection, unlisted), mention)
-            unseen = [corpus for corpus in unseen if corpus.id not in having]
-        if unseen:
-            _warn_of_value(store, selection, mention, unseen, bool(unlisted))
-
-
-def _mentions(request: syntax.Request, keys: Sequence[syntax.Key]) -> dict[Mention, bool]:
-    """Each mention, and whether every match must have it."""
-    tested = [key.condition for key in keys if isinstance(key, syntax.Whether)]
-    optional = [clause for block in sum(tested, request.filters) for clause in block.clauses]
-    optional += [Test(key, "present") for key in keys if isinstance(key, Feature)]
-    edges = {c.name for c in (*request.pattern, *optional) if isinstance(c, syntax.Edge)}
-    mentions: dict[Mention, bool] = {}
-    for clause in (*request.pattern, *optional):
+def mentions(request: syntax.Request, asked: Sequence[Clause] = ()) -> dict[Mention, bool]:
+    """Each mention, and whether every match must have the feature and one of those values."""
+    needed = [*request.pattern, *syntax.clauses_in(tuple(b for b in request.filters if b.holds))]
+    clauses = list(syntax.underived([*request.clauses, *asked]))
+    edges = {clause.name for clause in clauses if isinstance(clause, syntax.Edge)}
+    found: dict[Mention, bool] = {}
+    for clause in clauses:
         has_options = isinstance(clause, syntax.Node) and (
             len(clause.brackets) > 1 or any(len(item) > 1 for item in clause.brackets[0])
         )
         for test in syntax.tests_in(clause):
-            found = list(_mentioned(test, isinstance(clause, syntax.Edge), edges))
-            is_required = test.operator in ("=", "present") and len(found) == 1 and not has_options
-            for mention in found:
-                is_known = mentions.get(mention, False)
-                mentions[mention] = is_known or (is_required and clause in request.pattern)
-    return mentions
+            is_needed = test.operator in ("=", "present") and not has_options and clause in needed
+            for mention in _mentioned(test, isinstance(clause, syntax.Edge), edges):
+                found[mention] = found.get(mention, False) or is_needed
+    return found
 
 
 def _mentioned(test: Test, in_edge: bool, edges: Collection[str | None]) -> Iterator[Mention]:
@@ -109,97 +68,140 @@ def _mentioned(test: Test, in_edge: bool, edges: Collection[str | None]) -> Iter
         # With `ExtPos/upos` the user expects the first to be missing at times.
         if not isinstance(term, Feature) or len(term.names) > 1 or term.names[0] in _COMPUTED:
             continue
-        kind = (
-            "meta" if term.owner == META else "edge" if in_edge or term.owner in edges else "node"
-        )
+        of = "meta" if term.owner == META else "edge" if in_edge or term.owner in edges else "node"
         if isinstance(test.operand, Values) and test.operator in ("=", "<>"):
-            yield from (Mention(kind, term.names[0], value) for value in test.operand.values)
-        elif not (kind == "edge" and test.operator == "absent"):
-            yield Mention(kind, term.names[0], None)
+            yield Mention(of, term.names[0], test.operand.values)
+        elif not (of == "edge" and test.operator == "absent"):
+            yield Mention(of, term.names[0])
 
 
-def _in_use(selection: Selection, corpora: Sequence[Corpus]) -> str:
-    graph = "" if selection.enhanced else " AND kind <> 'enhanced'"
-    return among("corpus", [corpus.name for corpus in corpora]) + graph
+class Vocabulary:
+    """The inventory answers where it can. Open classes, such as lemmas, are looked up."""
 
+    def __init__(self, store: Store, selection: Selection, kind: NodeKind) -> None:
+        self._store, self._enhanced, self._kind = store, selection.enhanced, kind
+        self._corpora = selection.corpora
 
-def _carriers(mention: Mention) -> tuple[tuple[syntax.Clause, ...], Feature]:
-    """A pattern for all that could have an unlisted feature, and that feature."""
-    if mention.kind == "meta":
-        return (), Feature(META, (mention.name,))
-    return (syntax.Node("X", ((),)),), Feature("X", (mention.name,))
+    def lacking(
+        self, wanted: Collection[Mention], corpora: Sequence[Corpus]
+    ) -> Iterator[tuple[Corpus, Mention, bool]]:
+        """Each corpus that has none of a mention's values, and whether it has the feature."""
+        listed = among("name", {mention.listed_name for mention in wanted})
+        query = f"SELECT corpus, {_OF}, name, value {self._inventory(corpora)} AND {listed}"
+        known: dict[tuple[str, ...], set[str | None]] = {}
+        for *feature, value in self._store.rows(query) if wanted else ():
+            known.setdefault(tuple(feature), set()).add(value)
+        for mention in wanted:
+            unlisted = []
+            for corpus in corpora:
+                values = known.get((corpus.name, mention.of, mention.listed_name), set())
+                if self._is_open(mention) or None in values:
+                    unlisted.append(corpus)
+                elif not values or (mention.values and values.isdisjoint(mention.values)):
+                    yield corpus, mention, bool(values)
+            if mention.values and unlisted:
+                yield from ((corpus, mention, True) for corpus in self.without(mention, unlisted))
 
+    def without(self, mention: Mention, corpora: Sequence[Corpus]) -> list[Corpus]:
+        """Those where nothing has one of its values, or with none given, any value."""
+        match, feature = self._carriers(mention, corpora)
+        value = match.value(feature)
+        found = sql.among(value, mention.values) if mention.values else sql.is_set(value)
+        match.joins.conditions.append(found)
+        having = self._store.column(match.select([match.home["corpus_id"]]).distinct(copy=False))
+        return [corpus for corpus in corpora if corpus.id not in having]
 
-def _ids_having(store: Store, corpora: Selection, mention: Mention) -> set[int]:
-    nodes, feature = _carriers(mention)
-    test = Test(feature, "=", Values((mention.value or "",)))
-    match = corpora.match(syntax.Request((*nodes, test)))
-    query = match.select([match.home["corpus_id"]]).distinct(copy=False)
-    return set(store.column(sql.to_sql(query)))
+    def warn_of_unknown(self, found: Mapping[Mention, bool], matched: Collection[int]) -> None:
+        doubtful: dict[Mention, tuple[Corpus, ...]] = {}
+        for mention, is_needed in found.items():
+            is_proved = is_needed and len(mention.values) < 2
+            for one in [mention._replace(values=(v,)) for v in mention.values] or [mention]:
+                corpora = tuple(c for c in self._corpora if not (is_proved and c.id in matched))
+                doubtful[one] = min(corpora, doubtful.get(one, corpora), key=len)
+        lacks: dict[tuple[Mention, bool], list[Corpus]] = {}
+        for corpora in dict.fromkeys(filter(None, doubtful.values())):
+            wanted = [mention for mention in doubtful if doubtful[mention] == corpora]
+            for corpus, mention, has_name in self.lacking(wanted, corpora):
+                lacks.setdefault((mention, has_name), []).append(corpus)
+        said = ((self._no_value if has else self._no_name)(m, c) for (m, has), c in lacks.items())
+        for message in dict.fromkeys(said):
+            warn(message)
 
+    def _is_open(self, mention: Mention) -> bool:
+        is_column = mention.of == "node" and bool(self._kind.attributes)
+        return is_column or mention.name in _UNLISTED[mention.of]
 
-def _values_like(store: Store, corpora: Selection, mention: Mention) -> list[str]:
-    nodes, feature = _carriers(mention)
-    match = corpora.match(syntax.Request(nodes))
-    values = sql.to_sql(match.select({"value": match.term(feature)[0]}).distinct(copy=False))
-    likeness = f"jaro_winkler_similarity(lower(value), lower({literal(mention.value or '')}))"
-    query = f"FROM ({values}) WHERE value IS NOT NULL ORDER BY {likeness} DESC, value LIMIT 20"
-    return sorted(store.column(query))
+    def _inventory(self, corpora: Sequence[Corpus]) -> str:
+        graph = "" if self._enhanced else " AND kind <> 'enhanced'"
+        return f"FROM inventory WHERE {among('corpus', [c.name for c in corpora])}{graph}"
 
+    def _carriers(self, mention: Mention, corpora: Sequence[Corpus]) -> tuple[Match, Feature]:
+        """All that could have an unlisted feature, and that feature."""
+        selection = Selection(tuple(corpora), enhanced=self._enhanced)
+        if mention.of == "meta":
+            return selection.match(syntax.Request(())), Feature(META, (mention.name,))
+        request = syntax.Request((syntax.Node("X", ((),)),), (), self._kind.opening)
+        return selection.match(request), Feature("X", (mention.name,))
 
-def _whole(selection: Selection, corpora: list[Corpus]) -> Selection:
-    return Selection(tuple(corpora), enhanced=selection.enhanced)
-
-
-def _warn_of_name(
-    store: Store, selection: Selection, mention: Mention, corpora: list[Corpus]
-) -> None:
-    kind, name, value = mention
-    if kind == "edge" and name == "label" and value:
-        warn(f"{_listed(corpora)} no edge labelled {value}.")
-        return
-    names = store.column(
-        f"SELECT DISTINCT name FROM inventory "
-        f"WHERE {_in_use(selection, corpora)} AND {_KINDS} = {literal(kind)} ORDER BY name"
-    )
-    hint = nearest(name, [*names, *sorted(_UNLISTED[kind])])
-    if (kind, name) == ("edge", "enhanced"):
-        hint = "" if selection.enhanced else " Enhanced edges need --enhanced."
-    elif kind == "node" and name in ("deprel", "head"):
-        hint = " A relation is an edge clause: `* -[nsubj]-> X`."
-    what = {"node": "feature", "edge": "label with the part", "meta": "metadata key"}[kind]
-    warn(f"{_listed(corpora)} no {what} {name}.{hint}")
-
-
-def _warn_of_value(
-    store: Store, selection: Selection, mention: Mention, corpora: list[Corpus], is_open: bool
-) -> None:
-    kind, name, value = mention.kind, mention.name, mention.value or ""
-    if is_open:
-        values = _values_like(store, _whole(selection, corpora), mention)
-    else:
-        values = store.column(
-            f"SELECT value FROM inventory WHERE {_in_use(selection, corpora)} AND {_KINDS} = "
-            f"{literal(kind)} AND name = {literal(name)} "
-            "GROUP BY value ORDER BY sum(count) DESC, value"
+    def _values(self, mention: Mention, corpora: Sequence[Corpus]) -> list[str]:
+        """Those listed, commonest first, or else those most like the mention's."""
+        listed = self._store.column(
+            f"SELECT value {self._inventory(corpora)} AND {_OF} = {literal(mention.of)} AND name = "
+            f"{literal(mention.listed_name)} GROUP BY value ORDER BY sum(count) DESC, value"
         )
-    if kind != "edge" or name not in ("label", "1"):
-        hint = nearest(value, values) or (f" It has {', '.join(values[:8])}." if values else "")
-        warn(f"{_listed(corpora)} no {name}={value}.{hint}")
-        return
-    others = _COUNTERPARTS.get(value, "").split()
-    others += [sud for sud, ud in _COUNTERPARTS.items() if value in ud.split()]
-    others = [label for label in others if label in values]
-    if others:
-        hint = f" The scheme is {corpora[0].scheme.upper()}. Nearest: {', '.join(others)}."
-    elif value.startswith("E:") and not selection.enhanced:
-        hint = " Enhanced edges need --enhanced."
-    else:
-        hint = nearest(value, values)
-    warn(f"{_listed(corpora)} no edge labelled {'1=' * (name == '1')}{value}.{hint}")
+        if None not in listed and not self._is_open(mention):
+            return listed
+        match, feature = self._carriers(mention, corpora)
+        values = sql.to_sql(match.select({"value": match.value(feature)}).distinct(copy=False))
+        likeness = f"jaro_winkler_similarity(lower(value), lower({literal(mention.values[0])}))"
+        query = f"FROM ({values}) WHERE value IS NOT NULL ORDER BY {likeness} DESC, value LIMIT 20"
+        return sorted(self._store.column(query))
+
+    def _no_name(self, mention: Mention, corpora: Sequence[Corpus]) -> str:
+        of, name, values = mention
+        if of == "edge" and name == "label" and values:
+            return f"{_have(corpora)} no edge labelled {values[0]}."
+        names = self._store.column(
+            f"SELECT DISTINCT name {self._inventory(corpora)} AND {_OF} = {literal(of)} ORDER BY 1"
+        )
+        hint = nearest(name, [*names, *sorted(_UNLISTED[of])])
+        if (of, name) == ("edge", "enhanced"):
+            hint = "" if self._enhanced else " Enhanced edges need --enhanced."
+        elif of == "node" and name in ("deprel", "head"):
+            hint = " A relation is an edge clause: `* -[nsubj]-> X`."
+        what = {"node": "feature", "edge": "label with the part", "meta": "metadata key"}[of]
+        return f"{_have(corpora)} no {what} {name}.{hint}"
+
+    def _no_value(self, mention: Mention, corpora: Sequence[Corpus]) -> str:
+        name, value, values = mention.name, mention.values[0], self._values(mention, corpora)
+        if mention.of != "edge" or name not in ("label", "1"):
+            hint = nearest(value, values) or (f" It has {', '.join(values[:8])}." if values else "")
+            return f"{_have(corpora)} no {name}={value}.{hint}"
+        others = _COUNTERPARTS.get(value, "").split()
+        others += [sud for sud, ud in _COUNTERPARTS.items() if value in ud.split()]
+        if others := [label for label in others if label in values]:
+            hint = f" The scheme is {corpora[0].scheme.upper()}. Nearest: {', '.join(others)}."
+        elif value.startswith("E:") and not self._enhanced:
+            hint = " Enhanced edges need --enhanced."
+        else:
+            hint = nearest(value, values)
+        return f"{_have(corpora)} no edge labelled {'1=' * (name == '1')}{value}.{hint}"
 
 
-def _listed(corpora: list[Corpus]) -> str:
+def _have(corpora: Sequence[Corpus]) -> str:
     names = ", ".join(corpus.name for corpus in corpora[:3])
     more = f" and {len(corpora) - 3} more" if len(corpora) > 3 else ""
     return f"{names}{more} {'has' if len(corpora) == 1 else 'have'}"
+
+
+def warn_of_unknown(
+    store: Store,
+    selection: Selection,
+    request: syntax.Request,
+    keys: Sequence[syntax.Key],
+    matched: Collection[int],
+) -> None:
+    from corpusdb.request.kinds import WORDS
+
+    found = mentions(selection.restrict(request), [c for k in keys for c in syntax.read_by(k)])
+    Vocabulary(store, selection, WORDS).warn_of_unknown(found, matched)

@@ -9,10 +9,12 @@ from contextlib import suppress
 from corpusdb.analyses.compare import MIN_COUNT, compare_measures
 from corpusdb.analyses.stats import shares
 from corpusdb.analyses.typology.measures import Record, measure_name
-from corpusdb.analyses.typology.reasons import why_empty
 from corpusdb.engine.corpora import select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
+from corpusdb.query.diagnosis import why_empty
+from corpusdb.query.matches import Matches
+from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
 from corpusdb.render import comparison_plots as plots
 from corpusdb.render.examples import WHOLE_SCOPE, examples_of
@@ -52,7 +54,10 @@ def run_section(store: Store, run: Record, each: int, is_brief: bool) -> Record:
         "settings": json.loads(run["parameters"]),
     }
     if not run["n_s"]:
-        reasons = why_empty(store, parse_scope(run["scope"]), corpora)
+        reasons = why_empty(
+            Matches(store, Question(parse_scope(run["scope"]), (), Selection(tuple(corpora)))),
+            corpora,
+        )
         return section | {"reason": reasons[corpora[0].id]}
     rules = rules_of(store, run)
     outline = outline_of(rules)

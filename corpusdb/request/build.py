@@ -119,6 +119,13 @@ def select(
     )
 
 
+def grouped(query: exp.Select, keys: Iterable[str | int]) -> exp.Select:
+    """By our own columns, or by positions from 1."""
+    by = [column(key) if isinstance(key, str) else value(key) for key in keys]
+    query.set("group", exp.Group(expressions=by))
+    return query
+
+
 def source(query: exp.Expr | str, alias: exp.Identifier | str | None = None) -> exp.Expr:
     """A table of ours or a subquery, for a FROM clause."""
     named = alias and exp.TableAlias(this=exp.to_identifier(alias, copy=False))

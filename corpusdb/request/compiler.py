@@ -1,75 +1,46 @@
 """From a request's clauses to the tables and conditions of a query."""
 
-from collections import ChainMap
-from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import combinations
 
 from sqlglot import exp
 
 from corpusdb.errors import RequestError
 from corpusdb.request import build as sql
-from corpusdb.request import features, syntax
+from corpusdb.request import features, regex, syntax
+from corpusdb.request.bindings import Bindings, BoundEdge
 from corpusdb.request.contradictions import refuse_contradictions
-from corpusdb.request.joins import STORED_COLUMNS, Graph, Joins, Names, Table
+from corpusdb.request.joins import Graph
+from corpusdb.request.keys import key_value
+from corpusdb.request.kinds import KINDS
 from corpusdb.request.order import add_order
-from corpusdb.request.syntax import ANY, META, Clause, Feature, Measure, Regex, Term, Test, Values
+from corpusdb.request.syntax import ANY, META, Clause, Regex, Test, Values
 
 MAX_NODES = 20
 MAX_CLAUSES = 200
 
 
-@dataclass(frozen=True)
-class BoundEdge:
-    """In the basic tree `labels` is the dependent's own row."""
+class Match(Bindings):
+    """The matches of some clauses."""
 
-    governor: Table
-    dependent: Table
-    labels: Table
-
-
-class Match:
-    """The matches of some clauses. A block is a Match inside another, whose names it sees."""
-
-    def __init__(self, graph: Graph, outer: "Match | None" = None) -> None:
-        self.graph = graph
-        self.root: Match = outer.root if outer else self
-        self.nodes: ChainMap[str, Table] = outer.nodes.new_child() if outer else ChainMap()
-        self.edges: ChainMap[str, BoundEdge] = outer.edges.new_child() if outer else ChainMap()
-        self.joins: Joins = (
-            Joins(graph, outer.joins.names, outer.home)
-            if outer
-            else Joins(graph, Names(*STORED_COLUMNS))
-        )
-        self._shared: dict[str, Table] = {}
-        self._clause_count = 0
+    _clause_count = 0
 
     @classmethod
     def of(cls, request: syntax.Request, graph: Graph) -> "Match":
         refuse_contradictions(request.pattern, in_pattern=True)
-        match = cls(graph)
+        match = cls(graph, KINDS[request.opening])
         match.add(request.pattern)
         for block in request.filters:
             match.joins.conditions.append(match._block(block, never_null=False))
         return match
 
-    @property
-    def home(self) -> Table:
-        """A table to read `sentence` and `corpus_id` from."""
-        tables = self.root.joins.tables
-        return tables[0] if tables else self.sentences()
-
-    def select(self, columns: Mapping[str, sql.Operand] | list[exp.Expr]) -> exp.Select:
-        """One row per match. The Match is spent afterwards."""
-        assert self.home
-        return self.joins.select(columns)
-
     def holds(self, condition: syntax.Condition) -> exp.Expr:
-        """Whether a match would pass these `with` and `without` blocks. Never NULL."""
         return sql.all_of([self._block(block, never_null=True) for block in condition])
 
+    def value(self, key: syntax.Key) -> exp.Expr:
+        return key_value(self, key)
+
     def inner(self, clauses: tuple[Clause, ...]) -> "Match":
-        inner = Match(self.graph, self)
+        inner = self.nested()
         inner.add(clauses)
         return inner
 
@@ -104,9 +75,10 @@ class Match:
         new = [name for name in syntax.declared_nodes(clauses) if name not in self.nodes]
         if len(self.nodes) + len(new) > MAX_NODES:
             raise RequestError(f"The request is past the limit of {MAX_NODES} nodes.")
+        self.kind.admit(clauses, len(self.nodes) + len(new))
         for name in new:
             self._check_unused(name)
-            self.nodes[name] = self.joins.add(name, "nodes")
+            self.nodes[name] = self.joins.add(name, self.kind.table)
         # An edge of a tree or an order already tells two nodes apart.
         apart = [
             {c.left, c.right} for c in clauses if isinstance(c, syntax.Order) and "<" in c.operator
@@ -123,14 +95,6 @@ class Match:
             raise RequestError(f"{name} is a reserved name.")
         if name in self.nodes or name in self.edges:
             raise RequestError(f"The name {name} is used twice.")
-
-    def node(self, name: str) -> Table:
-        if name in self.edges:
-            raise RequestError(f"{name} is an edge, and a node is needed here.")
-        if name not in self.nodes:
-            known = f" The nodes are {', '.join(self.nodes)}." if self.nodes else ""
-            raise RequestError(f"{name} is not declared: add `{name} []` or an edge.{known}")
-        return self.nodes[name]
 
     def _add_node(self, clause: syntax.Node) -> None:
         brackets = [[self._item(item, clause.name) for item in b] for b in clause.brackets]
@@ -163,19 +127,6 @@ class Match:
             self.edges[clause.name] = edge
         self.joins.conditions += [self._test(test, edge) for test in clause.tests]
 
-    def join_edge(self, governor: Table, dependent: Table, name: str | None = None) -> BoundEdge:
-        if not self.graph.enhanced:
-            self.joins.basic_edge(governor, dependent)
-            return BoundEdge(governor, dependent, dependent)
-        edge = self.joins.add(name or "edge", "graph_edges")
-        self.joins.link(edge, governor, sql.op(edge["governor"], "=", governor["node"]))
-        self.joins.link(edge, dependent, sql.op(edge["node"], "=", dependent["node"]))
-        return BoundEdge(governor, dependent, edge)
-
-    def position(self, node: Table) -> exp.Expr:
-        """Comparable only within a sentence."""
-        return node["position" if self.graph.enhanced else "node"]
-
     def _structure(self, clause: syntax.Structure) -> exp.Expr:
         sentence = self.sentences()
         if clause.property in ("forest", "cyclic"):
@@ -190,18 +141,14 @@ class Match:
                 found = sql.all_of([found, sql.op(sentence["empty_nodes"], "=", 0)])
         return found if clause.holds else sql.negated(found)
 
-    def sentences(self) -> Table:
-        """The match's row of `sentences`."""
-        root = self.root
-        if "sentences" not in root._shared:
-            root._shared["sentences"] = root.joins.add("meta", "sentences")
-        return root._shared["sentences"]
-
     def _test(self, test: Test, owner: str | BoundEdge = "") -> exp.Expr:
         left, is_number = self.term(test.term, owner, stated_only=test.operand is None)
         operator, operand = test.operator, test.operand
         if operand is None:
             return sql.is_set(left) if operator == "present" else sql.is_null(left)
+        if operator == "~" and isinstance(operand, Values):
+            listed = "|".join(map(regex.escape, operand.values))
+            operator, operand = "=", Regex(f"(?:.*,)?(?:{listed})(?:,.*)?")
         if isinstance(operand, Regex):
             found = features.matches(sql.cast(left, "TEXT") if is_number else left, operand)
             return found if operator == "=" else sql.negated(found)
@@ -218,75 +165,6 @@ class Match:
         if is_number or right_is_number or operator not in ("=", "<>"):
             return sql.op(self.number(test.term), operator, self.number(operand))
         return sql.op(left, operator, right)
-
-    def number(self, term: Term, owner: str | BoundEdge = "") -> exp.Expr:
-        found, is_number = self.term(term, owner)
-        if is_number:
-            return found
-        assert isinstance(term, Feature)
-        name = term.names[0]
-        if term.owner != META and (
-            term.owner in self.edges
-            or name in features.WORD_COLUMNS
-            or features.is_morphological(name)
-        ):
-            raise RequestError(f"{term.owner}.{name} is not a number. Compare it with = or <>.")
-        return sql.cast(found, "DOUBLE", or_null=True)
-
-    def term(
-        self, term: Term, owner: str | BoundEdge = "", stated_only: bool = False
-    ) -> tuple[exp.Expr, bool]:
-        """A term's value, and whether that is a number."""
-        if isinstance(term, Measure):
-            nodes = [self.node(name) for name in term.nodes]
-            if len(nodes) == 1:
-                return nodes[0][term.function], True
-            return self._distance(term.function, *nodes), True
-        options = [self._feature(term.owner or owner, name, stated_only) for name in term.names]
-        if len(options) == 1:
-            return options[0]
-        return sql.first_of(*(sql.cast(v, "TEXT") if number else v for v, number in options)), False
-
-    def _distance(self, function: str, start: Table, end: Table) -> exp.Expr:
-        delta = sql.op(self.position(end), "-", self.position(start))
-        return delta if function == "delta" else sql.call("abs", delta)
-
-    def _feature(
-        self, owner: str | BoundEdge, name: str, stated_only: bool
-    ) -> tuple[exp.Expr, bool]:
-        edge = self.edges.get(owner) if isinstance(owner, str) else owner
-        if edge and name in ("length", "delta"):
-            return self._distance(name, edge.governor, edge.dependent), True
-        if edge:
-            return features.edge_feature(edge.labels, name), False
-        if owner == META:
-            return self._metadata(name, stated_only), False
-        node = self.node(str(owner))
-        if name == "__id__":
-            return node["position" if self.graph.enhanced else "id"], True
-        if name == "__out__":
-            inner = Match(self.graph, self)
-            edges = inner.joins.add("edge", "graph_edges" if self.graph.enhanced else "nodes")
-            inner.joins.link(edges, node, sql.op(edges["governor"], "=", node["node"]))
-            return exp.Subquery(this=inner.joins.select([exp.Count(this=exp.Star())])), True
-        return features.node_feature(node, name), False
-
-    def _metadata(self, key: str, stated_only: bool) -> exp.Expr:
-        sentence = self.sentences()
-        stated = features.comment(sentence, key)
-        if key in features.SENTENCE_COLUMNS and not stated_only:
-            return sql.first_of(stated, sentence[key])
-        if key in features.CORPUS_COLUMNS and not stated_only:
-            return sql.first_of(stated, self.corpus()[key])
-        return stated
-
-    def corpus(self) -> Table:
-        """The match's row of `corpora`."""
-        root, home = self.root, self.home
-        if "corpora" not in root._shared:
-            corpus = root._shared["corpora"] = root.joins.add("corpora", "corpora")
-            root.joins.link(corpus, home, sql.op(corpus["corpus_id"], "=", home["corpus_id"]))
-        return root._shared["corpora"]
 
 
 def _number(text: str) -> int | float:

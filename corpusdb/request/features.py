@@ -20,6 +20,7 @@ EDGE_COLUMNS = {
 }
 # `meta.NAME` falls back on these where a sentence has no such comment.
 SENTENCE_COLUMNS = ("sent_id", "text", "document", "split", "file", "corpus")
+GREW_NAMES = {"_filename": "file"}
 CORPUS_COLUMNS = ("language", "scheme")
 MISC_PREFIX = "__MISC__"
 
@@ -40,10 +41,6 @@ _MORPHOLOGICAL = re.compile(
 
 def is_morphological(name: str) -> bool:
     return bool(_MORPHOLOGICAL.fullmatch(name))
-
-
-def node_feature(node: Table, name: str) -> exp.Expr:
-    return node[name] if name in WORD_COLUMNS else node.derive(name, stored_feature(name))
 
 
 def stored_feature(name: str) -> exp.Expr:

@@ -7,14 +7,13 @@ from sqlglot import exp
 from corpusdb.errors import RequestError
 from corpusdb.request import build as sql
 from corpusdb.request import syntax
-from corpusdb.request.compiler import Match
+from corpusdb.request.bindings import Bindings
 
 UNDEFINED = "__undefined__"
 _NONE, _MULTI = "__none__", "__multi__"
 
 
-def key_value(match: Match, key: syntax.Key) -> exp.Expr:
-    """A number or a text, and NULL where the match has no value."""
+def key_value(match: Bindings, key: syntax.Key) -> exp.Expr:
     match key:
         case syntax.Whether():
             return sql.case((match.holds(key.condition), "Yes"), otherwise="No")
@@ -42,15 +41,15 @@ def key_value(match: Match, key: syntax.Key) -> exp.Expr:
     return match.term(key)[0]
 
 
-def key_text(match: Match, key: syntax.Key) -> exp.Expr:
+def key_text(match: Bindings, key: syntax.Key) -> exp.Expr:
     """The value as Grew names its cluster."""
     return sql.first_of(sql.cast(key_value(match, key), "TEXT"), UNDEFINED)
 
 
-def _word_order(match: Match, names: tuple[str, ...]) -> exp.Expr:
+def _word_order(match: Bindings, names: tuple[str, ...]) -> exp.Expr:
     if len(set(names)) < len(names):
         raise RequestError(f"{'#'.join(names)} names a node twice.")
-    places = [match.position(match.node(name)) for name in names]
+    places = [match.position(match.word(name)) for name in names]
 
     def rank(index: int) -> exp.Expr:
         earlier = [
@@ -67,7 +66,7 @@ def _word_order(match: Match, names: tuple[str, ...]) -> exp.Expr:
     return sql.call("concat_ws", " << ", *slots)
 
 
-def _relation(match: Match, key: syntax.Relation) -> exp.Expr:
+def _relation(match: Bindings, key: syntax.Relation) -> exp.Expr:
     down = _label(match, key.governor, key.dependent, "")
     if not key.both_ways:
         return sql.first_of(down, _NONE)
@@ -76,13 +75,13 @@ def _relation(match: Match, key: syntax.Relation) -> exp.Expr:
     return sql.case((both, _MULTI), otherwise=sql.first_of(down, up, _NONE))
 
 
-def _label(match: Match, governor: str, dependent: str, prefix: str) -> exp.Expr:
+def _label(match: Bindings, governor: str, dependent: str, prefix: str) -> exp.Expr:
     """The label of the edge between two nodes, or NULL."""
-    top, below = match.node(governor), match.node(dependent)
+    top, below = match.word(governor), match.word(dependent)
     if not match.graph.enhanced:
         is_edge = sql.op(below["governor"], "=", top["node"])
         return sql.case((is_edge, sql.concat(prefix, below["deprel"])))
-    inner = Match(match.graph, match)
+    inner = match.nested()
     label = sql.call("min", inner.join_edge(top, below).labels["deprel"])
     several = sql.op(exp.Count(this=exp.Star()), ">", 1)
     found = sql.case((several, _MULTI), otherwise=sql.concat(prefix, label))

@@ -11,6 +11,7 @@ _WORDS = {
     "FEATURE": "a feature",
     "LABEL": "a label",
     "NUMBER": "a number",
+    "KEY": "a name",
     "STRING": "a quoted value",
     "STR_REGEX": "a regex",
     "PERL_REGEX": "a regex",

@@ -1,16 +1,13 @@
 """Clauses on where things stand: precedence, dominance, and edges as spans."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from sqlglot import exp, parse_one
 
 from corpusdb.errors import RequestError
 from corpusdb.request import build as sql
 from corpusdb.request import syntax
-
-if TYPE_CHECKING:
-    from corpusdb.request.compiler import Match
+from corpusdb.request.bindings import Bindings
 
 _PATHS = """
 WITH RECURSIVE paths(sentence, top, node) AS (
@@ -22,7 +19,7 @@ SELECT sentence, top, node FROM paths
 """
 
 
-def add_order(match: "Match", clause: syntax.Order) -> None:
+def add_order(match: Bindings, clause: syntax.Order) -> None:
     if clause.operator in ("><", "<>") or (clause.operator == "<<" and clause.right in match.edges):
         match.joins.conditions += _spans(match, clause)
         return
@@ -50,7 +47,7 @@ def add_order(match: "Match", clause: syntax.Order) -> None:
         match.joins.link(left, right, sql.all_of([same_sentence, *below]))
 
 
-def _paths(match: "Match") -> exp.Expr:
+def _paths(match: Bindings) -> exp.Expr:
     """Enhanced edges make cycles, so dominance there is not an interval."""
     paths = parse_one(_PATHS, dialect="duckdb")
     for step in paths.find(exp.Union).find_all(exp.Select):  # type: ignore[union-attr]
@@ -58,7 +55,7 @@ def _paths(match: "Match") -> exp.Expr:
     return paths
 
 
-def _spans(match: "Match", clause: syntax.Order) -> list[exp.Expr]:
+def _spans(match: Bindings, clause: syntax.Order) -> list[exp.Expr]:
     if clause.right not in match.edges or (
         clause.left not in match.edges and clause.operator != "<<"
     ):
@@ -80,6 +77,6 @@ def _spans(match: "Match", clause: syntax.Order) -> list[exp.Expr]:
     return [sql.op(start, "<=", first), sql.op(last, "<=", end), is_narrower]
 
 
-def _span(match: "Match", name: str) -> tuple[exp.Expr, exp.Expr]:
+def _span(match: Bindings, name: str) -> tuple[exp.Expr, exp.Expr]:
     ends = [match.position(match.edges[name].governor), match.position(match.edges[name].dependent)]
     return sql.call("least", *ends), sql.call("greatest", *ends)

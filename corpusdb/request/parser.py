@@ -12,6 +12,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from corpusdb.errors import RequestError, nearest
 from corpusdb.request import regex, syntax
+from corpusdb.request.kinds import KINDS
 from corpusdb.request.mistakes import Mistake, describe, explain
 from corpusdb.request.syntax import META, Block, Clause, Feature, Regex, Term, Test, Values
 
@@ -36,13 +37,10 @@ class RelationScope(syntax.Request):
 
 
 def parse_request(text: str) -> syntax.Request:
-    if isinstance(request := parse_scope(text), RelationScope):
-        raise RequestError("A relation block can only be the scope of `stats` or `extract`.")
-    return request
-
-
-def parse_scope(text: str) -> syntax.Request:
     return cast(syntax.Request, _parse(text, "request"))
+
+
+parse_scope = parse_request
 
 
 def parse_condition(text: str) -> syntax.Condition:
@@ -73,8 +71,10 @@ def _parse(text: str, start: str) -> object:
 
 @cache
 def _parser() -> Lark:
+    grammar = files(__package__).joinpath("request.lark").read_text(encoding="utf-8")
+    openings = " | ".join(f'"{opening}"' for opening in KINDS if opening != "pattern")
     return Lark(
-        files(__package__).joinpath("request.lark").read_text(encoding="utf-8"),
+        f"{grammar}\nKIND: {openings}",
         parser="lalr",
         start=["request", "condition", "key"],
         transformer=_Builder(),
@@ -94,8 +94,7 @@ def _test(term: Term, operator: Token, operand: Any) -> Test:
     if isinstance(operand, Regex):
         return Test(term, _expect(operator, "=", "<>"), operand)
     if operator == "~" and isinstance(operand, Values):
-        wanted = "|".join(map(regex.escape, operand.values))
-        return Test(term, "=", Regex(f"(?:.*,)?(?:{wanted})(?:,.*)?"))
+        return Test(term, "~", operand)
     return Test(term, _expect(operator, "=", "<>", *_REVERSED), operand)
 
 
@@ -122,13 +121,15 @@ class _Builder(Transformer[Token, Any]):
             tuple(Block(clauses, kind == "with") for kind, clauses in blocks if kind != "pattern"),
         )
 
-    def relation_scope(self, clauses: tuple[Clause, ...], *blocks: Any) -> RelationScope:
-        return RelationScope(*self.request(("pattern", clauses), *blocks))
+    def request_of_kind(
+        self, opening: Token, clauses: tuple[Clause, ...], *blocks: Any
+    ) -> syntax.Request:
+        return RelationScope(*self.request(("pattern", clauses), *blocks)[:2], str(opening))
 
     def condition(self, *parts: Any) -> syntax.Condition:
         if not parts[0] or not isinstance(parts[0][0], str):
             return (Block(parts[0]),)
-        pattern, filters = self.request(*parts)
+        pattern, filters, _ = self.request(*parts)
         return (Block(pattern), *filters) if pattern else filters
 
     def block(self, kind: Token, clauses: tuple[Clause, ...]) -> tuple[str, tuple[Clause, ...]]:
@@ -163,16 +164,21 @@ class _Builder(Transformer[Token, Any]):
         return syntax.Order(str(left), str(operator), str(right))
 
     def comparison(self, term: Term, operator: Token, operand: Any) -> Test:
+        is_on_node = isinstance(term, Feature) and term.owner != META
+        if is_on_node and isinstance(operand, Values) and operand.values[1:]:
+            raise Mistake(
+                operator.start_pos, "expected one value. Several go in brackets: X [f=a|b]"
+            )
         return _test(term, operator, operand)
 
     def number_first(self, number: Token, operator: Token, term: Term) -> Test:
         operator = operator.update(value=_REVERSED.get(operator, operator))
         return _test(term, operator, Values((self.value(number),)))
 
-    def has(self, feature: Feature) -> Test:
+    def has(self, feature: Term) -> Test:
         return Test(feature, "present")
 
-    def lacks(self, feature: Feature) -> Test:
+    def lacks(self, feature: Term) -> Test:
         return Test(feature, "absent")
 
     def structure(self, name: Token) -> syntax.Structure:
@@ -209,7 +215,12 @@ class _Builder(Transformer[Token, Any]):
         return (Test(_own("label"), "=", wanted),)
 
     def feature(self, owner: Token, *names: Token) -> Feature:
-        return Feature(str(owner), tuple(map(str, names)))
+        return Feature(str(owner), tuple(map(self.value, names)))
+
+    def derived(self, opening: Token, key: syntax.Key) -> syntax.Derived:
+        if list(syntax.underived(read := syntax.read_by(key))) != read:
+            raise Mistake(opening.start_pos, "one key(…) cannot hold another")
+        return syntax.Derived(key)
 
     def measure(self, function: Token, *nodes: Token) -> syntax.Measure:
         if function not in MEASURES:
@@ -233,9 +244,11 @@ class _Builder(Transformer[Token, Any]):
 
     def regex(self, token: Token) -> Regex:
         if token.type == "STR_REGEX":
-            return regex.from_str(token[3:-1].replace('\\"', '"'))
-        source, _, flags = token[1:].rpartition("/")
-        return regex.from_perl(source, ignore_case=bool(flags))
+            found = regex.from_str(token[3:-1].replace('\\"', '"'))
+        else:
+            source, _, flags = token[1:].rpartition("/")
+            found = regex.from_perl(source, ignore_case=bool(flags))
+        return found._replace(spelling=str(token))
 
     def sum(self, left: syntax.Key, sign: Token, right: Term) -> syntax.Combined:
         return _combined(str(sign), (left, right))

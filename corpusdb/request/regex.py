@@ -1,7 +1,6 @@
 """Grew's two regex syntaxes, rewritten for RE2 and for letters of any script."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from operator import itemgetter
 
@@ -45,6 +44,18 @@ def from_str(source: str) -> Regex:
 def from_perl(source: str, ignore_case: bool = False) -> Regex:
     """Perl's syntax, as in `/.../`."""
     return _assemble(list(_perl_pieces(source)), source, "(?i)" if ignore_case else "")
+
+
+def misread_signs(spelling: str) -> list[str]:
+    r"""What Perl's syntax would act on, but is plain text in `re"..."`.
+
+    >>> misread_signs(r're"(sing|dance)[|]\(s\|d\)"')
+    ['(', '|']
+    """
+    tokens = _STR_TOKEN.findall(spelling[3:-1]) if spelling.startswith("re") else []
+    is_group = "(" in tokens and ")" in tokens
+    signs = ["("] * is_group + ["|", r"\d", r"\w", r"\s"]
+    return [sign for sign in signs if sign in tokens]
 
 
 def escape(text: str) -> str:
@@ -147,16 +158,17 @@ def _assemble(pieces: list[_Piece], source: str, flags: str) -> Regex:
 
 def _check(re2: str, source: str) -> None:
     """Python's parser finds the same mistakes as RE2's, before any query runs."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            re.compile(re.sub(r"\\\\|\\p\{\w+\}|\[:\w+:\]", _stand_in, re2))
-        except (re.error, OverflowError, RecursionError) as error:
-            raise _invalid(source, getattr(error, "msg", str(error))) from None
+    try:
+        re.compile(re.sub(r"\\\\|\\p\{\w+\}|\[:\w+:\]|--+|~", _stand_in, re2))
+    except (re.error, OverflowError, RecursionError) as error:
+        raise _invalid(source, getattr(error, "msg", str(error))) from None
 
 
 def _stand_in(found: re.Match[str]) -> str:
-    return found[0] if found[0] == "\\\\" else "a-a"
+    """For what Python lacks, and for the doubled signs that it warns of inside a set."""
+    return {"\\\\": found[0], "~": r"\x7e"}.get(found[0]) or (
+        "-" + r"\-" * (len(found[0]) - 1) if found[0][0] == "-" else "a-a"
+    )
 
 
 def _invalid(source: str, cause: str) -> RequestError:

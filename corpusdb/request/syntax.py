@@ -1,11 +1,13 @@
 """The syntax tree of a request."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 META = "meta"
 ANY = "*"
+_NUMERIC_FEATURES = [("__id__",), ("__out__",)]
 
 
 class Regex(NamedTuple):
@@ -13,6 +15,8 @@ class Regex(NamedTuple):
 
     re2: str
     marks_words: bool = False
+    spelling: str = ""
+    """As the request has it."""
 
 
 @dataclass(frozen=True)
@@ -34,12 +38,19 @@ class Measure:
     nodes: tuple[str, ...]
 
 
-Term = Feature | Measure
+@dataclass(frozen=True)
+class Derived:
+    """A clustering key, tested as a feature is: `key(X <-> Y) = "det"`."""
+
+    key: "Key"
+
+
+Term = Feature | Measure | Derived
 
 
 @dataclass(frozen=True)
 class Test:
-    """`operator` is a comparison, or else "present" or "absent" with no operand."""
+    """`operator` is a comparison or `~`, or else "present" or "absent" with no operand."""
 
     term: Term
     operator: str
@@ -93,6 +104,19 @@ Condition = tuple[Block, ...]
 class Request(NamedTuple):
     pattern: tuple[Clause, ...]
     filters: Condition = ()
+    opening: str = "pattern"
+    """The keyword of its first block, which says what kind of node it is about."""
+
+    def narrowed(self, condition: Condition) -> "Request":
+        return self._replace(filters=self.filters + condition)
+
+    @property
+    def nodes(self) -> list[str]:
+        return declared_nodes(self.pattern)
+
+    @property
+    def clauses(self) -> list[Clause]:
+        return [*self.pattern, *clauses_in(self.filters)]
 
 
 @dataclass(frozen=True)
@@ -147,6 +171,65 @@ def declared_nodes(clauses: tuple[Clause, ...]) -> list[str]:
         elif isinstance(clause, Edge):
             names += [clause.governor, clause.dependent]
     return [name for name in dict.fromkeys(names) if name != ANY]
+
+
+def clauses_in(condition: Condition) -> list[Clause]:
+    return [clause for block in condition for clause in block.clauses]
+
+
+def read_by(key: Key) -> list[Clause]:
+    """Clauses that name all that a key's value depends on."""
+    match key:
+        case Whether():
+            return clauses_in(key.condition)
+        case Combined():
+            return [clause for part in key.keys for clause in read_by(part)]
+        case Piece() | Bins():
+            return read_by(key.term)
+        case Derived():
+            return read_by(key.key)
+        case WordOrder():
+            return [Order(left, "<<", right) for left, right in pairwise(key.nodes)]
+        case Relation():
+            down, up = Edge(key.governor, key.dependent, ()), Edge(key.dependent, key.governor, ())
+            return [down, up] if key.both_ways else [down]
+    return [Test(key, "present")]
+
+
+def is_numeric(key: Key) -> bool:
+    """Whether a key's values are numbers, as far as its spelling tells."""
+    if isinstance(key, Feature):
+        return key.owner != META and key.names in _NUMERIC_FEATURES
+    return isinstance(key, Measure) or (isinstance(key, Combined) and key.operator != ",")
+
+
+def underived(clauses: Iterable[Clause]) -> Iterator[Clause]:
+    """The clauses, with what each `key(…)` reads in its place."""
+    for clause in clauses:
+        if isinstance(clause, Test) and isinstance(clause.term, Derived):
+            yield from read_by(clause.term)
+        else:
+            yield clause
+
+
+def names_in(clause: Clause) -> set[str]:
+    """The nodes and edges that a clause is about."""
+    match clause:
+        case Node():
+            return {clause.name}
+        case Edge():
+            return {clause.governor, clause.dependent} - {ANY}
+        case Order():
+            return {clause.left, clause.right}
+        case Structure():
+            return set()
+    names: set[str] = set()
+    for term in (clause.term, clause.operand):
+        if isinstance(term, Feature | Measure):
+            names.update(term.nodes if isinstance(term, Measure) else [term.owner])
+        elif isinstance(term, Derived):
+            names.update(*map(names_in, read_by(term)))
+    return names - {META}
 
 
 def tests_in(clause: Clause) -> Iterator[Test]:

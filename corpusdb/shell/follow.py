@@ -84,7 +84,7 @@ def _rule_arguments(question: Answer, rule: Mapping[str, Any]) -> list[str]:
 
 
 def _where(options: Mapping[str, Any]) -> dict[str, Any]:
-    from corpusdb.query.selection import Where
+    from corpusdb.commands import Where
 
     return {name: value for name, value in options.items() if name in Where.__annotations__}
 

@@ -69,7 +69,7 @@ def test_matching_sentences_come_once_as_conllu(spanish):
 
 
 def test_every_match_is_found_across_batches(demo, monkeypatch):
-    monkeypatch.setattr("corpusdb.analyses.find.BATCH_MATCHES", 7)
+    monkeypatch.setattr("corpusdb.query.listing.BATCH_MATCHES", 7)
     monkeypatch.setattr("corpusdb.engine.store.BATCH_ROWS", 10)
     found = demo.find(SUBJECTS, columns="S.form")
     assert len(found) == demo.count(SUBJECTS)["count"][0]

@@ -76,6 +76,13 @@ def test_a_mistyped_label_is_pointed_out(sample):
         sample.stats(scope=CAUSAL, conclusion="R [label=reslut]")
 
 
-def test_a_relation_block_is_not_counted_as_words(sample):
-    with pytest.raises(CorpusdbError, match="scope of"):
-        sample.count(CAUSAL)
+def test_relations_are_counted_listed_and_saved(sample):
+    query = "SELECT relation, text2 FROM relation_texts WHERE source = 'annotated' AND core_label"
+    expected = sample.store.rows(f"{query} IN ('result', 'explanation') ORDER BY relation")
+    assert sample.count(CAUSAL)["count"].tolist() == [len(expected)]
+    found = sample.find(CAUSAL, columns="R.core_label")
+    assert list(zip(found.relation, found.unit2, strict=True)) == expected
+    assert sample.find(CAUSAL, tree=True).tree.str.contains("◀ unit2").all()
+    assert len(sample.find(CAUSAL, conllu=True, limit=1)) in (1, 2)
+    sample.save("causal", CAUSAL)
+    assert sample.store.column("SELECT R FROM causal ORDER BY R") == [n for n, _ in expected]

@@ -30,4 +30,6 @@ def test_counts_are_those_of_grew(treebanks, record):
     if key := record.get("key"):
         for enhanced in {True, record["corpus"] != "SUD_French-GSD"}:
             found = count(enhanced=enhanced, by=[key])
-            assert dict(zip(found[key], found["count"], strict=True)) == record["clusters"]
+            assert (
+                dict(zip(map(str, found[key]), found["count"], strict=True)) == record["clusters"]
+            )

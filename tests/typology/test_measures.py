@@ -110,7 +110,7 @@ def test_a_conclusion_in_the_other_schemes_labels_is_pointed_out(db, add):
         ({"join": "families"}, "No table called families"),
         ({"rules": True}, "No rules are stored"),
         ({"distances": True}, "at least two"),
-        ({"corpse": "a"}, "Unknown option"),
+        ({"corpse": "a"}, "no option called corpse"),
     ],
 )
 def test_mistakes_are_named(db, add, options, message):

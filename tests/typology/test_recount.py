@@ -2,9 +2,10 @@ import pytest
 from samples import DEMO
 
 import corpusdb
-from corpusdb.analyses.typology.recount import count_predictors
+from corpusdb.query.matches import Matches
+from corpusdb.query.question import Question
 from corpusdb.query.selection import select
-from corpusdb.request.parser import parse_condition, parse_scope
+from corpusdb.request.parser import parse_condition
 from corpusdb.rules.catalog import catalog_study
 
 COUNTS = ["n_s", "n_sq", "n_sp", "n_spq"]
@@ -102,9 +103,9 @@ def test_rules_about_discourse_relations_are_recounted(db):
 def test_predictors_may_hold_more_clauses_than_one_request(db, add):
     add("a", (3, 1))
     long = [parse_condition("; ".join([f"X.lemma <> w{i}"] * 60)) for i in range(6)]
-    scope, q = parse_scope("pattern { X -[nsubj]-> Y }"), parse_condition("X << Y")
-    counts = count_predictors(db.store, select(db.store), scope, q, long)
-    assert [list(counts[p].values()) for p in long] == [[(4, 1)]] * 6
+    question = Question.parse("pattern { X -[nsubj]-> Y }", "X << Y", select(db.store))
+    [tallies] = Matches(db.store, question).tally(long).values()
+    assert [(tally.n, tally.n_q()) for tally in tallies] == [(4, 1)] * 7
 
 
 @pytest.mark.filterwarnings("error:.*has no split")

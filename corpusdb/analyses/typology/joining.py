@@ -56,7 +56,8 @@ def read_facts(
 
 
 def _records(store: Store, table: str, languages: Collection[str]) -> tuple[str, list[Record]]:
-    from corpusdb.corpus.tables import is_table, language_code, read_table, table_name
+    from corpusdb.corpus.tables import is_table, read_table, table_name
+    from corpusdb.formats.languages import language_code
 
     if is_table(table):
         source = Source.of_path(os.path.expanduser(table))

@@ -98,6 +98,9 @@ class SparkStore(Store):
             return super().rows(sql)
         return [tuple(row) for row in self.frame(sql).collect()]
 
+    def explain(self, query: exp.Expr) -> str:
+        return translate(query.sql("duckdb"), pretty=True)
+
     def arrays_of(self, frame: "DataFrame", order: list[str]) -> "dict[str, np.ndarray]":
         with super().registered("fetched", frame.toArrow()):
             return super().arrays(f"FROM fetched ORDER BY {', '.join(order)}")

@@ -1,0 +1,96 @@
+"""Why an answer is empty or odd: labels, features and values that a corpus does not have."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from corpusdb.engine.corpora import Corpus
+from corpusdb.errors import CorpusdbError, warn
+from corpusdb.query.matches import Matches
+from corpusdb.query.vocabulary import Mention, Vocabulary, mentions
+from corpusdb.request import regex, syntax
+from corpusdb.request.syntax import Block, Feature, Key, Test
+
+
+def diagnose(
+    matches: Matches,
+    keys: Sequence[Key] = (),
+    matched: Collection[int] = (),
+    *,
+    names: bool = True,
+) -> None:
+    """Warn of what makes an answer mislead. `keys` are any that were asked besides the question.
+
+    `matched` holds the corpora with a match, which need no look at what that proves. Without
+    `names`, those that a corpus lacks are passed over: a catalog study lists many on purpose.
+    """
+    question = matches.question
+    request = question.selection.restrict(question.answerable)
+    asked = [clause for key in (question.key, *keys) for clause in syntax.read_by(key)]
+    found = mentions(request, asked)
+    vocabulary = Vocabulary(matches.store, question.selection, question.kind)
+    for name, message in question.kind.pending.items():
+        if any(mention.name == name and mention.of == "node" for mention in found):
+            for corpus in vocabulary.without(Mention("node", name), question.selection.corpora):
+                raise CorpusdbError(message.format(corpus=corpus.name))
+    if names:
+        _warn_of_regexes([*request.clauses, *asked])
+        vocabulary.warn_of_unknown(found, matched)
+    if matched:
+        _warn_of_gaps(matches)
+
+
+def why_empty(matches: Matches, corpora: Sequence[Corpus]) -> dict[int, str]:
+    """By corpus id: the first label, feature or value that the scope needs and that it lacks."""
+    question, reasons = matches.question, dict[int, str]()
+    vocabulary = Vocabulary(matches.store, question.selection, question.kind)
+    found = mentions(question.selection.restrict(question.answerable)) if corpora else {}
+    needs = [mention for mention, is_needed in found.items() if is_needed]
+    for corpus, mention, has_name in vocabulary.lacking(needs, corpora):
+        has_values = mention.values and (has_name or mention.of == "edge")
+        test = f"{mention.name}={'|'.join(mention.values)}" if has_values else mention.name
+        owner = {"node": question.kind.name, "meta": "sentence"}.get(mention.of, mention.of)
+        reasons.setdefault(corpus.id, f"no {owner} has {test}")
+    return {corpus.id: reasons.get(corpus.id, "nothing matches the scope") for corpus in corpora}
+
+
+def _warn_of_regexes(clauses: Sequence[syntax.Clause]) -> None:
+    operands = (test.operand for clause in clauses for test in syntax.tests_in(clause))
+    for spelling in dict.fromkeys(o.spelling for o in operands if isinstance(o, syntax.Regex)):
+        if signs := regex.misread_signs(spelling):
+            warn(
+                f'In re"…", {" and ".join(signs)} {"are" if signs[1:] else "is"} literal text, as '
+                f"in Grew. For the usual meaning, write /{spelling[3:-1]}/."
+            )
+
+
+def _warn_of_gaps(matches: Matches) -> None:
+    """A comparison with an absent feature is false, which passes for a real "no"."""
+    question = matches.question
+    tested = list(dict.fromkeys(_compared(question.key, question.scope.nodes)))
+    if not tested:
+        return
+    absent = [(Block((Test(feature, "absent"),)),) for feature in tested]
+    tallies = Matches(matches.store, replace(question, conclusion=())).tally(absent)
+    for index, feature in enumerate(tested, 1):
+        gaps = [
+            f"{tallies[c.id][index].n:,} of {tallies[c.id][0].n:,} occurrences in {c.name}"
+            for c in question.selection.corpora
+            if tallies[c.id][index].n
+        ]
+        if gaps:
+            name = "/".join(feature.names)
+            warn(
+                f"The conclusion tests {feature.owner}.{name}, which is absent from "
+                f"{', '.join(gaps[:3])}{', …' * (len(gaps) > 3)}. "
+                "A test on an absent feature fails; "
+                f"add {feature.owner} [{name}] to the scope to leave those out."
+            )
+
+
+def _compared(conclusion: Key, nodes: Collection[str]) -> Iterator[Feature]:
+    for clause in syntax.read_by(conclusion):
+        owner = clause.name if isinstance(clause, syntax.Node) else ""
+        for test in syntax.tests_in(clause):
+            for term in (test.term, test.operand) if test.operand else ():
+                if isinstance(term, Feature) and (term.owner or owner) in nodes:
+                    yield Feature(term.owner or owner, term.names)

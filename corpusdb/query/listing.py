@@ -1,0 +1,83 @@
+"""Matches shown in their sentences."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from sqlglot import exp
+
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among
+from corpusdb.query.sentences import Sentence, read_sentences
+from corpusdb.request.kinds import NodeKind
+
+BATCH_MATCHES = 2000
+
+
+def listed(
+    store: Store, query: exp.Expr, kind: NodeKind, names: Sequence[str], context: int, tree: bool
+) -> Iterator[list[Any]]:
+    """From rows of (sentence, an id per name, keys) to the columns of `Matches.page`."""
+    with store.reading():
+        matches = store.stream(query)
+        while batch := list(islice(matches, BATCH_MATCHES)):
+            if kind.listing:
+                yield from _described(store, batch, kind, context, tree)
+                continue
+            passages = _Passages(store, [row[0] for row in batch], context, tree)
+            for number, *rest in batch:
+                sentence = passages.sentences[number]
+                shown = passages.show([number], dict(zip(rest, names, strict=False)))
+                yield [sentence.corpus, sentence.sent_id, *rest[len(names) :], shown]
+
+
+def _described(
+    store: Store, batch: list[tuple[Any, ...]], kind: NodeKind, context: int, tree: bool
+) -> Iterator[list[Any]]:
+    wanted = among(kind.identity, {row[1] for row in batch})
+    found = {r[kind.identity]: r for r in store.records(f"FROM ({kind.listing}) WHERE {wanted}")}
+    numbers = [n for each in found.values() for n in each["sentences"]] if context or tree else []
+    passages = _Passages(store, numbers, context, tree)
+    for _, identity, *keys in batch:
+        each = found[identity]
+        row = [*(each[c] for c in kind.headings), *keys, *(each[c] for c in kind.contents)]
+        if numbers:
+            marks = {node: name for name, node in each["marked"].items()}
+            row.append(passages.show(sorted(set(each["sentences"])), marks))
+        yield row
+
+
+class _Passages:
+    def __init__(self, store: Store, numbers: Sequence[int], context: int, tree: bool) -> None:
+        self.sentences: dict[int, Sentence] = read_sentences(store, numbers)
+        self._around = _neighbours(store, list(self.sentences), context) if context else {}
+        self._tree = tree
+
+    def show(self, numbers: Sequence[int], marks: Mapping[int | None, str]) -> str:
+        parts: list[str] = []
+        for number in numbers:
+            before, after = self._around.get(number, ("", ""))
+            sentence = self.sentences[number]
+            text = sentence.marked(
+                marks, before * (number == numbers[0]), after * (number == numbers[-1])
+            )
+            parts.append(f"{text}\n{sentence.tree(marks)}" if self._tree else text)
+        return parts[0] if len(parts) == 1 else ("\n" if self._tree else " ").join(parts)
+
+
+def _neighbours(store: Store, numbers: list[int], context: int) -> dict[int, tuple[str, str]]:
+    """The text before and after each sentence, within its document."""
+    found = store.rows(f"""
+        SELECT
+            s.sentence,
+            string_agg(n.text, ' ' ORDER BY n.sentence) FILTER (n.sentence < s.sentence),
+            string_agg(n.text, ' ' ORDER BY n.sentence) FILTER (n.sentence > s.sentence)
+        FROM sentences AS s
+        JOIN sentences AS n
+            ON n.sentence BETWEEN s.sentence - {context:d} AND s.sentence + {context:d}
+        WHERE s.sentence IN (SELECT unnest({numbers}))
+            AND n.corpus_id = s.corpus_id AND n.file = s.file
+            AND n.document IS NOT DISTINCT FROM s.document
+        GROUP BY s.sentence
+    """)
+    return {number: (before or "", after or "") for number, before, after in found}

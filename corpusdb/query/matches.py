@@ -1,0 +1,195 @@
+"""The matches of a question. Every count, list and example is asked of these."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlglot import exp
+
+from corpusdb.commands import Where
+from corpusdb.engine.store import Store
+from corpusdb.errors import RequestError
+from corpusdb.query import limits
+from corpusdb.query.listing import listed
+from corpusdb.query.question import Conclusion, Question, negation
+from corpusdb.query.selection import select
+from corpusdb.query.tally import Tally, Tallying
+from corpusdb.request import build as sql
+from corpusdb.request.compiler import Match
+from corpusdb.request.joins import Names
+from corpusdb.request.kinds import KINDS
+from corpusdb.request.syntax import Condition, Key, Request, Whether
+from corpusdb.result import Kind, Result
+
+Columns = Callable[[Match], Mapping[str, sql.Operand]]
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Nothing is read until it is asked for."""
+
+    store: Store
+    question: Question
+
+    @classmethod
+    def of(
+        cls, store: Store, scope: Request, where: Where, conclusion: Conclusion = ()
+    ) -> "Matches":
+        return cls(store, Question(scope, conclusion, select(store, where, KINDS[scope.opening])))
+
+    def where(self, condition: Condition) -> "Matches":
+        scope = self.question.scope.narrowed(condition)
+        return Matches(self.store, replace(self.question, scope=scope))
+
+    def answering(self, answer: bool, value: object = None) -> "Matches":
+        """Those where Q holds, or fails. A categorical Q needs its `value`."""
+        question = self.question.outcome(value)
+        if not isinstance(q := question.conclusion, tuple):
+            return self
+        return Matches(self.store, question).where(q if answer else negation(q))
+
+    def in_corpus(self, name: object = None) -> "Matches":
+        """In one of the corpora or all, found again by name: they may have been loaded anew."""
+        return Matches(
+            self.store, self.question.on(self.question.selection.named(self.store, name))
+        )
+
+    def compile(self) -> Match:
+        return self.question.selection.match(self.question.answerable)
+
+    def select(self, columns: Columns) -> exp.Select:
+        """A row per match."""
+        match = self.compile()
+        query = match.select(columns(match))
+        limits.refuse_endless(self.store, self.question)
+        return query
+
+    def refuse_past(self, most: int, purpose: str) -> None:
+        """For work that holds every match. Matches that number no more than the words pass."""
+        most = max(most, sum(corpus.words for corpus in self.question.selection.corpora))
+        if limits.may_pass(self.store, self.question, most):
+            some = self.select(lambda _: {"one": 1}).limit(most + 1, copy=False)
+            counted = sql.select([exp.Count(this=exp.Star())], [sql.source(some, "matches")])
+            if self.store.value(counted) > most:
+                raise RequestError(
+                    f"The request has more than {most:,} matches, the limit {purpose}. "
+                    f"{limits.ADVICE}"
+                )
+
+    def count_query(self, by: Mapping[str, Key]) -> exp.Select:
+        match = self.compile()
+        names = Names("corpus_id", "count")
+        keys = {names.fresh(name): match.value(key) for name, key in by.items()}
+        columns = {"corpus_id": match.home["corpus_id"], **keys}
+        query = match.select(columns | {"count": exp.Count(this=exp.Star())})
+        return sql.grouped(query, range(1, len(columns) + 1))
+
+    def count(self, by: Sequence[Key] = ()) -> dict[tuple[Any, ...], int]:
+        """By corpus id and the value of each key, where there is any match."""
+        query = self.count_query({f"key{i}": key for i, key in enumerate(by)})
+        limits.refuse_endless(self.store, self.question, by)
+        return {row[:-1]: row[-1] for row in self.store.rows(query)}
+
+    def tally(
+        self, predictors: Sequence[Condition] = (), *, chance: bool = False
+    ) -> dict[int, list[Tally]]:
+        """For every corpus, by id: the tally of the scope, then that of each predictor."""
+        found = self.tally_by((), predictors, chance=chance)
+        return {
+            corpus.id: found.get((corpus.id,)) or [Tally() for _ in range(len(predictors) + 1)]
+            for corpus in self.question.selection.corpora
+        }
+
+    def tally_by(
+        self, by: Sequence[Key], predictors: Sequence[Condition] = (), *, chance: bool = False
+    ) -> dict[tuple[Any, ...], list[Tally]]:
+        """The same by corpus id and the value of each key, where there is any match."""
+        tallying = Tallying(self.question, predictors, by, chance)
+        query = tallying.query(self.compile)
+        limits.refuse_endless(self.store, self.question, [*by, *map(Whether, predictors)])
+        return tallying.read(self.store.rows(query))
+
+    def page_query(
+        self,
+        limit: int | None = None,
+        offset: int = 0,
+        *,
+        columns: Mapping[str, Key] | None = None,
+        sample: int | None = None,
+        seed: int = 0,
+        shortest: bool = False,
+    ) -> exp.Select:
+        """Rows of the sentence, each node and each of `columns`, in text order or by length.
+
+        `sample` draws that many matches from each corpus.
+        """
+        match = self.compile()
+        names = Names("sentence")
+        chosen: dict[str, exp.Expr] = {"sentence": match.home["sentence"]}
+        chosen |= {names.fresh(n): node[match.kind.identity] for n, node in match.nodes.items()}
+        chosen |= {names.fresh(name): match.value(key) for name, key in (columns or {}).items()}
+        order = [sql.value(i + 1) for i in range(len(chosen))]
+        if match.kind.listing:
+            order = order[1:]
+        if shortest:
+            order.insert(0, match.sentences()["words"])
+        draw = None if sample is None else sql.op(_lot(match, seed), "<=", sample)
+        query = match.select(chosen)
+        query.set("qualify", draw and exp.Qualify(this=draw))
+        query.set("order", exp.Order(expressions=order))
+        query = query if limit is None else query.limit(limit, copy=False)
+        return query.offset(offset, copy=False) if offset else query
+
+    def page(
+        self,
+        limit: int | None = None,
+        offset: int = 0,
+        *,
+        context: int = 0,
+        tree: bool = False,
+        columns: Mapping[str, Key] | None = None,
+        sample: int | None = None,
+        seed: int = 0,
+        shortest: bool = False,
+    ) -> Result:
+        """A row per match, in its sentence. The rows are read as they are used."""
+        keys = list((columns or {}).values())
+        query = self.page_query(
+            limit, offset, columns=columns, sample=sample, seed=seed, shortest=shortest
+        )
+        limits.refuse_endless(self.store, self.question, keys)
+        if limit is None or sample is not None:
+            self.refuse_past(limits.MOST_LISTED, "for a list")
+        question, last = self.question, "tree" if tree else "sentence"
+        kind, has_text = question.kind, tree or context or not question.kind.listing
+        return Result(
+            [*kind.headings, *(columns or ()), *kind.contents, *[last] * bool(has_text)],
+            listed(self.store, query, kind, question.scope.nodes, context, tree),
+            kinds={"sentence": Kind.SENTENCE, "tree": Kind.TREE},
+        )
+
+    def sentences(self, chosen: exp.Select | None = None) -> list[int]:
+        """Each sentence that holds a match, or one of a `page_query`, in text order."""
+        query = chosen or self.page_query()
+        limits.refuse_endless(self.store, self.question)
+        if not (query.args.get("limit") or query.args.get("offset")):
+            query.set("order", None)
+        kind, found = self.question.kind, f"({sql.to_sql(query)}) AS found(sentence, id)"
+        if kind.listing:
+            found = f"{found} JOIN ({kind.listing}) AS listing ON id = listing.{kind.identity}"
+        elif not self.question.scope.nodes:
+            found = found.removesuffix("(sentence, id)")
+        numbers = "unnest(sentences)" if kind.listing else "sentence"
+        return self.store.column(f"SELECT DISTINCT {numbers} FROM {found} ORDER BY 1")
+
+
+def _lot(match: Match, seed: int) -> exp.Expr:
+    """A random rank within the corpus, which does not depend on what else was loaded."""
+    sentence = match.sentences()
+    places = [node[match.kind.place] for node in match.nodes.values()]
+    ticket = sql.call("concat_ws", " ", seed, sentence["file"], sentence["line"], *places)
+    return exp.Window(
+        this=exp.RowNumber(),
+        partition_by=[sentence["corpus_id"]],
+        order=exp.Order(expressions=[sql.call("md5", ticket)]),
+    )
