@@ -18,12 +18,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """pytest skips a test that has no case, as when its file of reference results is missing."""
+    reasons = [mark.kwargs.get("reason", "") for mark in item.iter_markers("skip")]
+    if os.environ.get("CORPUSDB_TEST_DATA") and any("empty parameter set" in r for r in reasons):
+        pytest.fail("This test found none of its cases in CORPUSDB_TEST_DATA.", pytrace=False)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real corpora and reference results."""
     folder = os.environ.get("CORPUSDB_TEST_DATA")
     if not folder:
         pytest.skip("CORPUSDB_TEST_DATA is not set")
+    assert Path(folder).is_dir(), f"CORPUSDB_TEST_DATA is {folder}, which is not a folder"
     return Path(folder).resolve()
 
 
@@ -44,10 +53,12 @@ def demo(db):
 @pytest.fixture(scope="session")
 def treebanks(shared, tmp_path_factory):
     """Every shared treebank. Tests may add results, under names of their own."""
+    folders = sorted(path for path in (shared / "treebanks").iterdir() if path.is_dir())
+    assert len(folders) == 26, f"{shared} holds {len(folders)} of the 26 treebanks"
     path = tmp_path_factory.mktemp("treebanks") / "all.duckdb"
     with corpusdb.connect(path) as database, warnings.catch_warnings():
         warnings.simplefilter("ignore", corpusdb.CorpusdbWarning)
-        database.load(sorted(p for p in (shared / "treebanks").iterdir() if p.is_dir()))
+        database.load(folders)
     with corpusdb.connect(path) as database:
         yield database
 

@@ -39,10 +39,10 @@ _HANDLES = {
 }
 
 
-class Place(NamedTuple):
+class Download(NamedTuple):
     url: str
     archive: Path
-    """Where its download is kept."""
+    """Where it is kept."""
     is_draft: bool
     """A working repository, whose files may differ from the release's and have no splits."""
 
@@ -86,14 +86,16 @@ def fetch(
     release = release.lstrip("rv")
     folder = Path(cache or os.environ.get("CORPUSDB_CACHE") or pooch.os_cache("corpusdb"))
     mirror = mirror or os.environ.get("CORPUSDB_MIRROR")
-    places = []
+    downloads = []
     for address in addresses(treebank, release):
         url = mirror.rstrip("/") + urlsplit(address).path if mirror else address
         filename = f"{treebank}-{release}-{hashlib.sha256(url.encode()).hexdigest()[:8]}.tgz"
-        places.append(Place(url, folder.expanduser() / filename, address.startswith(_SUD_DRAFTS)))
-    places.sort(key=lambda place: (place.is_draft, not place.archive.exists()))
+        downloads.append(
+            Download(url, folder.expanduser() / filename, address.startswith(_SUD_DRAFTS))
+        )
+    downloads.sort(key=lambda download: (download.is_draft, not download.archive.exists()))
     with ExitStack() as unpacked:
-        place, found = _first_good(treebank, release, places, sha256, name, unpacked)
+        download, found = _first_good(treebank, release, downloads, sha256, name, unpacked)
         for files in found:
             files.release = release
         if len(found) == 1 and name is None:
@@ -101,7 +103,7 @@ def fetch(
         rows = load_files(
             store, found, replace=replace, skip_bad=skip_bad, drop_results=drop_results
         )
-    archive = place.archive
+    archive = download.archive
     rows.notes.append(
         f"The archive is kept at {archive}; its SHA-256 is {pooch.file_hash(archive)}."
     )
@@ -144,36 +146,36 @@ def addresses(treebank: str, release: str) -> list[str]:
 def _first_good(
     treebank: str,
     release: str,
-    places: list[Place],
+    downloads: list[Download],
     sha256: str | None,
     name: str | None,
     unpacked: ExitStack,
-) -> tuple[Place, list[CorpusFiles]]:
-    """The first place that gives a sound archive, and the corpora in it."""
+) -> tuple[Download, list[CorpusFiles]]:
+    """The first download that gives a sound archive, and the corpora in it."""
     failures: list[_Failure] = []
-    for place in places:
+    for download in downloads:
         try:
             with progress(f"Downloading {treebank}"):
-                _download(place, sha256)
-            found = unpacked.enter_context(gather_archive(place.archive, place.url, name))
+                _download(download, sha256)
+            found = unpacked.enter_context(gather_archive(download.archive, download.url, name))
         except _Failure as failure:
             failures.append(failure)
         except FormatError as error:
             # A damaged download must not be met again.
-            place.archive.unlink(missing_ok=True)
+            download.archive.unlink(missing_ok=True)
             failures.append(_Failure(f"{error}."))
         else:
-            if place.is_draft:
+            if download.is_draft:
                 warn(
                     f"{failures[0]} So {treebank} comes from its working repository, whose files "
                     "may differ from the release's, and may have no train, dev and test splits."
                 )
-            return place, found
+            return download, found
     if all(failure.status == 404 for failure in failures):
         whole = treebank.partition("_")[0]
         raise CorpusdbError(
             f"{treebank} was not found in release {release}, at "
-            f"{' or '.join(place.url for place in places)}. Check its spelling and the release: "
+            f"{' or '.join(download.url for download in downloads)}. Check its spelling and the release: "
             "treebanks are added and renamed."
             + f" `corpusdb fetch {whole} --release {release}` gets them all."
             * (whole != treebank)
@@ -182,11 +184,11 @@ def _first_good(
     raise CorpusdbError("\n".join([*map(str, failures), advice]))
 
 
-def _download(place: Place, sha256: str | None, retries: int = 1) -> None:
+def _download(download: Download, sha256: str | None, retries: int = 1) -> None:
     import pooch
     import requests
 
-    url, archive, _ = place
+    url, archive, _ = download
     pooch.get_logger().setLevel("WARNING")
     downloader: Any = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)
     try:
@@ -201,7 +203,7 @@ def _download(place: Place, sha256: str | None, retries: int = 1) -> None:
         if status not in _BUSY or not retries:
             raise _Failure(f"{url} answered {status} {error.response.reason}.", status) from error
         time.sleep(RETRY_SECONDS)
-        _download(place, sha256, retries - 1)
+        _download(download, sha256, retries - 1)
     except requests.exceptions.ChunkedEncodingError as error:
         raise _Failure(f"The download of {url} was cut short.") from error
     except requests.RequestException as error:

@@ -145,7 +145,7 @@ def heat_map(store: Store, run: Record, rules: Sequence[Record]) -> Plot | None:
         axes.add_collection(PolyCollection(squares, facecolors=fills, edgecolors="white"))
         for x, y, cell in cells:
             ink = VERDICT_COLOURS[cell["verdict"]][1]
-            text = f"{100 * cell['precision']:.0f}" if ink else _SIGNS.get(cell["verdict"], "")
+            text = _in_cell(cell["precision"]) if ink else _SIGNS.get(cell["verdict"], "")
             style = {"size": 7.5, "ha": "center", "va": "center", "in_layout": False}
             axes.text(x + 0.5, y + 0.53, text, color=ink or "#aab2b9", **style)
         names = [f"{r['rank']}. {clipped(r['pattern'], 46)} → {r['direction']}" for r in rules]
@@ -196,6 +196,14 @@ def first_measures(records: Sequence[Record], titles: dict[str, str], count: int
     if len(found) < count:
         raise CorpusdbError(f"This plot needs {count} measures. Name {count} studies.")
     return dict(list(found.items())[:count])
+
+
+def _in_cell(share: float) -> str:
+    """
+    >>> [_in_cell(share) for share in (0, 0.001, 0.5, 0.999, 1)]
+    ['0', '<1', '50', '>99', '100']
+    """
+    return "<1" if 0 < share < 0.01 else ">99" if 0.99 < share < 1 else f"{100 * share:.0f}"
 
 
 def _group(record: Record, colour_by: str | None) -> str:

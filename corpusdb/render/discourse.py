@@ -7,6 +7,7 @@ from corpusdb.analyses.typology.measures import Record
 from corpusdb.discourse.classify import scores as tables
 from corpusdb.engine.store import Store
 from corpusdb.render.figures import GREY, INK, TEAL, Plot, clipped, drawing, in_percent
+from corpusdb.result import percentage
 
 _SYSTEM = ("corpus", "strategy", "setting", "tested_on")
 
@@ -48,7 +49,9 @@ def scores_plot(found: Record) -> Plot:
         accuracies = [score["accuracy"] for score in scores]
         axes.barh(ys, accuracies, 0.62, xerr=spread, color=TEAL, ecolor=INK)
         for y, accuracy, sd in zip(ys, accuracies, spread, strict=True):
-            axes.text(accuracy + sd + 0.01, y, f"{accuracy:.1%}", va="center", size=8, color=GREY)
+            axes.text(
+                accuracy + sd + 0.01, y, percentage(accuracy), va="center", size=8, color=GREY
+            )
         names = [" · ".join(score[key] for key in ("strategy", *varying)) for score in scores]
         axes.set_yticks(ys, names, color=INK)
         in_percent(axes.xaxis, 0)

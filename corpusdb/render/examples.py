@@ -7,12 +7,15 @@ from corpusdb.analyses.typology.measures import Record
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
 from corpusdb.query.sentences import read_sentences
+from corpusdb.render.figures import clipped
 from corpusdb.render.trees import Tree
 from corpusdb.request.parser import RelationScope, parse_scope
 from corpusdb.rules.relations import relation_examples
 
 # A sentence of about this many words shows a construction whole, and fits the page.
 _BEST_LENGTH = 9
+_MOST_WORDS = 60
+_MOST_UNIT_LETTERS = 500
 WHOLE_SCOPE = 0
 """The rank under which the scope's own examples are listed."""
 
@@ -39,8 +42,8 @@ def examples_of(
     for rank, q, number, nodes in found:
         sentence = sentences[number]
         if (key := (number, *nodes)) not in trees:
-            trees[key] = Tree(sentence, dict(zip(nodes, run["nodes"], strict=True)))
-        text, pieces, done = sentence.marked(nodes), [], 0
+            trees[key] = Tree(sentence, dict(zip(nodes, run["nodes"], strict=True)), _MOST_WORDS)
+        text, pieces, done = trees[key].sentence.marked(nodes), [], 0
         for start, end in text.spans:
             pieces += [(text[done:start], False), (text[start + 1 : end - 1], True)]
             done = end
@@ -73,5 +76,14 @@ def _matches(
 
 def _of_relations(store: Store, rule: Record, each: int) -> Iterator[Example]:
     for row in relation_examples(store, rule, False, each).records():
-        pieces = [(row["unit1"], False), (" ", False), (row["label"], True), (" ", False)]
-        yield Example(row["q"], row["document"] or "", [*pieces, (row["unit2"], False)])
+        pieces = [
+            (clipped(row["unit1"], _MOST_UNIT_LETTERS), False),
+            (" ", False),
+            (row["label"], True),
+            (" ", False),
+        ]
+        yield Example(
+            row["q"],
+            row["document"] or "",
+            [*pieces, (clipped(row["unit2"], _MOST_UNIT_LETTERS), False)],
+        )

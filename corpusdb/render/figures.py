@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ INK, GREY, FAINT = "#22303c", "#6b7782", "#e3e6e8"
 TEAL, ORANGE = "#0f7b8a", "#d2601a"
 PALETTE = (TEAL, ORANGE, "#6a51a3", "#4d8f2f", "#c2417d", "#b08900", "#3465c0", "#7a5040")
 FORMATS = ("svg", "png", "pdf")
+_DRAWING = threading.RLock()
 _FONT = "DejaVu Sans"
 _STYLE: Any = {
     "font.family": "sans-serif",
@@ -80,13 +82,22 @@ class Plot:
 
 @contextmanager
 def styled(more: Any = None) -> Iterator[None]:
-    import matplotlib
+    """One thread draws at a time, as matplotlib requires: it shares fonts between figures, and
+    reads from its one set of settings how to write them in SVG and PDF.
+    """
+    from matplotlib import rcParams
 
-    with matplotlib.rc_context(_STYLE | (more or {})), warnings.catch_warnings():
-        # SVG keeps text as text, and `_choose_fonts` speaks for the other formats.
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        warnings.filterwarnings("ignore", "Attempting to set identical")
-        yield
+    # SVG keeps text as text, and `_choose_fonts` speaks for the other formats.
+    harmless = "Glyph|Matplotlib currently does not support|Attempting to set identical"
+    style = _STYLE | (more or {})
+    with _DRAWING:
+        warnings.filterwarnings("ignore", harmless, module=r"corpusdb\.render\.")
+        before = {key: rcParams[key] for key in style}
+        try:
+            rcParams.update(style)
+            yield
+        finally:
+            rcParams.update(before)
 
 
 @contextmanager

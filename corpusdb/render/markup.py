@@ -3,6 +3,8 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from corpusdb.result import percentage
+
 if TYPE_CHECKING:
     from jinja2 import Environment
 
@@ -15,14 +17,11 @@ def render(template: str, **values: Any) -> str:
 
 
 def percent(share: float | None) -> str:
-    """Only all and none are shown as 100% and 0%.
-
-    >>> [percent(share) for share in (1, 0.9998, 0.5, 0.0001, 0, None)]
-    ['100%', '>99.9%', '50.0%', '<0.1%', '0%', 'no data']
     """
-    if share is None or share in (0, 1):
-        return "no data" if share is None else f"{share:.0%}"
-    return "<0.1%" if share < 0.0005 else ">99.9%" if share >= 0.9995 else f"{share:.1%}"
+    >>> [percent(share) for share in (1, 0.9998, 0.5, 0, None)]
+    ['100%', '99.98%', '50.0%', '0%', 'no data']
+    """
+    return "no data" if share is None else percentage(share, 0 if share in (0, 1) else 1)
 
 
 @cache

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
+from corpusdb.query.excerpts import MOST_WORDS, excerpt
 from corpusdb.query.sentences import Sentence, Word
 from corpusdb.render.figures import GREY, INK, PALETTE, Plot, drawing, format_of, write
 from corpusdb.render.markup import render
@@ -37,11 +38,15 @@ class Arc(NamedTuple):
 class Tree:
     """A dependency tree that saves as SVG, PNG or PDF and displays in Jupyter.
 
-    `names` gives the request's name for each node that matched.
+    `names` gives the request's name for each node that matched. A sentence of more than `most`
+    words is cropped around them.
     """
 
-    def __init__(self, sentence: Sentence, names: Mapping[int, str] | None = None) -> None:
-        self.sentence, self.names = sentence, dict(names or {})
+    def __init__(
+        self, sentence: Sentence, names: Mapping[int, str] | None = None, most: int = MOST_WORDS
+    ) -> None:
+        self.names = dict(names or {})
+        self.sentence = sentence = excerpt(sentence, self.names, most)
         self.is_rtl = is_right_to_left("".join(word.form for word in sentence.words))
         words = [word for word in sentence.words if word.id is not None]
         at = {word.id: i for i, word in enumerate(words)}

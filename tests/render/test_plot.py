@@ -89,3 +89,17 @@ def test_awkward_words_give_valid_svg_and_a_missing_font_is_named(db, tmp_path):
     assert texts(tree._repr_svg_())[-3:] == ["<a&\ufffd", "$^$", "\U00018b00"]
     with pytest.warns(CorpusdbWarning, match="No installed font"):
         tree.save(tmp_path / "tree.png")
+
+
+def test_threads_draw_alike_and_leave_matplotlibs_settings_alone(studied):
+    from concurrent.futures import ThreadPoolExecutor
+
+    from matplotlib import rcParams
+
+    def draw(_):
+        return studied.plot("precision", "subject-inversion").svg()
+
+    alone, before = draw(0), dict.copy(rcParams)
+    with ThreadPoolExecutor(4) as threads:
+        assert set(threads.map(draw, range(4))) == {alone}
+    assert dict.copy(rcParams) == before
