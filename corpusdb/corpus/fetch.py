@@ -175,8 +175,8 @@ def _first_good(
         whole = treebank.partition("_")[0]
         raise CorpusdbError(
             f"{treebank} was not found in release {release}, at "
-            f"{' or '.join(download.url for download in downloads)}. Check its spelling and the release: "
-            "treebanks are added and renamed."
+            f"{' or '.join(download.url for download in downloads)}. Check its spelling and the "
+            "release: treebanks are added and renamed."
             + f" `corpusdb fetch {whole} --release {release}` gets them all."
             * (whole != treebank)
         )

@@ -91,7 +91,7 @@ def styled(more: Any = None) -> Iterator[None]:
     harmless = "Glyph|Matplotlib currently does not support|Attempting to set identical"
     style = _STYLE | (more or {})
     with _DRAWING:
-        warnings.filterwarnings("ignore", harmless, module=r"corpusdb\.render\.")
+        warnings.filterwarnings("ignore", harmless, module=r"corpusdb\.render|scipy\.cluster")
         before = {key: rcParams[key] for key in style}
         try:
             rcParams.update(style)
