@@ -5,14 +5,11 @@ from typing import Annotated
 from corpusdb.commands import DropResults, Option, command
 from corpusdb.discourse import storage as discourse
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
+from corpusdb.engine.ownership import delete_owned
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
 from corpusdb.result import Result
 from corpusdb.rules import storage as grammar
-
-_BY_ID = ("nodes", "enhanced_edges", "sentences", "corpora")
-_BY_NAME = ("multiword_tokens", "rejected_sentences", "inventory")
 
 
 @command(writes=True)
@@ -58,11 +55,8 @@ def refuse_to_lose_results(store: Store, corpus: Corpus) -> None:
 
 
 def remove_corpus(store: Store, corpus: Corpus, drop_results: bool) -> None:
+    store.refuse_beside_jobs(f"{corpus.name} cannot be removed")
     if not drop_results:
         refuse_to_lose_results(store, corpus)
     grammar.forget_corpus(store, corpus.name)
-    discourse.forget_corpus(store, corpus.name)
-    for table in _BY_ID:
-        store.execute(f"DELETE FROM {table} WHERE corpus_id = {corpus.id}")
-    for table in _BY_NAME:
-        store.execute(f"DELETE FROM {table} WHERE corpus = {literal(corpus.name)}")
+    delete_owned(store, corpus=[corpus.name], corpus_id=[corpus.id])

@@ -14,6 +14,7 @@ from corpusdb.errors import CorpusdbError
 VERSION = 2
 
 _parsing = threading.Lock()
+_OWNERS = re.compile(r"-- Owned by: (.+)\nCREATE TABLE (\w+)")
 _HEAD = re.compile(r"(?:\s|--.*\n)*+(CREATE|COMMENT ON) (TABLE|VIEW|MACRO) (\w+)")
 
 
@@ -48,6 +49,13 @@ def definitions() -> list[Definition]:
         for statement in statements_in(text)
         if (head := _HEAD.match(statement.query))
     ]
+
+
+@cache
+def owners() -> dict[str, list[str]]:
+    """For each table, the columns that say whose a row is."""
+    found = (said for text in _scripts().values() for said in _OWNERS.findall(text))
+    return {table: [] if named == "nobody" else named.split(", ") for named, table in found}
 
 
 def upgrade_script(version: int) -> str:

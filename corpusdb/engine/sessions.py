@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from typing import Self
 
 import duckdb
 
@@ -65,10 +64,16 @@ class Sessions:
     @contextmanager
     def reading(
         self, *, writable: bool = False, create: bool = False, wait: bool = True
-    ) -> Iterator[Self]:
+    ) -> Iterator[None]:
         """Hold the file open. Unless `writable`, what other threads commit meanwhile is unseen."""
-        with self._working(Hold(writable), create, wait):
-            yield self
+        with self._working(hold := Hold(writable), create, wait) as shared:
+            try:
+                if writable:
+                    with _turn(shared):
+                        shared.jobs.add(hold)
+                yield
+            finally:
+                shared.jobs.discard(hold)
 
     @contextmanager
     def creating(self) -> Iterator[None]:
@@ -124,6 +129,11 @@ class Sessions:
             raise CorpusdbError(f"{self.path} was opened read-only.")
         if not self.can_write and os.path.isfile(self.path):
             raise CorpusdbError(f"{self.path} is read-only. To change it, work on a copy.")
+
+    def refuse_beside_jobs(self, refusal: str) -> None:
+        """Call it while writing, before removing what another thread's results might rest on."""
+        if any(job.thread != threading.get_ident() for job in list(self._shared().jobs)):
+            raise CorpusdbError(f"{refusal} while another job is learning. Try again after it.")
 
     def rest(self) -> None:
         """Let go of the file at once, unless it is in use."""

@@ -69,6 +69,8 @@ class SharedFile:
         self.catalog = "memory" if path == MEMORY else CATALOG
         self.is_writable = False
         self.write_turn = threading.RLock()
+        self.jobs: set[Hold] = set()
+        """The holds of those who read now, to write later what they have found."""
         self.memory_limit: str | None = None
         self._instance: Connection | None = None
         self._limit_set: str | None = None

@@ -1,23 +1,10 @@
 """Finding and removing stored runs."""
 
-from collections.abc import Sequence
-
+from corpusdb.engine.ownership import delete_owned
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import among, literal
+from corpusdb.engine.text import literal
 from corpusdb.rules.runs.records import require_study
 from corpusdb.rules.views import refresh_views
-
-RUN_TABLES = (
-    "rules",
-    "rule_links",
-    "rule_matches",
-    "rule_counts",
-    "scope_matches",
-    "attributes",
-    "path_steps",
-    "path_coefficients",
-    "runs",
-)
 
 
 def results_on(store: Store, corpus: str) -> list[str]:
@@ -30,7 +17,6 @@ def results_on(store: Store, corpus: str) -> list[str]:
 
 
 def forget_corpus(store: Store, corpus: str) -> None:
-    store.execute(f"DELETE FROM rule_counts WHERE corpus = {literal(corpus)}")
     _drop_runs(store, f"list_contains(corpora, {literal(corpus)})")
 
 
@@ -39,13 +25,8 @@ def drop_study(store: Store, study: str) -> None:
     _drop_runs(store, f"study = {literal(study)}")
 
 
-def delete_runs(store: Store, runs: Sequence[int]) -> None:
-    if runs:
-        store.execute(";".join(f"DELETE FROM {t} WHERE {among('run', runs)}" for t in RUN_TABLES))
-
-
 def _drop_runs(store: Store, condition: str) -> None:
     found = store.rows(f"SELECT run, study FROM runs WHERE {condition}")
-    delete_runs(store, [run for run, _ in found])
+    delete_owned(store, run=[run for run, _ in found])
     for study in {study for _, study in found}:
         refresh_views(store, study)

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from corpusdb.engine.naming import free_name
+from corpusdb.engine.ownership import delete_owned, update_owned
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import among, literal
+from corpusdb.engine.text import among
 from corpusdb.rules.learning import Learned
 from corpusdb.rules.observe import Observations
 from corpusdb.rules.runs.records import Rule, Run, read_runs, runs_of
-from corpusdb.rules.storage import delete_runs
 from corpusdb.rules.views import refresh_views
 from corpusdb.version import VERSION
 
@@ -59,7 +59,7 @@ def store_runs(
             for old in displaced:
                 if old not in others and _same_rules(old, run):
                     store.execute(f"UPDATE rule_counts SET run = {number} WHERE run = {old.run}")
-        delete_runs(store, [old.run for old in displaced if replace or old not in others])
+        delete_owned(store, run=[old.run for old in displaced if replace or old not in others])
         refresh_views(store, common.study)
         return read_runs(store, among("run", range(first, first + len(runs)))), notes
 
@@ -83,9 +83,7 @@ def _set_aside(store: Store, runs: list[Run]) -> str:
         return all(_same_question(run, first) and run.corpus not in corpora for run in there)
 
     kept = free_name(first.study, can_take_them)
-    chosen = among("run", [run.run for run in runs])
-    for table in ("runs", "rules", "rule_links", "rule_counts", "attributes", "path_steps"):
-        store.execute(f"UPDATE {table} SET study = {literal(kept)} WHERE {chosen}")
+    update_owned(store, "study", kept, run=[run.run for run in runs])
     refresh_views(store, kept)
     where = f" on {first.where}" * (len(corpora) == 1)
     return f"{first.study}{where} was another question. Its rules are kept as the study {kept}."

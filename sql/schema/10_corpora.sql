@@ -1,3 +1,4 @@
+-- Owned by: corpus_id
 CREATE TABLE corpora (
     corpus VARCHAR NOT NULL,
     language VARCHAR,                    -- ISO 639 code, as in UD file names
@@ -15,6 +16,7 @@ CREATE TABLE corpora (
 );
 COMMENT ON TABLE corpora IS 'One row per corpus.';
 
+-- Owned by: corpus_id
 CREATE TABLE sentences (
     corpus VARCHAR NOT NULL,
     sent_id VARCHAR NOT NULL,            -- from the file, else made of its name and a number
@@ -39,6 +41,7 @@ COMMENT ON TABLE sentences IS 'One row per sentence. Join on `sentence`: a sent_
 
 -- Each sentence is its anchor, its words, then its empty nodes, numbered without gaps, so that
 -- an edge or a neighbour is a join on one integer.
+-- Owned by: corpus_id
 CREATE TABLE nodes (
     corpus_id INTEGER NOT NULL,
     sentence BIGINT NOT NULL,
@@ -71,6 +74,7 @@ CREATE TABLE nodes (
 );
 COMMENT ON TABLE nodes IS 'The stored graph that requests run on: anchors, words and empty nodes.';
 
+-- Owned by: corpus_id
 CREATE TABLE enhanced_edges (
     corpus_id INTEGER NOT NULL,
     sentence BIGINT NOT NULL,
@@ -85,6 +89,7 @@ CREATE TABLE enhanced_edges (
 );
 COMMENT ON TABLE enhanced_edges IS 'One row per entry of the DEPS column.';
 
+-- Owned by: corpus
 CREATE TABLE multiword_tokens (
     corpus VARCHAR NOT NULL,
     sentence BIGINT NOT NULL,
@@ -97,6 +102,7 @@ CREATE TABLE multiword_tokens (
 );
 COMMENT ON TABLE multiword_tokens IS 'One row per range line, such as French `du`.';
 
+-- Owned by: corpus
 CREATE TABLE rejected_sentences (
     corpus VARCHAR NOT NULL,
     file VARCHAR NOT NULL,
@@ -106,6 +112,7 @@ CREATE TABLE rejected_sentences (
 );
 COMMENT ON TABLE rejected_sentences IS 'What `load --skip-bad` left out, and why.';
 
+-- Owned by: corpus
 CREATE TABLE inventory (
     corpus VARCHAR NOT NULL,
     kind VARCHAR NOT NULL,               -- tag, feats, misc, edge, enhanced or meta

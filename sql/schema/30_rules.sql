@@ -1,6 +1,7 @@
+-- Owned by: run
 CREATE TABLE runs (
     study VARCHAR NOT NULL,
-    corpus VARCHAR NOT NULL,             -- pooled corpora are joined by +
+    corpus VARCHAR NOT NULL,             -- pooled corpora are joined by +; see run_corpora
     value VARCHAR,                       -- the one set against the rest, if Q has several
     scheme VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,              -- S, as it ran on this corpus
@@ -28,10 +29,18 @@ CREATE TABLE runs (
 );
 COMMENT ON TABLE runs IS 'One row per extraction: the latest of each study on each corpus.';
 
+CREATE VIEW run_corpora AS
+SELECT
+    study AS study, pool AS pool, value AS value, member AS corpus,
+    CASE WHEN list_contains(pooled, member) THEN 'learned' ELSE 'held out' END AS role, run AS run
+FROM (SELECT study, corpus AS pool, value, pooled, unnest(corpora) AS member, run FROM runs);
+COMMENT ON VIEW run_corpora IS 'One row per run and corpus read: join `corpora` on `corpus`, and `rules` on `run`. `pool` is `runs.corpus`.';
+
 CREATE VIEW studies AS
 SELECT study, corpus, value, title, description, scope, conclusion, definition FROM runs;
 COMMENT ON VIEW studies IS 'One row per question asked of a corpus.';
 
+-- Owned by: run
 CREATE TABLE rules (
     study VARCHAR NOT NULL,
     corpus VARCHAR NOT NULL,
@@ -72,6 +81,7 @@ CREATE TABLE rules (
 );
 COMMENT ON TABLE rules IS 'One row per rule: within S, P brings Q, or not Q.';
 
+-- Owned by: run
 CREATE TABLE rule_links (
     study VARCHAR NOT NULL,
     corpus VARCHAR NOT NULL,
@@ -85,6 +95,7 @@ CREATE TABLE rule_links (
 );
 COMMENT ON TABLE rule_links IS 'The hierarchy of rules, from their occurrences.';
 
+-- Owned by: run
 CREATE TABLE attributes (
     study VARCHAR NOT NULL,
     corpus VARCHAR NOT NULL,
@@ -95,6 +106,7 @@ CREATE TABLE attributes (
 );
 COMMENT ON TABLE attributes IS 'The attributes that a run searched, and those it left out.';
 
+-- Owned by: run
 CREATE TABLE path_steps (
     study VARCHAR NOT NULL,
     corpus VARCHAR NOT NULL,
@@ -108,6 +120,7 @@ CREATE TABLE path_steps (
 );
 COMMENT ON TABLE path_steps IS 'One row per model along the regularisation path.';
 
+-- Owned by: run
 CREATE TABLE path_coefficients (
     step INTEGER NOT NULL,
     rank INTEGER NOT NULL,
@@ -116,6 +129,7 @@ CREATE TABLE path_coefficients (
 );
 COMMENT ON TABLE path_coefficients IS 'The coefficients other than 0 at each step.';
 
+-- Owned by: run
 CREATE TABLE scope_matches (
     occurrence INTEGER NOT NULL,         -- from 0 in each run, in text order
     sentence BIGINT NOT NULL,
@@ -126,6 +140,7 @@ CREATE TABLE scope_matches (
 );
 COMMENT ON TABLE scope_matches IS 'The stored form of `occurrences`.';
 
+-- Owned by: run
 CREATE TABLE rule_matches (rank INTEGER NOT NULL, occurrence INTEGER NOT NULL, run INTEGER NOT NULL);
 COMMENT ON TABLE rule_matches IS 'The stored form of `rule_occurrences`.';
 
@@ -151,6 +166,7 @@ JOIN rules AS r ON r.run = m.run AND r.rank = m.rank
 JOIN occurrences AS o ON o.run = m.run AND o.occurrence = m.occurrence;
 COMMENT ON VIEW rule_occurrences IS 'One row per rule and occurrence where its P holds.';
 
+-- Owned by: run, corpus
 CREATE TABLE rule_counts (
     study VARCHAR NOT NULL,
     source_corpus VARCHAR NOT NULL,      -- where the rule was learned

@@ -1,5 +1,6 @@
 -- Discourse units and relations, over the same words as the treebank tables.
 
+-- Owned by: corpus, lexicon
 CREATE TABLE spans (
     corpus VARCHAR NOT NULL,
     span BIGINT NOT NULL,
@@ -18,6 +19,7 @@ CREATE TABLE spans (
     relation BIGINT             -- that a signal signals
 );
 
+-- Owned by: corpus
 CREATE TABLE relations (
     corpus VARCHAR NOT NULL,
     relation BIGINT NOT NULL,
@@ -44,6 +46,7 @@ CREATE TABLE relations (
     line INTEGER
 );
 
+-- Owned by: lexicon
 CREATE TABLE lexicons (
     lexicon VARCHAR NOT NULL,
     language VARCHAR,
@@ -53,6 +56,7 @@ CREATE TABLE lexicons (
 );
 
 -- One row per form and sense. The parts of a two-part form are joined by ' ... '.
+-- Owned by: lexicon
 CREATE TABLE connectives (
     lexicon VARCHAR NOT NULL,
     entry VARCHAR NOT NULL,
@@ -63,6 +67,7 @@ CREATE TABLE connectives (
     position VARCHAR            -- initial, medial, preposed or postposed
 );
 
+-- Owned by: corpus, lexicon
 CREATE TABLE projections (
     corpus VARCHAR NOT NULL,
     lexicon VARCHAR NOT NULL,
@@ -70,6 +75,7 @@ CREATE TABLE projections (
 );
 
 -- A cache of encoder output: the vectors of the mean, the first word and the head, end to end.
+-- Owned by: corpus
 CREATE TABLE span_vectors (
     corpus VARCHAR NOT NULL,
     span BIGINT NOT NULL,

@@ -1,3 +1,4 @@
+-- Owned by: experiment, corpus
 CREATE TABLE experiments (
     corpus VARCHAR NOT NULL,
     experiment VARCHAR NOT NULL,
@@ -8,6 +9,7 @@ CREATE TABLE experiments (
 );
 COMMENT ON TABLE experiments IS 'One row per evaluation or prediction, and corpus.';
 
+-- Owned by: experiment, corpus
 CREATE TABLE predictions (
     corpus VARCHAR NOT NULL,
     experiment VARCHAR NOT NULL,
@@ -24,6 +26,7 @@ CREATE TABLE predictions (
 );
 COMMENT ON TABLE predictions IS 'One row per relation, system and seed. Join on `relation`.';
 
+-- Owned by: experiment, corpus
 CREATE TABLE scores (
     corpus VARCHAR NOT NULL,
     experiment VARCHAR NOT NULL,
@@ -41,6 +44,7 @@ CREATE TABLE scores (
 );
 COMMENT ON TABLE scores IS 'One row per system and seed.';
 
+-- Owned by: model
 CREATE TABLE models (
     model VARCHAR NOT NULL,
     corpus VARCHAR,             -- that it learned from; a model outlives it
@@ -58,6 +62,7 @@ CREATE TABLE models (
 COMMENT ON TABLE models IS 'One row per trained discourse classifier.';
 
 -- A label's score is the sum of weight * relation_features.value, plus its '(intercept)'.
+-- Owned by: model
 CREATE TABLE model_weights (
     model VARCHAR NOT NULL,
     part VARCHAR NOT NULL,      -- main; mined for the second model of AddPred, AddProb and LinInt

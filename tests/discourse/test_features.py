@@ -67,8 +67,8 @@ def test_no_feature_reads_a_label(sample):
     before = sample.store.rows(query)
     with sample.store.writing():
         sample.store.execute(
-            "UPDATE relations SET label = 'x', orig_label = 'x', core_label = 'x', connective = 'x', "
-            "rel_type = 'x', implicit = NULL"
+            "UPDATE relations SET label = 'x', orig_label = 'x', core_label = 'x', "
+            "connective = 'x', rel_type = 'x', implicit = NULL"
         )
     assert len(before) > 5000
     assert sample.store.rows(query) == before
