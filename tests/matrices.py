@@ -4,6 +4,12 @@ from itertools import combinations
 
 import numpy as np
 
+from corpusdb.learn.matrix import Incidence
+
+
+def incidence_of(dense):
+    return Incidence(*np.nonzero(dense), np.shape(dense))
+
 
 def awkward_case(seed, n=None):
     """Attributes with copies, complements, sums and a constant, and a Q that depends on them."""

@@ -9,7 +9,7 @@ from corpusdb.engine.ownership import delete_owned
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.result import Result
-from corpusdb.rules import storage as grammar
+from corpusdb.rules.runs import storage as grammar
 
 
 @command(writes=True)

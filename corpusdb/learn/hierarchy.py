@@ -16,6 +16,7 @@ from corpusdb.learn.threads import one_thread
 
 CONTAINED = 0.9  # the share of a rule's occurrences that a broader one must cover
 ALIKE = 0.75  # the Jaccard index of near-duplicates, both of what they cover and of the rest
+MAX_LINES = 25
 _CHI_SQUARE = 6.63  # p = 0.01
 _LEAST_GAIN = 0.002  # of the scope's deviance: in a large corpus, trifles are significant too
 _AS_GOOD = 0.8  # a shorter wording wins if it keeps this much of the G statistic
@@ -39,15 +40,11 @@ class Link:
 
 @dataclass(frozen=True)
 class Hierarchy:
-    """`parents` and `in_outline` have an item per rule. A parent is always in the outline.
-
-    `outline` lists (rule, depth) in reading order, each rule followed by its children.
-    """
+    """`parents` and `in_outline` have an item per rule. A parent is always in the outline."""
 
     links: tuple[Link, ...]
     parents: tuple[int | None, ...]
     in_outline: tuple[bool, ...]
-    outline: tuple[tuple[int, int], ...]
 
 
 def arrange(
@@ -57,7 +54,6 @@ def arrange(
     significant: Sequence[bool | None],
     *,
     lengths: Sequence[int] | None = None,
-    max_lines: int = 25,
 ) -> Hierarchy:
     """Arrange rules, given in rank order, each by a mask of its rows and "Q" or "not Q".
 
@@ -67,17 +63,10 @@ def arrange(
     rules = _Rules([row_set(np.asarray(mask, dtype=bool)) for mask in occurrences], directions, q)
     eligible = [i for i in range(len(rules.rows)) if significant[i]]
     with one_thread():
-        kept = rules.choose(eligible, lengths or [1] * len(rules.rows), max_lines)
+        kept = rules.choose(eligible, lengths or [1] * len(rules.rows))
     parents = [rules.parent(i, kept) for i in range(len(rules.rows))]
-
-    def below(parent: int | None, depth: int) -> Iterable[tuple[int, int]]:
-        for i in sorted(kept):
-            if parents[i] == parent:
-                yield i, depth
-                yield from below(i, depth + 1)
-
     in_outline = tuple(i in kept for i in range(len(parents)))
-    return Hierarchy(tuple(rules.links), tuple(parents), in_outline, tuple(below(None, 0)))
+    return Hierarchy(tuple(rules.links), tuple(parents), in_outline)
 
 
 class _Rules:
@@ -88,7 +77,7 @@ class _Rules:
         self._broader: list[set[int]] = [set() for _ in rows]
         self.links = sorted(self._link(), key=lambda link: (link.rule, link.other))
 
-    def choose(self, eligible: list[int], lengths: Sequence[int], max_lines: int) -> set[int]:
+    def choose(self, eligible: list[int], lengths: Sequence[int]) -> set[int]:
         """Go down the ranking, keeping each rule that says something new."""
         if not eligible:
             return set()
@@ -100,7 +89,7 @@ class _Rules:
         kept: list[int] = []
         model = _Model([], self._y, None)
         for first in eligible:
-            if len(kept) >= max_lines:
+            if len(kept) >= MAX_LINES:
                 break
             if first in kept or not self._twins[first].keys().isdisjoint(kept):
                 continue

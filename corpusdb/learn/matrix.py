@@ -72,12 +72,6 @@ class Incidence:
             if len(places) and not 0 <= np.min(places) <= np.max(places) < size:
                 raise ValueError(f"a one lies outside the shape {self.shape}")
 
-    @classmethod
-    def from_dense(cls, matrix: ArrayLike) -> Incidence:
-        dense = np.asarray(matrix)
-        rows, columns = dense.nonzero()
-        return cls(rows, columns, (dense.shape[0], dense.shape[1]))
-
     @cached_property
     def by_column(self) -> Lists:
         return Lists.of(self.columns, self.rows, self.shape[1], self.shape[0])

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.learn.matrix import Array, Incidence
-from corpusdb.learn.ranking import Entry, RegularisationPath, rank
+from corpusdb.learn.ranking import RegularisationPath, rank
 from corpusdb.learn.search import Search
+from corpusdb.learn.solvers import solver_called
+from corpusdb.learn.solvers.working_set import largest_gradient
 from corpusdb.learn.threads import one_thread
-from corpusdb.learn.working_set import Model, WorkingSet, largest_gradient
 
-__all__ = ["SOLVERS", "STEPS", "Entry", "RegularisationPath", "fit_path", "penalty_grid"]
+__all__ = ["STEPS", "RegularisationPath", "fit_path", "penalty_grid"]
 
-SOLVERS = ("working-set", "skglm")
 STEPS = 100
 
 
@@ -42,8 +42,7 @@ def fit_path(
         raise ValueError("y needs one value for each row")
     if degree not in (1, 2, 3):
         raise CorpusdbError(f"The degree must be 1, 2 or 3, not {degree}.")
-    if solver not in SOLVERS:
-        raise CorpusdbError(f"Unknown solver {solver!r}. Choose from: {', '.join(SOLVERS)}.")
+    solve = solver_called(solver)
     if q.all() or not q.any():
         raise CorpusdbError(
             f"Nothing to learn: the conclusion holds in {q.sum()} of {len(q)} occurrences."
@@ -59,16 +58,8 @@ def fit_path(
         largest = largest_gradient(search, q, largest)
         if grid is None:
             grid = _default_grid(largest, q)
-        fitted: Iterable[Model]
-        if solver == "skglm":
-            from corpusdb.learn.skglm_path import skglm_models
-
-            fitted = skglm_models(incidence, q, grid, degree, min_count)
-        else:
-            # `largest` was picked in single precision, so it is trusted only with a margin.
-            fitted = WorkingSet(search, q).solve(grid, largest * 1.0005)
         models = []
-        for model in fitted:
+        for model in solve(search, q, grid, largest):
             models.append(model)
             if progress:
                 progress()

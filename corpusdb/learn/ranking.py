@@ -10,7 +10,7 @@ import numpy as np
 
 from corpusdb.learn.matrix import Array, Conjunction, Incidence, RowSet
 from corpusdb.learn.newton import Design
-from corpusdb.learn.working_set import Model, null_model
+from corpusdb.learn.solvers import Model, null_model
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,6 @@ def fit_tree(
     min_samples_leaf: int = 5,
     max_depth: int = 12,
     seed: int = 0,
-    prune: bool = True,
-    only_leaves: bool = False,
 ) -> list[TreeRule]:
     """A rule for each node under the root, without needless conditions, best split first.
 
@@ -48,7 +46,7 @@ def fit_tree(
         max_depth=max_depth,
         random_state=seed,
         # A split's G statistic is 2 n ln 2 times the entropy that it saves.
-        ccp_alpha=critical / (2 * len(q) * math.log(2)) if prune else 0.0,
+        ccp_alpha=critical / (2 * len(q) * math.log(2)),
     )
     tree = classifier.fit(incidence.to_scipy()[:, columns], q).tree_
 
@@ -63,9 +61,8 @@ def fit_tree(
             nodes.append((without, (*rule, (column, False)), gain))
 
     found: dict[RowSet, TreeRule] = {}
-    for node, rule, _ in sorted(nodes[1:], key=lambda item: -item[2]):
-        if tree.children_left[node] < 0 or not only_leaves:
-            found.setdefault(_occurrences(incidence, rule), _shortened(incidence, rule))
+    for _, rule, _ in sorted(nodes[1:], key=lambda item: -item[2]):
+        found.setdefault(_occurrences(incidence, rule), _shortened(incidence, rule))
     return list(found.values())
 
 

@@ -11,8 +11,8 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.learn.matrix import Array, Incidence
 from corpusdb.learn.path import RegularisationPath
 from corpusdb.learn.search import Search
+from corpusdb.learn.solvers.working_set import WorkingSet
 from corpusdb.learn.threads import one_thread
-from corpusdb.learn.working_set import WorkingSet
 
 _ROWS = 16384
 _STEP_RATIO = 0.85

@@ -10,8 +10,8 @@ from corpusdb.engine.naming import free_name
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, CorpusdbWarning
 from corpusdb.query.selection import Selection
-from corpusdb.rules.jobs import run_jobs
-from corpusdb.rules.plan import Job, plan
+from corpusdb.rules.extraction.jobs import run_jobs
+from corpusdb.rules.extraction.plan import Job, plan
 from corpusdb.rules.runs.records import Run, read_runs
 from corpusdb.rules.settings import Options
 from corpusdb.rules.study import Study

@@ -19,8 +19,8 @@ from corpusdb.query.relations import with_relations
 from corpusdb.query.selection import select
 from corpusdb.result import Kind, Result
 from corpusdb.rules.catalog import find_study
-from corpusdb.rules.observe import observe
-from corpusdb.rules.plan import plan
+from corpusdb.rules.extraction.observe import observe
+from corpusdb.rules.extraction.plan import plan
 from corpusdb.rules.relations import is_about_relations, observe_relations
 from corpusdb.rules.runs import papers
 from corpusdb.rules.runs.records import Run, find_runs, one_run, runs_of

@@ -13,8 +13,8 @@ from corpusdb.query.relations import with_relations
 from corpusdb.query.selection import reading_from, select
 from corpusdb.result import Result
 from corpusdb.rules.catalog import catalog_names, catalog_study, find_study
-from corpusdb.rules.jobs import run_jobs
-from corpusdb.rules.plan import plan, repeated
+from corpusdb.rules.extraction.jobs import run_jobs
+from corpusdb.rules.extraction.plan import plan, repeated
 from corpusdb.rules.relations import is_about_relations
 from corpusdb.rules.rules import show_runs
 from corpusdb.rules.runs.records import runs_of
@@ -84,7 +84,7 @@ def extract(
             adds_corpora=asked.from_catalog and study in catalog_names(),
         )
         if spark.spark:
-            from corpusdb.rules import spark_jobs
+            from corpusdb.rules.extraction import spark_jobs
 
             runs, notes = spark_jobs.run_jobs(store, source, jobs, replace)
         else:

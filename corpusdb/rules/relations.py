@@ -19,7 +19,7 @@ from corpusdb.request.parser import RelationScope, parse_condition, parse_scope
 from corpusdb.result import Result
 from corpusdb.rules.attributes import Predictor
 from corpusdb.rules.conclusions import answerable, as_blocks, parse_conclusion
-from corpusdb.rules.observe import Observations, Occurrences, read_matrix, scheme_of
+from corpusdb.rules.extraction.observe import Observations, Occurrences, read_matrix, scheme_of
 from corpusdb.rules.space import EXCLUDED, GIVES_Q_AWAY, Exclusions, Key
 from corpusdb.rules.study import Study
 

@@ -33,7 +33,6 @@ def test_rules_are_linked_and_outlined_by_their_occurrences():
         Link(4, 0, "exception", 100, 1, 0.1),
         Link(5, 0, "refines", 200, 1, 0.2),
     }
-    assert found.outline == ((0, 0), (3, 1), (4, 1), (1, 0))
     assert found.parents == (None, None, 0, 0, 0, 0, None)
     assert found.in_outline == (True, True, False, True, True, False, False)
 
@@ -48,7 +47,7 @@ def test_a_complement_and_a_union_of_earlier_rules_add_nothing():
 def test_the_shorter_of_two_near_duplicates_stands_for_both():
     masks = [span(0, 480), span(0, 500)]
     found = arrange(masks, ["Q", "Q"], conclusion((masks[0], 0.9)), [True, True], lengths=[2, 1])
-    assert (found.outline, found.parents) == (((1, 0),), (1, None))
+    assert (found.in_outline, found.parents) == ((False, True), (1, None))
 
 
 def test_two_wide_rules_that_leave_out_different_rows_are_not_duplicates():
@@ -59,9 +58,9 @@ def test_two_wide_rules_that_leave_out_different_rows_are_not_duplicates():
 
 def test_the_outline_stays_short():
     masks = [span(first, first + 40) for first in range(0, 1600, 40)]
-    found = arrange(masks, ["Q"] * 40, span(0, 1600), [True] * 40, max_lines=12)
-    assert [rule for rule, _ in found.outline] == list(range(12))
+    found = arrange(masks, ["Q"] * 40, span(0, 1600), [True] * 40)
+    assert found.in_outline == (True,) * 25 + (False,) * 15
 
 
 def test_no_rules():
-    assert arrange([], [], conclusion(), []).outline == ()
+    assert arrange([], [], conclusion(), []).in_outline == ()

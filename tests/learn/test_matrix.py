@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from matrices import awkward_case, candidates
+from matrices import awkward_case, candidates, incidence_of
 
 from corpusdb.learn.matrix import Incidence, explicit
 
@@ -25,7 +25,7 @@ def test_a_matrix_too_large_for_32_bit_keys():
 @pytest.mark.parametrize("rows", [[5, 0, 5, 29], np.arange(30) % 3 == 0, []])
 def test_take_follows_numpy(rows):
     dense, _ = awkward_case(2, n=30)
-    taken = Incidence.from_dense(dense).take(rows)
+    taken = incidence_of(dense).take(rows)
     assert np.array_equal(taken.to_scipy().toarray(), dense[rows])
 
 
@@ -33,7 +33,7 @@ def test_take_follows_numpy(rows):
 def test_explicit_lists_every_frequent_conjunction(degree):
     dense, _ = awkward_case(4, n=90)
     expected = candidates(dense, degree, 5)
-    matrix, conjunctions = explicit(Incidence.from_dense(dense), degree, 5)
+    matrix, conjunctions = explicit(incidence_of(dense), degree, 5)
     assert conjunctions == list(expected)
     assert (np.array(list(expected.values())) == matrix.toarray().T).all()
 

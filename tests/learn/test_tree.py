@@ -1,7 +1,6 @@
 import numpy as np
-from matrices import planted_case
+from matrices import incidence_of, planted_case
 
-from corpusdb.learn.matrix import Incidence
 from corpusdb.learn.tree import fit_tree, rule_candidates, rule_holds
 
 
@@ -11,21 +10,20 @@ def test_a_planted_rule_with_a_negation_is_found_under_its_simplest_columns():
     dense[:, 9] = dense[:, 2]
     planted = dense[:, 2] & ~dense[:, 5]
     y = random.random(3000) < np.where(planted, 0.9, 0.05)
-    incidence = Incidence.from_dense(dense)
+    incidence = incidence_of(dense)
     rules = fit_tree(incidence, y)
     assert len(rules) == 4 and ((2, True), (5, False)) in rules
     assert (rule_holds(incidence, ((2, True), (5, False))) == planted).all()
-    assert len(fit_tree(incidence, y, prune=False)) > 50
 
 
 def test_leaves_partition_the_rows_and_no_occurrences_repeat():
     dense, y, _ = planted_case(0)
-    incidence = Incidence.from_dense(dense)
-    leaves = [rule_holds(incidence, rule) for rule in fit_tree(incidence, y, only_leaves=True)]
-    assert (np.sum(leaves, axis=0) == 1).all() and min(map(np.sum, leaves)) >= 5
+    incidence = incidence_of(dense)
     rules = fit_tree(incidence, y)
-    assert len({rule_holds(incidence, rule).tobytes() for rule in rules}) == len(rules)
-    assert len(rules) == 2 * len(leaves) - 2
+    masks = [rule_holds(incidence, rule) for rule in rules]
+    leaves = [a for a in masks if sum((b <= a).all() for b in masks) == 1]
+    assert (np.sum(leaves, axis=0) == 1).all() and min(map(np.sum, leaves)) >= 5
+    assert len({mask.tobytes() for mask in masks}) == len(rules) == 2 * len(leaves) - 2
     assert rules == fit_tree(incidence, y)
 
 
@@ -33,7 +31,7 @@ def test_a_condition_implied_by_a_later_one_is_dropped():
     rows = np.arange(1000)
     dense = np.column_stack([rows < 500, rows < 100])
     y = (rows < 100) | ((rows < 500) & (rows % 10 < 7))
-    incidence = Incidence.from_dense(dense)
+    incidence = incidence_of(dense)
     assert fit_tree(incidence, y) == [
         ((0, True),),
         ((0, False),),
@@ -45,5 +43,5 @@ def test_a_condition_implied_by_a_later_one_is_dropped():
 
 def test_noise_is_pruned_away():
     dense, y, _ = planted_case(0)
-    assert fit_tree(Incidence.from_dense(dense), np.random.default_rng(1).permutation(y)) == []
-    assert fit_tree(Incidence.from_dense(np.ones((9, 2))), np.arange(9) < 4) == []
+    assert fit_tree(incidence_of(dense), np.random.default_rng(1).permutation(y)) == []
+    assert fit_tree(incidence_of(np.ones((9, 2))), np.arange(9) < 4) == []

@@ -9,7 +9,7 @@ from samples import DEMO, conllu, write
 
 from corpusdb import CorpusdbError, CorpusdbWarning
 from corpusdb.query.selection import select
-from corpusdb.rules.observe import observe
+from corpusdb.rules.extraction.observe import observe
 from corpusdb.rules.runs.records import read_runs
 
 pytestmark = pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning")

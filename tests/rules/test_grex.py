@@ -10,7 +10,7 @@ from samples import write
 from corpusdb import FormatError
 from corpusdb.formats.source import Source
 from corpusdb.query.selection import select
-from corpusdb.rules.observe import observe
+from corpusdb.rules.extraction.observe import observe
 from corpusdb.rules.study_file import read_study
 
 FRENCH = "SUD_French-GSD"

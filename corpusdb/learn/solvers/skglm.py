@@ -7,15 +7,15 @@ from collections.abc import Iterator
 import numpy as np
 from skglm import SparseLogisticRegression
 
-from corpusdb.learn.matrix import Array, Incidence, RowSet, explicit
-from corpusdb.learn.working_set import Model, null_model
+from corpusdb.learn.matrix import Array, RowSet, explicit
+from corpusdb.learn.search import Search
+from corpusdb.learn.solvers import Model, null_model
 
 
-def skglm_models(
-    incidence: Incidence, y: Array, penalties: Array, degree: int, min_count: int
-) -> Iterator[Model]:
-    """A model for each penalty, at skglm's default tolerance."""
-    matrix, conjunctions = explicit(incidence, degree, min_count)
+def models(search: Search, y: Array, penalties: Array, largest: float) -> Iterator[Model]:
+    """At skglm's default tolerance."""
+    incidence = search.incidence
+    matrix, conjunctions = explicit(incidence, search.degree, search.min_count)
     for penalty in penalties:
         if not conjunctions:
             yield null_model(y)

@@ -13,12 +13,12 @@ from corpusdb.query.vocabulary import warn_of_unknown
 from corpusdb.request import syntax
 from corpusdb.request.parser import parse_scope
 from corpusdb.rules.conclusions import parse_conclusion
-from corpusdb.rules.learning import Learned, learn
-from corpusdb.rules.observe import Observations, observe, scheme_of
-from corpusdb.rules.plan import Job
+from corpusdb.rules.extraction.learning import Learned, learn
+from corpusdb.rules.extraction.observe import Observations, observe, scheme_of
+from corpusdb.rules.extraction.plan import Job
 from corpusdb.rules.relations import is_about_relations, observe_relations
 from corpusdb.rules.runs.records import Run
-from corpusdb.rules.write import store_runs
+from corpusdb.rules.runs.write import store_runs
 
 
 def run_jobs(

@@ -13,8 +13,8 @@ from sqlglot import exp
 from corpusdb.engine.spark.exports import RANGE
 from corpusdb.engine.spark.store import SparkStore
 from corpusdb.request import build as sql
-from corpusdb.rules.learning import Conditions
-from corpusdb.rules.observe import Observations
+from corpusdb.rules.extraction.learning import Conditions
+from corpusdb.rules.extraction.observe import Observations
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

@@ -12,10 +12,10 @@ from corpusdb.engine.naming import free_name
 from corpusdb.engine.ownership import delete_owned, update_owned
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
-from corpusdb.rules.learning import Learned
-from corpusdb.rules.observe import Observations
+from corpusdb.rules.extraction.learning import Learned
+from corpusdb.rules.extraction.observe import Observations
 from corpusdb.rules.runs.records import Rule, Run, read_runs, runs_of
-from corpusdb.rules.views import refresh_views
+from corpusdb.rules.runs.views import refresh_views
 from corpusdb.version import VERSION
 
 

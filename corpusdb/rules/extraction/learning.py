@@ -13,7 +13,7 @@ from corpusdb.learn.path import fit_path, penalty_grid
 from corpusdb.learn.statistics import rule_statistics
 from corpusdb.rules.attributes import Predictor
 from corpusdb.rules.conclusions import negation
-from corpusdb.rules.observe import Observations
+from corpusdb.rules.extraction.observe import Observations
 from corpusdb.rules.settings import Settings
 
 MAX_VALUES = 30

@@ -9,7 +9,7 @@ from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.selection import Selection
-from corpusdb.rules.observe import scheme_of
+from corpusdb.rules.extraction.observe import scheme_of
 from corpusdb.rules.runs.records import Run, in_words
 from corpusdb.rules.settings import Options, Settings
 from corpusdb.rules.study import Study

@@ -14,13 +14,13 @@ from corpusdb.engine.text import among
 from corpusdb.learn.statistics import rule_statistics
 from corpusdb.learn.tree import rule_holds
 from corpusdb.progress import progress
-from corpusdb.rules.jobs import describe_job, warn_of_exclusions, warn_of_job
-from corpusdb.rules.learning import Learned, arrange_rules, held_out_figures, learn
-from corpusdb.rules.observe import Observations, Occurrences, observe
-from corpusdb.rules.plan import Job
+from corpusdb.rules.extraction.jobs import describe_job, warn_of_exclusions, warn_of_job
+from corpusdb.rules.extraction.learning import Learned, arrange_rules, held_out_figures, learn
+from corpusdb.rules.extraction.observe import Observations, Occurrences, observe
+from corpusdb.rules.extraction.plan import Job
+from corpusdb.rules.extraction.spark_scope import Scope
 from corpusdb.rules.runs.records import Run
-from corpusdb.rules.spark_scope import Scope
-from corpusdb.rules.write import store_runs
+from corpusdb.rules.runs.write import store_runs
 
 DEFAULT_SAMPLE = 200_000
 _SPANS = "min(sentence), min(anchor), count(*), max(sentence), max(anchor)"

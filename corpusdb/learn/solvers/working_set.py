@@ -10,6 +10,7 @@ import numpy as np
 from corpusdb.learn.matrix import Array, RowSet, row_set
 from corpusdb.learn.newton import Design, Newton
 from corpusdb.learn.search import Search
+from corpusdb.learn.solvers import Model, null_model
 
 TOLERANCE = 1e-5  # of the optimality conditions, as a share of the penalty
 _ROUGH = 1e-2
@@ -24,14 +25,9 @@ _STAGE_STEPS = 64
 _STAGE_CELLS = 16_000_000
 
 
-class Model(NamedTuple):
-    intercept: float
-    weights: dict[RowSet, float]
-
-
-def null_model(y: Array) -> Model:
-    rate = float(y.mean())
-    return Model(float(np.log(rate / (1 - rate))), {})
+def models(search: Search, y: Array, penalties: Array, largest: float) -> Iterator[Model]:
+    # `largest` was picked in single precision, so it is trusted only with a margin.
+    return WorkingSet(search, y).solve(penalties, largest * 1.0005)
 
 
 def largest_gradient(search: Search, y: Array, at_least: float) -> float:
@@ -58,7 +54,7 @@ class WorkingSet:
         self._numbers: dict[RowSet, int] = {}
         self._columns: list[RowSet] = []
 
-    def solve(self, penalties: Array, largest: float = np.inf) -> Iterator[Model]:
+    def solve(self, penalties: Array, largest: float) -> Iterator[Model]:
         """A model for each of some decreasing penalties. None from `largest` up has a weight."""
         null = null_model(self._sampled_y)
         first = int(np.count_nonzero(penalties >= largest))
