@@ -2,7 +2,11 @@
 
 import inspect
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+
+WORDING: ContextVar[Callable[[str], str]] = ContextVar("WORDING", default=str)
+"""Messages name the command line's options. Another face sets how to put them in its own terms."""
 
 
 class CorpusdbError(Exception):
@@ -38,7 +42,7 @@ def warn(message: str) -> None:
     level, frame = 1, inspect.currentframe()
     while frame and frame.f_globals.get("__name__", "").startswith(("corpusdb.", "contextlib")):
         level, frame = level + 1, frame.f_back
-    warnings.warn(message, CorpusdbWarning, stacklevel=level)
+    warnings.warn(WORDING.get()(message), CorpusdbWarning, stacklevel=level)
 
 
 def nearest(wanted: str, known: Iterable[str]) -> str:

@@ -66,7 +66,6 @@ class Result:
     notes: list[str] = field(default_factory=list)
     """Said beside the rows: on standard error, or in `DataFrame.attrs["notes"]`."""
     percent: Sequence[str] = ()
-    """Columns that hold fractions, which the table format shows as percentages."""
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     """By column name. It may name columns that are not there."""
     missing: str = ""
@@ -79,6 +78,8 @@ class Result:
     """What Python gets in place of a DataFrame, such as a plot."""
     format: str | None = None
     """The one way to print these rows, where they are an export."""
+    written: int | None = None
+    """How many rows the user's SQL changed."""
     behind: Behind | None = None
 
     @classmethod

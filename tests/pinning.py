@@ -13,7 +13,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from corpusdb.cli.main import cli
+from corpusdb.cli.program import cli
 
 TRANSCRIPTS = sorted((Path(__file__).parent / "pinned").glob("*.txt"))
 

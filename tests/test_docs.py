@@ -6,12 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import command_reference
 import pinning
 import pytest
 import schema_reference
 from samples import write
 
-from corpusdb.cli.main import cli
+from corpusdb.cli.program import cli
 
 pytestmark = pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning")
 
@@ -83,10 +84,17 @@ def test_the_schema_reference_is_current():
     assert schema_reference.PAGE.read_text(encoding="utf-8") == schema_reference.render()
 
 
+def test_the_methods_and_the_command_reference_are_current():
+    stale = "Run python tests/command_reference.py"
+    assert command_reference.METHODS.read_text("utf-8") == command_reference.methods(), stale
+    assert command_reference.PAGE.read_text("utf-8") == command_reference.page(), stale
+
+
 def test_every_command_is_documented_and_every_link_leads_somewhere():
     texts = {page: page.read_text(encoding="utf-8") for page in PAGES}
+    manual = [text for page, text in texts.items() if page != command_reference.PAGE]
     for name in cli.commands:
-        assert any(f"corpusdb {name}" in text for text in texts.values()), name
+        assert any(f"corpusdb {name}" in text for text in manual), name
     for page, text in texts.items():
         for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
             assert (page.parent / target).exists(), (page.name, target)

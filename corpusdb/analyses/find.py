@@ -35,6 +35,12 @@ def find(
     seed: Annotated[int, "Another seed draws another sample."] = 0,
     tree: Annotated[bool, "Draw each match as a tree."] = False,
     conllu: Annotated[bool, "Give each matching sentence once, as CoNLL-U."] = False,
+    tokenlists: Annotated[
+        bool,
+        Option(
+            help="Give those as a list of the `conllu` library's token lists.", python_only=True
+        ),
+    ] = False,
     where: Where,
     explain: Explain = False,
 ) -> Result:
@@ -48,12 +54,16 @@ def find(
     scope, keys = parse_request(request), parse_columns(columns)
     with store.reading():
         matches = Matches.of(store, scope, where)
-        if explain or conllu:
+        if explain or conllu or tokenlists:
             query = matches.page_query(limit, columns=keys, sample=sample, seed=seed)
             if explain:
                 return explained(store, query)
             blocks = ([block] for block in conllu_of(store, matches.sentences(query)))
             found = Result(["conllu"], blocks, kinds={"conllu": Kind.DOCUMENT})
+            if tokenlists:
+                from corpusdb.formats.tokenlists import to_tokenlists
+
+                found.value = to_tokenlists([block for (block,) in blocks])
         else:
             found = matches.page(
                 limit, context=context, tree=tree, columns=keys, sample=sample, seed=seed

@@ -1,37 +1,82 @@
-"""Click commands, built from the declarations when they are first asked for."""
+"""Click commands, built from the declarations when they are first looked at."""
 
 import sys
-from functools import cache
+from functools import cached_property
 from typing import Any
 
 import click
 
-from corpusdb.cli.session import Command as Documented
-from corpusdb.commands import Command, Parameter
+from corpusdb.cli.session import Printing
+from corpusdb.commands import Command, Parameter, index
 from corpusdb.commands.parameter import REQUIRED
 from corpusdb.render.output import FORMATS
 
 
-@cache
-def build(command: Command) -> click.Command:
-    offered = [p for p in command.parameters.values() if not p.option.python_only]
-    params = [made for parameter in offered for made in _click_parameters(parameter)]
-    if "format" not in command.parameters:
-        params.append(click.Option(["--format"], type=click.Choice(FORMATS)))
+class Documented(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        # Unwrapped, so that the examples can be pasted.
+        if self.epilog:
+            formatter.write(f"\nExamples:{self.epilog}\n")
 
-    def callback(**typed: Any) -> None:
-        given = {p.name: _value(p, typed) for p in offered}
-        format = None if "format" in given else typed["format"]
-        session = click.get_current_context().obj
-        session.run(lambda store, **given: command.run(store, given), format, given)
 
-    return Documented(
-        command.function.__name__,
-        callback=callback,
-        params=params,
-        help=command.help,
-        epilog="".join(f"\n  {example}" for example in command.examples),
-    )
+class Declared(Documented):
+    """Listing it costs nothing: its file is imported for its options or its help."""
+
+    def __init__(self, entry: index.Entry) -> None:
+        super().__init__(entry.name.split()[-1], short_help=entry.summary)
+        self._entry = entry
+        del self.params, self.help, self.epilog
+
+    @cached_property
+    def command(self) -> Command:
+        return self._entry.load()
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("params", "help", "epilog"):
+            raise AttributeError(name)
+        self.help = self.command.help
+        self.epilog = "".join(f"\n  {example}" for example in self.command.examples)
+        self.params = [made for each in self._offered for made in _click_parameters(each)]
+        if "output" not in self.command.parameters:
+            self.params += printing_options(has_replace="replace" in self.command.parameters)
+        return getattr(self, name)
+
+    def invoke(self, ctx: click.Context) -> None:
+        given = {each.name: _value(each, ctx.params) for each in self._offered}
+        printing = {name: ctx.params.get(f"print_{name}") for name in Printing._fields}
+        ctx.obj.run(self.command, given, Printing(**printing))
+
+    @property
+    def _offered(self) -> list[Parameter]:
+        return [each for each in self.command.parameters.values() if not each.option.python_only]
+
+
+def declared(group: str = "") -> dict[str, click.Command]:
+    """The commands of a group, or of the program itself."""
+    found: list[click.Command] = [
+        Declared(entry)
+        for entry in index.entries().values()
+        if entry.name.rpartition(" ")[0] == group and not entry.python_only
+    ]
+    if not group:
+        found += [click.Group(name, declared(name), help=h) for name, h in index.GROUPS.items()]
+    return {str(command.name): command for command in found}
+
+
+def printing_options(*, has_replace: bool = False) -> list[click.Parameter]:
+    """Where a command has a --replace of its own, that is about the database."""
+    overwrite = [*["--replace"] * (not has_replace), "--overwrite", "print_overwrite"]
+    return [
+        click.Option(
+            ["--format", "print_format"], type=click.Choice(FORMATS), help="Default: table."
+        ),
+        click.Option(
+            ["--output", "-o", "print_file"],
+            metavar="FILE",
+            help="Write the rows to a .xlsx, .csv, .tsv, .json or .txt file.",
+        ),
+        click.Option(overwrite, is_flag=True, help="Overwrite that file."),
+    ]
 
 
 def _click_parameters(parameter: Parameter) -> list[click.Parameter]:
@@ -56,8 +101,12 @@ def _click_parameters(parameter: Parameter) -> list[click.Parameter]:
         option = {"is_flag": True, "default": None}
     elif said.alone is not None:
         option |= {"is_flag": False, "flag_value": said.alone}
-    help = said.help + " Repeats." * parameter.repeats
-    return [click.Option([flag, *said.aliases, name], required=required, help=help, **option)]
+    help = said.help
+    if default := said.unless_typed or (kind is not bool and not required and parameter.default):
+        help += f" Default: {default}."
+    help += " Repeats." * parameter.repeats
+    spellings = [flag, *said.aliases, name]
+    return [click.Option(spellings, required=required, help=help.strip(), **option)]
 
 
 def _value(parameter: Parameter, typed: dict[str, Any]) -> Any:
@@ -65,6 +114,7 @@ def _value(parameter: Parameter, typed: dict[str, Any]) -> Any:
     if parameter.repeats:
         return [*value, *(again or ())] or None
     if value == "-" and parameter.option.stdin:
+        # Not in the locale's encoding, which on Windows would turn être into something else.
         return sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")
     if value is None and parameter.option.unless_typed:
         return parameter.option.unless_typed.format(**typed)

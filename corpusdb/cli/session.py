@@ -1,25 +1,31 @@
-"""What the commands of one process share, and how a function becomes a command."""
+"""What the commands of one process share, and how their results and errors are shown."""
 
-import inspect
 import os
 import sys
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import click
 
+from corpusdb.commands import Command
 from corpusdb.engine.interrupts import interruptible
 from corpusdb.errors import CorpusdbError, CorpusdbWarning
-from corpusdb.render.output import FORMATS, say, say_notes, write_rows
+from corpusdb.render.output import file_format, say, say_notes, write_rows, write_to
 from corpusdb.result import Result
 
 if TYPE_CHECKING:
     from corpusdb.engine.store import Store
 
-Handler = Callable[..., Result | None]
+
+class Printing(NamedTuple):
+    """How the user wants a command's rows."""
+
+    format: str | None = None
+    file: str | None = None
+    overwrite: bool | None = False
 
 
 class Session:
@@ -34,10 +40,26 @@ class Session:
 
         return Store(self.path, memory_limit=self.memory_limit)
 
-    def run(self, handler: Handler, format: str | None, options: dict[str, Any]) -> None:
+    def run(self, command: Command, given: dict[str, Any], printing: Printing) -> None:
         with interruptible():
-            if rows := handler(self.store, **options):
-                self.show(rows, format)
+            if not self.save(lambda: command.run(self.store, given), printing):
+                self.show(command.run(self.store, given), printing.format)
+
+    def save(self, make: Callable[[], Result], printing: Printing) -> bool:
+        """Write rows to the file that the user named, if any. It is checked before the work."""
+        if printing.file in (None, "-"):
+            return False
+        from corpusdb.formats.output import refuse_database
+
+        path = os.path.expanduser(printing.file or "")
+        refuse_database(path, self.path)
+        format = file_format(path, printing.format)
+        if os.path.exists(path) and not printing.overwrite:
+            raise CorpusdbError(f"{path} exists already. Add --overwrite to replace it.")
+        with reading(rows := make()):
+            write_to(path, rows, format, bool(printing.overwrite))
+        say_notes(rows)
+        return True
 
     def show(self, rows: Result, format: str | None) -> None:
         try:
@@ -69,39 +91,6 @@ def leave_closed_pipe(status: int) -> NoReturn:
     # Python flushes standard output once more on its way out.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)
-
-
-def command(
-    name: str | None = None, *, formats: tuple[str, ...] = FORMATS
-) -> Callable[[Handler], click.Command]:
-    """A command that prints the rows of `handler(store, **options)`. Its docstring is the help."""
-
-    def decorate(handler: Handler) -> click.Command:
-        def callback(format: str | None = None, **options: Any) -> None:
-            click.get_current_context().obj.run(handler, format, options)
-
-        parameters = list(reversed(getattr(handler, "__click_params__", [])))
-        if formats:
-            parameters.append(
-                click.Option(["--format"], type=click.Choice(formats), help="Default: table.")
-            )
-        text, _, examples = (inspect.getdoc(handler) or "").partition("Examples:")
-        return Command(
-            name or handler.__name__,
-            callback=callback,
-            params=parameters,
-            help=text,
-            epilog=examples,
-        )
-
-    return decorate
-
-
-class Command(click.Command):
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        # Unwrapped, so that the examples can be pasted.
-        if self.epilog:
-            formatter.write(f"\nExamples:{self.epilog}\n")
 
 
 @contextmanager

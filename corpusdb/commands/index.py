@@ -27,8 +27,7 @@ class Entry(NamedTuple):
 
 @cache
 def entries() -> dict[str, Entry]:
-    paths = [path for path in _PACKAGE.rglob("*.py") if path.parent.name != "cli"]
-    found = (entry for path in paths for entry in _entries_in(path))
+    found = (entry for path in _PACKAGE.rglob("*.py") for entry in _entries_in(path))
     return {entry.name: entry for entry in sorted(found)}
 
 

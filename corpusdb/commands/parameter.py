@@ -154,13 +154,13 @@ class Parameter:
             self._refuse(f"takes {'a path' if self.names_files else 'text'}", value)
         if not value.strip() and (self.repeats or self.default is None):
             self._refuse("is empty")
+        # Python hands over a byte that is not UTF-8 as half of a surrogate pair.
+        if not self.names_files and value.encode(errors="replace").decode() != value:
+            self._refuse("is not UTF-8 text")
         if "\0" in value:
             self._refuse("holds a NUL character")
         if self.names_files:
             return os.path.expanduser(value)
-        # Python hands over a byte that is not UTF-8 as half of a surrogate pair.
-        if value.encode(errors="replace").decode() != value:
-            self._refuse("is not UTF-8 text", value.encode(errors="replace").decode())
         if self.choices:
             spellings = {choice.lower(): choice for choice in self.choices}
             if value.lower() not in spellings:
@@ -169,19 +169,19 @@ class Parameter:
         return str(value)
 
     def _refuse(self, reason: str, *value: object) -> NoReturn:
-        raise ArgumentError(self, reason, *value)
+        for each in value:
+            is_short = len(repr(each)) < 60 and "\n" not in repr(each)
+            reason += f"; got {repr(each) if is_short else f'a {type(each).__name__}'}"
+        error = ArgumentError(f"{self.name.upper() if self.is_positional else self.flag} {reason}.")
+        error.name, error.reason = self.name, reason
+        raise error
 
 
 class ArgumentError(CorpusdbError):
     """A value that a parameter does not take. Each face has its own name for the parameter."""
 
-    def __init__(self, parameter: Parameter, reason: str, *value: object) -> None:
-        shown = [repr(each) for each in value]
-        if shown and (len(shown[0]) > 60 or "\n" in shown[0]):
-            shown = [] if isinstance(value[0], str) else [f"a {type(value[0]).__name__}"]
-        self.name, self.reason = parameter.name, "; got ".join([reason, *shown])
-        called = parameter.name.upper() if parameter.is_positional else parameter.flag
-        super().__init__(f"{called} {self.reason}.")
+    name: str
+    reason: str
 
 
 def _types_in(annotation: Any) -> list[Any]:

@@ -14,7 +14,7 @@ from corpusdb.engine.guard import Target
 from corpusdb.engine.sharing import Hold
 from corpusdb.engine.store import Store, fetched
 from corpusdb.errors import CorpusdbError, warn
-from corpusdb.result import Result
+from corpusdb.result import Kind, Result
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _QUERIES = {"SELECT", "EXPLAIN", "EXPORT", "MULTI"}
 _MAY_WRITE_UNNAMED = {"TRANSACTION", "EXECUTE", "VACUUM", "ANALYZE"}
 _WRITES_UNNAMED = re.compile(r"\b(checkpoint|nextval|import\s+database)\b", re.IGNORECASE)
+_PLAN = {"explain_value": Kind.DOCUMENT}
 _START = r"(?:\s|--.*\n|/\*(?s:.*?)\*/)*+"
 _SETS_VARIABLE = re.compile(rf"{_START}(RE)?SET\s+VARIABLE\b", re.IGNORECASE)
 
@@ -80,7 +81,8 @@ def sql(store: Store, query: Annotated[str, Option(stdin=True)]) -> Result:
                 "views that it reads. Commands are not affected."
             )
     is_silent = not rows and columns in (["Success"], ["Count"])
-    return Result([], []) if is_silent else Result(columns, rows)
+    changed = rows[0][0] if rows and columns == ["Count"] and written[-1] else None
+    return Result([], []) if is_silent else Result(columns, rows, written=changed)
 
 
 def user_rows(store: Store, query: str) -> list[tuple[Any, ...]]:
@@ -140,7 +142,7 @@ def _streamed(connection: Connection, columns: list[str], hold: Hold, session: E
         with session, running(connection):
             return connection.df()
 
-    return Result(columns, fetched(connection, hold, session), frame=frame)
+    return Result(columns, fetched(connection, hold, session), frame=frame, kinds=_PLAN)
 
 
 def _refuse_empty_commit(connection: Connection, statement: str) -> None:

@@ -6,18 +6,18 @@ import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import IO, Any
 
+from corpusdb.errors import CorpusdbError
 from corpusdb.formats.delimited import as_text, inert, lines_of
 from corpusdb.render.table import BOLD, MATCH, Screen, draw
-from corpusdb.result import Result
+from corpusdb.result import Kind, Result
 
 FORMATS = ("table", "csv", "tsv", "json")
 # A terminal shows this many rows. A file or a pipe gets them all, in tables of PAGE_ROWS.
 TABLE_ROWS = 1000
 PAGE_ROWS = 10_000
-# Columns that hold a document of their own, printed as it is.
-_DOCUMENTS = ("sql", "conllu", "yaml", "markdown", "latex", "grex")
 
 
 def say(message: str) -> None:
@@ -58,10 +58,36 @@ def write_rows(rows: Result, format: str, stream: IO[str], screen: Screen | None
         stream.writelines(map(inert, lines) if screen.width else lines)
 
 
+def file_format(path: str, asked: str | None) -> str:
+    """The format of a file of rows: the one asked for, else the one that its name says.
+
+    >>> file_format("rows.XLSX", None), file_format("rows.tsv.gz", None), file_format("a", "csv")
+    ('xlsx', 'tsv', 'csv')
+    """
+    named = Path(path.lower().removesuffix(".gz")).suffix[1:]
+    if named == "xlsx" and (asked or path.lower().endswith(".gz")):
+        raise CorpusdbError("A .xlsx file is a workbook: it takes no --format and no .gz.")
+    if asked or named in (*FORMATS, "xlsx"):
+        return asked or named
+    if not path or named not in ("", "txt", "conllu", "sql", "yaml"):
+        raise CorpusdbError("Name a .xlsx, .csv, .tsv, .json or .txt file, or give a --format.")
+    return "table"
+
+
+def write_to(path: str, rows: Result, format: str, replace: bool) -> None:
+    from corpusdb.formats.output import new_file, open_text
+    from corpusdb.formats.rows import write_file
+
+    if format != "table":
+        return write_file(rows, Path(path), format, replace)
+    with new_file(Path(path), replace) as draft, open_text(draft) as stream:
+        write_rows(rows, format, stream)
+
+
 def _write_table(rows: Result, stream: IO[str], screen: Screen) -> bool:
     """Whether rows were left out."""
-    is_plan = list(rows.columns) == ["explain_key", "explain_value"]
-    if is_plan or (len(rows.columns) == 1 and rows.columns[0] in _DOCUMENTS):
+    kind = rows.kinds.get(rows.columns[-1])
+    if kind is Kind.DOCUMENT:
         for *_, document in rows.rows:
             text = as_text(document).removesuffix("\n") + "\n"
             stream.write(inert(text) if screen.width else text)
@@ -69,8 +95,7 @@ def _write_table(rows: Result, stream: IO[str], screen: Screen) -> bool:
     remaining = iter(rows.rows)
     shown = list(islice(remaining, TABLE_ROWS if screen.width else PAGE_ROWS))
     while True:
-        is_trees = rows.columns[-1] == "tree" and any("\n" in as_text(row[-1]) for row in shown)
-        lines = _trees(shown, screen) if is_trees else draw(rows, shown, screen)
+        lines = _trees(shown, screen) if kind is Kind.TREE else draw(rows, shown, screen)
         stream.writelines(f"{line}\n" for line in lines)
         if screen.width:
             return next(remaining, None) is not None

@@ -70,14 +70,14 @@ def _column(name: str, values: Sequence[Any], rows: Result) -> _Column:
     kinds = {type(value) for value in values} - {type(None)}
     is_number = bool(kinds) and bool not in kinds and all(issubclass(k, Number) for k in kinds)
     floats = [value for value in values if isinstance(value, float)]
-    number = (
-        percentage
-        if name in rows.percent or rows.kinds.get(name) is Kind.SHARE
-        else _decimals(floats)
-    )
+    kind = rows.kinds.get(name)
+    number = percentage if kind is Kind.SHARE or name in rows.percent else _decimals(floats)
     cells = [
         rows.missing
         if value is None
+        # A p value is never 0, but it can be too small for a float.
+        else "<1e-300"
+        if kind is Kind.P_VALUE and value == 0
         else number(value)
         if isinstance(value, float)
         else inert(_text(value)).replace("\t", " ")

@@ -1,92 +1,124 @@
 """What the shell remembers of a result, so that a row can be asked about by its number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import Any, Literal
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
 
-from corpusdb.cli.session import Handler, reading
+from corpusdb.cli.session import reading
+from corpusdb.commands import Command
 from corpusdb.errors import CorpusdbError
 from corpusdb.render.output import TABLE_ROWS
-from corpusdb.result import Result
+from corpusdb.result import Behind, Kind, Result
 
-MOST_RULES = 20_000
-_RULE_KEYS = ("study", "source_corpus", "corpus", "value", "rank")
+if TYPE_CHECKING:
+    from corpusdb.engine.store import Store
+
+# A table may show an outline of more rows than it could hold.
+MOST_ROWS = 20_000
+
+Record = dict[str, object]
 
 
 @dataclass
 class Answer:
-    """`handler(store, **options)` gives the rows again."""
-
-    command: str
-    handler: Handler
-    options: dict[str, Any]
-    records: list[dict[str, Any]] = field(default_factory=list)
-    """The first rows that were shown."""
+    rows: Result
+    trees: Callable[[], Result] | None = None
+    """If the rows are sentences, the same ones as trees."""
+    shown: list[Record] = field(default_factory=list)
+    whole: list[Record] = field(default_factory=list)
+    """The rows of which those shown may be a summary."""
     count: int = 0
     is_summary: bool = False
-    rules: list[dict[str, Any]] = field(default_factory=list)
-    """In full, of which a table may show only an outline."""
 
-    def kind_of(self, rows: Result) -> Literal["question", "sentences"] | None:
-        """A question has sentences behind its rows."""
-        if "tree" in self.options:
-            return "sentences" if "sentence" in rows.columns else None
-        if self.command in ("count", "stats"):
-            return None if self.options.get("explain") else "question"
-        return "question" if self._holds_rules(rows) else None
+    @classmethod
+    def of(cls, store: "Store", command: Command, given: Record, rows: Result) -> "Answer":
+        # SQL cannot say what its rows are, so the manual names the columns that mean a rule.
+        if not rows.behind and {"study", "rank"} <= set(rows.columns):
+            rows.kinds = {**rows.kinds, "rank": Kind.RANK}
+            rows.behind = lambda row, exceptions: _Examples(store, row, exceptions)
+        if "tree" in given and Kind.SENTENCE in map(rows.kinds.get, rows.columns):
+            return cls(rows, lambda: command.run(store, given | {"tree": True}))
+        return cls(rows)
 
-    def watch(self, rows: Result, *, is_table: bool, numbered: bool) -> Result:
+    @property
+    def behind(self) -> Behind | None:
+        return self.rows.behind
+
+    def watch(self, *, is_table: bool, numbered: bool) -> Result:
         """The rows to show, noted as they pass. `numbered` adds the numbers that `row` takes."""
-        if self._holds_rules(rows):
-            remaining = iter(rows.rows)
-            first = list(islice(remaining, MOST_RULES))
-            self.rules = Result(rows.columns, first).records()
-            if len(first) < MOST_RULES:
-                rows = replace(rows, rows=first)
-            else:
-                rows = replace(rows, rows=_resumed(first, remaining, rows))
-        shown = rows.summary if is_table and rows.summary else rows
-        self.is_summary = shown is not rows
-        if self._is_ranked() or (isinstance(shown.rows, list) and len(shown.rows) < 2):
-            numbered = False
+        shown = self.rows.summary if is_table and self.rows.summary else self.rows
+        self.is_summary, rows = shown is not self.rows, shown.rows
+        if self.behind and not self.trees:
+            first = list(islice(remaining := iter(self.rows.rows), MOST_ROWS))
+            self.whole = Result(self.rows.columns, first).records()
+            if not self.is_summary:
+                rows = chain(first, remaining) if len(first) == MOST_ROWS else first
+        is_single = isinstance(rows, list) and len(rows) < 2
+        numbered &= bool(self.behind or self.trees) and not is_single and not self._by_rank()
         columns = [*["#"] * numbered, *shown.columns]
-        noted = self._noting(shown, numbered)
-        return replace(shown, columns=columns, rows=noted, notes=rows.notes, summary=None)
+        noted = self._noting(shown.columns, rows, numbered)
+        return replace(shown, columns=columns, rows=noted, notes=self.rows.notes, summary=None)
 
-    def row(self, number: int) -> dict[str, Any]:
+    def row(self, number: int) -> Record:
         """A rule by its rank where ranks do not repeat, and any other row by its place."""
-        if self._is_ranked():
-            for rule in self.rules:
-                if rule["rank"] == number:
-                    return rule
-            raise CorpusdbError(f"Rule {number} is not among those just shown.")
-        if number > len(self.records):
-            raise CorpusdbError(f"There is no row {number} among the {len(self.records)} shown.")
-        record = self.records[number - 1]
-        for rule in self.rules:
-            if all(rule.get(key) == record[key] for key in _RULE_KEYS if key in record):
-                return rule
-        return record
+        if ranked := self._by_rank():
+            if number not in ranked:
+                raise CorpusdbError(f"Rule {number} is not among those just shown.")
+            return ranked[number]
+        if number > len(self.shown):
+            raise CorpusdbError(f"There is no row {number} among the {len(self.shown)} shown.")
+        record = self.shown[number - 1]
+        agreeing = (r for r in self.whole if all(r.get(k, v) == v for k, v in record.items()))
+        return next(agreeing, record)
 
-    def _holds_rules(self, rows: Result) -> bool:
-        return "rank" in rows.columns and bool("study" in rows.columns or self.options.get("study"))
+    def first(self) -> Record:
+        """What is meant when no row is named: the first rule, or else the whole result."""
+        if Kind.RANK not in map(self.rows.kinds.get, self.rows.columns):
+            return {}
+        if not self.whole:
+            raise CorpusdbError("No rule was shown.")
+        return self.whole[0]
 
-    def _is_ranked(self) -> bool:
-        return 0 < len({str(rule["rank"]) for rule in self.rules}) == len(self.rules)
+    def tree(self, number: int) -> Result:
+        """Of one of the sentences shown."""
+        assert self.trees
+        self.row(number)
+        with reading(rows := self.trees()):
+            rows = rows.summary if self.is_summary and rows.summary else rows
+            wanted = list(islice(rows.rows, number - 1, number))
+        return Result(rows.columns, wanted, kinds=rows.kinds)
 
-    def _noting(self, rows: Result, numbered: bool) -> Iterator[Sequence[Any]]:
-        with reading(rows):
-            for row in rows.rows:
+    def _by_rank(self) -> dict[object, Record]:
+        ranks = [name for name in self.rows.columns if self.rows.kinds.get(name) is Kind.RANK]
+        is_number = ranks and all(isinstance(record[ranks[0]], int) for record in self.whole)
+        ranked = {record[ranks[0]]: record for record in self.whole} if is_number else {}
+        return ranked if len(ranked) == len(self.whole) else {}
+
+    def _noting(
+        self, columns: Sequence[str], rows: Iterable[Sequence[Any]], numbered: bool
+    ) -> Iterator[Sequence[Any]]:
+        with reading(self.rows):
+            for row in rows:
                 self.count += 1
                 if self.count <= TABLE_ROWS:
-                    self.records.append(dict(zip(rows.columns, row, strict=True)))
+                    self.shown.append(dict(zip(columns, row, strict=True)))
                 yield (self.count, *row) if numbered else row
 
 
-def _resumed(
-    first: list[Sequence[Any]], remaining: Iterator[Sequence[Any]], rows: Result
-) -> Iterator[Sequence[Any]]:
-    with reading(rows):
-        yield from first
-        yield from remaining
+@dataclass
+class _Examples:
+    store: "Store"
+    rule: Any
+    exceptions: bool
+
+    def page(
+        self, limit: int | None = None, offset: int = 0, *, context: int = 0, tree: bool = False
+    ) -> Result:
+        from corpusdb.rules.rules import examples
+
+        rule = self.rule
+        corpus = rule.get("source_corpus") or rule.get("corpus")
+        options = {"corpus": corpus, "value": rule.get("value"), "exceptions": self.exceptions}
+        rows = examples(self.store, rule["study"], rule["rank"], **options, limit=limit, tree=tree)
+        return Result([], []) if offset else rows

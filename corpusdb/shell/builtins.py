@@ -115,7 +115,7 @@ def output(shell: Shell, file: str | None, replace: bool, append: bool) -> None:
     if file is None or file in ("-", "stdout"):
         shell.output.close()
         return
-    shell.output.open(file, replace=replace, append=append)
+    shell.output.open(os.path.expanduser(file), replace=replace, append=append)
     if shell.is_interactive:
         say(f"Results go to {file} until you type .output alone.")
 
@@ -125,6 +125,7 @@ def output(shell: Shell, file: str | None, replace: bool, append: bool) -> None:
 @click.pass_obj
 def read(shell: Shell, file: str) -> None:
     """Run the statements in a file, up to the first error."""
+    file = os.path.expanduser(file)
     if os.path.realpath(file) in shell.scripts:
         raise CorpusdbError(f"{file} reads itself.")
     with open(file, "rb") as lines:
@@ -172,7 +173,7 @@ def show_help(shell: Shell, command: tuple[str, ...]) -> None:
 
 
 def _summary(command: click.Command) -> str:
-    return " ".join((command.help or "").strip().partition("\n\n")[0].split())
+    return " ".join((command.short_help or command.help or "").strip().partition("\n\n")[0].split())
 
 
 @click.command("quit")

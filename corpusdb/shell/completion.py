@@ -215,10 +215,9 @@ def _argument(
     corpora = [(corpus, "") for corpus in vocabulary.corpora]
     named = {
         "corpus": corpora,
-        "names": corpora,
+        "corpus_option": corpora,
         "source": corpora,
         "study": studies,
-        "studies": studies,
         "view": [(view, "") for view in vocabulary.views],
         "table": [(table, "") for table in vocabulary.tables],
         "split": [(split, "") for split in ("train", "dev", "test")],
@@ -235,6 +234,8 @@ def _argument(
 
 
 def _paths(typed: str) -> list[Suggestion]:
+    # Windows takes either kind of slash.
+    typed = typed.replace(os.sep, "/")
     folder, _, start = typed.rpartition("/")
     place = os.path.expanduser(re.sub(r"\\(.)", r"\1", folder + "/" * ("/" in typed)))
     found = sorted(glob.glob(glob.escape(place) + ("." if start.startswith(".") else "") + "*"))

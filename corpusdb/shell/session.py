@@ -1,6 +1,5 @@
 """The shell's state, and how it runs one statement and shows the result."""
 
-import glob
 import io
 import os
 import re
@@ -12,13 +11,8 @@ from typing import Any
 
 import click
 
-from corpusdb.cli.session import (
-    Handler,
-    Session,
-    leave_closed_pipe,
-    reading,
-    reporting,
-)
+from corpusdb.cli.session import Printing, Session, leave_closed_pipe, reading, reporting
+from corpusdb.commands import Command
 from corpusdb.engine.interrupts import interruptible
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.render.output import say, say_notes, screen_of, write_rows
@@ -30,7 +24,6 @@ from corpusdb.shell.statements import Statement
 
 # As `kill -PIPE` gives. The rest of the script has not run, so this is no success.
 CLOSED_PIPE = 141
-_FROM_USE = click.core.ParameterSource.DEFAULT_MAP
 _CLAUSE = re.compile(r"(?!select\b)\w+\s*(?:-\[|->|\[|\{)", re.I)
 _ALIASES = {"exit": "quit", "q": "quit", "mode": "format"}
 
@@ -104,7 +97,6 @@ class Shell(Session):
             f".{command.name}",
             arguments,
             obj=self,
-            default_map=self._defaults(command),
             help_option_names=["-h", "--help"],
             max_content_width=100,
         ) as context:
@@ -117,43 +109,42 @@ class Shell(Session):
         hint = nearest(f".{name}", (f".{known}" for known in self.commands))
         raise CorpusdbError(f"There is no command .{name}.{hint or ' .help lists them.'}")
 
-    def run(self, handler: Handler, format: str | None, options: dict[str, Any]) -> None:
-        context = click.get_current_context()
-        # A command that names its own input is not narrowed, or widened, by `.use`.
-        inputs = ["paths", "query", "table", *["name"] * (context.command.name == "export")]
-        if any(map(options.get, inputs)) and context.get_parameter_source("corpus") is _FROM_USE:
-            options["corpus"] = ()
-        rows = handler(self.store, **options)
-        if rows is None or not (rows.columns or rows.notes):
-            self._stop_clock(None)
-            return
-        # DuckDB answers a write with the number of rows written. That is no result to print.
-        if list(rows.columns) == ["Count"] and isinstance(rows.rows, list) and rows.rows:
-            self._stop_clock(rows.rows[0][0])
-            return
-        self.answer(Answer(context.command_path[1:], handler, options), rows, format)
+    def run(self, command: Command, given: dict[str, Any], printing: Printing) -> None:
+        # `.use` does not narrow, or widen, a command that names its input or that removes it.
+        inputs = ["corpus", "paths", "query", "table", *["name"] * (command.name == "export")]
+        if self.corpora and "corpus" in given and command.name != "drop":
+            given = given if any(map(given.get, inputs)) else given | {"corpus": self.corpora}
+        is_saved = self.save(lambda: command.run(self.store, given), printing)
+        rows = Result([], []) if is_saved else command.run(self.store, given)
+        if rows.written is not None or not (rows.columns or rows.notes):
+            self._stop_clock(rows.written)
+        else:
+            self.answer(Answer.of(self.store, command, given, rows), printing.format)
+        if command.name == "count":
+            self._request = given["request"]
 
-    def answer(self, answer: Answer, rows: Result, format: str | None) -> None:
+    def answer(self, answer: Answer, format: str | None) -> None:
         """Show rows, and remember them for `.show` and `.tree`."""
-        with reading(rows):
-            kind = answer.kind_of(rows)
-            is_table = (format or self.output.format or self.format or "table") == "table"
-            on_screen = self.is_interactive and is_table and not self.output.file
-            shown = answer.watch(rows, is_table=is_table, numbered=bool(kind) and on_screen)
-            self.show(shown, format, answer)
-        if kind == "question":
-            self.question, self.sentences = answer, None
-        elif kind == "sentences":
+        with reading(answer.rows):
+            is_table = self._format(answer.rows, format) == "table"
+            numbered = self.is_interactive and is_table and not self.output.path
+            self.show(answer.watch(is_table=is_table, numbered=numbered), format, answer)
+        if answer.trees:
             self.sentences = answer
+        elif answer.behind:
+            self.question, self.sentences = answer, None
 
     def show(self, rows: Result, format: str | None, answer: Answer | None = None) -> None:
-        format = rows.format or format or self.output.format or self.format or "table"
+        format = self._format(rows, format)
         stream = self.output.file or sys.stdout
         screen = screen_of(stream)
         # A table is laid out before it is paged, so that the file is free while the user reads.
         page = io.StringIO() if screen.width and format == "table" else None
         with reading(rows):
-            write_rows(rows, format, page or stream, screen)
+            if self.output.workbook and rows.columns:
+                self.output.workbook.add(rows)
+            else:
+                write_rows(rows, format, page or stream, screen)
         self._rest()
         if answer:
             self._stop_clock(answer.count if rows.columns else None)
@@ -174,8 +165,10 @@ class Shell(Session):
     def close(self) -> None:
         if self.in_transaction:
             say("Warning: The open transaction was rolled back.")
-        self.output.close()
-        super().close()
+        try:
+            self.output.close()
+        finally:
+            super().close()
 
     def _dispatch(self, statement: Statement) -> None:
         if statement.kind == "sql":
@@ -183,34 +176,20 @@ class Shell(Session):
             return
         given = statements.arguments(statement.text)
         if statement.kind == "request":
-            request, *options = (argument.text for argument in given)
+            request, *options = given
             if statements.begins_filter(request):
                 if not self._request:
                     raise CorpusdbError("This block narrows a request. Start with pattern { … }.")
                 request = f"{self._request}\n{request}"
             self.invoke("count", [request, *options])
-            self._request = request
             return
-        if given[0].text == "corpusdb":
-            given = given[1:] or [statements.Argument("help", True)]
-        name, *rest = given
-        paths = any(p.name == "paths" for p in self.command(name.text).params)
-        self.invoke(name.text, [word for one in rest for word in _expanded(one, paths)])
-        if self.question and name.text.removeprefix(".") == "count":
-            self._request = self.question.options.get("request", self._request)
+        name, *rest = given[1:] or ["help"] if given[0] == "corpusdb" else given
+        self.invoke(name, rest)
 
-    def _defaults(self, command: click.Command) -> dict[str, Any]:
-        if isinstance(command, click.Group):
-            return {name: self._defaults(inner) for name, inner in command.commands.items()}
-        for option in command.params:
-            is_corpus = isinstance(option, click.Option) and "--corpus" in option.opts
-            # What is removed is always named.
-            if is_corpus and self.corpora and command.name != "drop":
-                if option.multiple:
-                    return {str(option.name): list(self.corpora)}
-                if len(self.corpora) == 1:
-                    return {str(option.name): self.corpora[0]}
-        return {}
+    def _format(self, rows: Result, asked: str | None) -> str:
+        if self.output.workbook:
+            return "xlsx"
+        return rows.format or asked or self.output.format or self.format or "table"
 
     def _rest(self) -> None:
         # A script's next statement comes at once, and finds the file still open.
@@ -221,12 +200,3 @@ class Shell(Session):
         if self.timer:
             rows = "" if count is None else f"{count:,} row{'s' * (count != 1)}, "
             self._footer = f"{rows}{time.perf_counter() - self._started:.2f} s"
-
-
-def _expanded(argument: statements.Argument, may_be_paths: bool) -> list[str]:
-    """What a POSIX shell would make of `~`, and of a glob among files."""
-    if not argument.is_plain:
-        return [argument.text]
-    text = os.path.expanduser(argument.text)
-    is_glob = may_be_paths and re.search(r"[*?[]", text) and not os.path.exists(text)
-    return (sorted(glob.glob(text)) if is_glob else []) or [text]

@@ -1,7 +1,6 @@
 """Where a statement ends, and the arguments of a dot command."""
 
 import re
-import shlex
 from typing import Literal, NamedTuple
 
 from corpusdb.errors import CorpusdbError
@@ -27,18 +26,17 @@ _FILLER = re.compile(r"(?:[\s;]|(?:--|%|#)[^\n]*+)*+")
 _COMMAND = re.compile(r"\.|corpusdb[ \t]|(?:help|quit|exit)[ \t;]*(?:\n|\Z)")
 _SPACE = re.compile(r"(?:[^\S\n]|\\\r?\n)*")
 _WORD = re.compile(r"""(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+""", re.S)
+# Backslashes are part of a Windows path, even at its end.
+_DRIVE = r"(?:[A-Za-z]:|\.\.?|~|\\\\[\w.$-]+)\\"
+_WINDOWS_PATH = re.compile(rf"""(?:--[\w-]+=)?(?:{_DRIVE}[^\s'"]*|"{_DRIVE}[^"\n]*")(?![^\s;])""")
+# Elsewhere they escape only what would otherwise end or begin something.
+_QUOTED = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\.)*)"|\\([\s'"\\;%{}])""", re.S)
 
 
 class Statement(NamedTuple):
     kind: Kind
     text: str
     start: int
-
-
-class Argument(NamedTuple):
-    text: str
-    is_plain: bool
-    """Written with no quotes or braces, so it may be a glob."""
 
 
 def split(text: str, *, patient: bool = False) -> tuple[list[Statement], Statement | None]:
@@ -78,10 +76,11 @@ def begins_filter(text: str) -> bool:
     return block is not None and block[1] in ("with", "without")
 
 
-def arguments(text: str) -> list[Argument]:
-    """Words as a POSIX shell splits them, except that blocks in braces need no quotes.
+def arguments(text: str) -> list[str]:
+    """Words as a POSIX shell splits them, except that blocks in braces need no quotes,
+    and that the backslashes of a Windows path stay.
 
-    >>> [a.text for a in arguments(".count pattern { X [lemma=\\"l'\\"] } --by 'X -> Y';")]
+    >>> arguments(".count pattern { X [lemma=\\"l'\\"] } --by 'X -> Y';")
     ['.count', 'pattern { X [lemma="l\\'"] }', '--by', 'X -> Y']
     """
     found, end = _scan(text, 0, patient=False)
@@ -95,9 +94,9 @@ def _after(pattern: re.Pattern[str], text: str, position: int) -> int:
     return found.end() if found else position
 
 
-def _scan(text: str, position: int, patient: bool) -> tuple[list[Argument], int | None]:
+def _scan(text: str, position: int, patient: bool) -> tuple[list[str], int | None]:
     """The arguments up to the end of the line, and that end if they are complete."""
-    found: list[Argument] = []
+    found: list[str] = []
     while True:
         start = position = _after(_SPACE, text, position)
         if position == len(text):
@@ -108,21 +107,21 @@ def _scan(text: str, position: int, patient: bool) -> tuple[list[Argument], int 
             end = _request_end(text, position)
             if end is None or (patient and _UNDECIDED.match(text, end)):
                 return found, None
-            found.append(Argument(text[start:end], False))
+            found.append(text[start:end])
             position = end
+        elif path := _WINDOWS_PATH.match(text, position):
+            found.append(path[0].removesuffix(";").replace('"', ""))
+            position = path.end() - path[0].endswith(";")
         elif word := _WORD.match(text, position):
             position = word.end() - (word[0].endswith(";") and not word[0].endswith("\\;"))
-            raw = text[start:position]
-            try:
-                found.append(Argument("".join(_unquoted(raw)), not set(raw) & set("'\"\\")))
-            except ValueError:
-                return found, None
+            found.append(_QUOTED.sub(_unquoted, text[start:position].removesuffix("\\\n")))
         else:
             return found, None
 
 
-def _unquoted(word: str) -> list[str]:
-    return shlex.split(word.removesuffix("\\\n"))
+def _unquoted(found: re.Match[str]) -> str:
+    single, double, escaped = found.groups()
+    return re.sub(r'\\(["\\])', r"\1", double) if double else single or escaped or ""
 
 
 def _request_end(text: str, position: int) -> int | None:

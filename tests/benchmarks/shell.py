@@ -19,7 +19,7 @@ from statistics import median
 
 import pexpect
 
-from corpusdb.cli.main import cli
+from corpusdb.cli.program import cli
 from corpusdb.cli.session import Session
 from corpusdb.render.output import write_rows
 from corpusdb.render.table import Screen

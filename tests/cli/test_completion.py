@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpusdb.cli.main import cli
+from corpusdb.cli.program import cli
 from corpusdb.shell import builtins
 from corpusdb.shell.completion import complete
 from corpusdb.shell.vocabulary import Vocabulary

@@ -10,7 +10,7 @@ from wcwidth import wcwidth
 
 from corpusdb.render.output import PAGE_ROWS, TABLE_ROWS, write_rows
 from corpusdb.render.table import Screen
-from corpusdb.result import Marked, Result
+from corpusdb.result import Kind, Marked, Result
 
 texts = st.text(alphabet="a =+\"',;\t\r\n\x1b\x9b\u202e\\é中")
 
@@ -52,13 +52,27 @@ def test_csv_guards_formulas_but_not_numbers():
 
 
 def test_numbers_line_up():
-    rows = Result(["n", "share", "g"], [[7, 0.5, 163.123], [1200, None, 4.0]], percent=["share"])
+    rows = Result(
+        ["n", "share", "g"], [[7, 0.5, 163.123], [1200, None, 4.0]], kinds={"share": Kind.SHARE}
+    )
     assert written(rows).splitlines() == [
         "   n  share      g",
         "────  ─────  ─────",
         "   7  50.0%  163.1",
         "1200           4.0",
     ]
+
+
+def test_only_all_is_100_percent_and_only_none_is_0():
+    shares = [[6804 / 6807], [1.0], [3 / 6807], [0.0]]
+    printed = written(Result(["share"], shares, kinds={"share": Kind.SHARE})).split()[2:]
+    assert printed == ["99.96%", "100.0%", "0.04%", "0.0%"]
+
+
+def test_a_column_is_printed_by_its_kind_and_not_by_its_name():
+    assert written(Result(["sql"], [["a"]])) == "sql\n───\na\n"
+    assert written(Result(["text"], [["a"]], kinds={"text": Kind.DOCUMENT})) == "a\n"
+    assert "<1e-300" in written(Result(["p"], [[0.0]], kinds={"p": Kind.P_VALUE}))
 
 
 @pytest.mark.parametrize("width", [40, 80, 120])

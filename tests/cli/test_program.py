@@ -7,7 +7,7 @@ import sys
 import click
 import pytest
 
-from corpusdb.cli.main import cli
+from corpusdb.cli.program import cli
 
 HEAVY = {"pandas", "numpy", "pyarrow", "scipy", "sklearn", "skglm", "torch", "prompt_toolkit"}
 

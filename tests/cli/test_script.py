@@ -124,7 +124,7 @@ def test_output_never_overwrites_a_database(script, file, tmp_path, name):
     os.symlink(file, tmp_path / "soft")
     os.link(file, tmp_path / "hard")
     (tmp_path / "other").write_bytes(before)
-    assert "is a database" in script(f".output {name} --replace\nselect 1;", status=1).stderr
+    assert "Choose another" in script(f".output {name} --replace\nselect 1;", status=1).stderr
     assert file.read_bytes() == (tmp_path / "other").read_bytes() == before
 
 

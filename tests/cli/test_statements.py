@@ -53,7 +53,7 @@ def test_sql_is_split_as_duckdb_splits_it(queries):
 @given(st.lists(st.text(alphabet="ab {}'\"\\;%#\n-é"), max_size=4))
 def test_quoted_arguments_come_back(words):
     line = " ".join([".x", *(shlex.quote(f" {word}") for word in words)])
-    assert [argument.text[1:] for argument in arguments(line)[1:]] == words
+    assert [argument[1:] for argument in arguments(line)[1:]] == words
 
 
 @given(st.lists(st.sampled_from([*"{}'\"\\;%/*$-. \n\t\x0c\xa0a", "pattern ", "with", "--"])))

@@ -20,7 +20,7 @@ from corpusdb.engine.text import among, literal
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.learn.multinomial import Floats, Ints
 from corpusdb.progress import progress
-from corpusdb.result import Result, percentage
+from corpusdb.result import Kind, Result, percentage
 
 _BATCH = 8000
 
@@ -76,7 +76,7 @@ def predict(
             f"WHERE experiment = {literal(name)} ORDER BY corpus, relation"
         )
     notes.append(f"Saved as {name} in `predictions`.")
-    return Result([*shown, "probability"], rows, notes, percent=["probability"])
+    return Result([*shown, "probability"], rows, notes, kinds={"probability": Kind.SHARE})
 
 
 def _probabilities(store: Store, model: StoredModel, corpus: Corpus, relations: Ints) -> Floats:

@@ -9,7 +9,7 @@ from corpusdb.discourse.labels import CORE_LABELS, in_order
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
-from corpusdb.result import Result
+from corpusdb.result import Kind, Result
 
 _WIDEST_TABLE = 6
 
@@ -47,7 +47,7 @@ def scores(store: Store, experiment: str | None = None) -> Result:
     optimistic = runs[0][1] == "paper"
     first = ["strategy", "setting", "tested_on", "n", "accuracy", "sd", "p"]
     f1s, last = [f"f1_{label}" for label in labels], ["optimistic_best"] * optimistic
-    percent = ["accuracy", "sd", "macro_f1", *f1s]
+    kinds = dict.fromkeys(["accuracy", "sd", "macro_f1", *f1s], Kind.SHARE) | {"p": Kind.P_VALUE}
     columns = ["corpus", "experiment", *first, "seeds", "macro_f1", *f1s, "top_confusion", *last]
     shown = ["corpus"] * (len(runs) > 1) + first
     shown += [*(f1s if len(f1s) <= _WIDEST_TABLE else ["macro_f1"]), "top_confusion", *last]
@@ -60,8 +60,8 @@ def scores(store: Store, experiment: str | None = None) -> Result:
     notes.append(
         f"Saved as {name}. `corpusdb discourse confusions {name}` shows every error count."
     )
-    summary = Result.of(records, shown, percent=percent)
-    return Result.of(records, columns, percent=percent, notes=notes, summary=summary)
+    summary = Result.of(records, shown, kinds=kinds)
+    return Result.of(records, columns, kinds=kinds, notes=notes, summary=summary)
 
 
 @command(group="discourse")

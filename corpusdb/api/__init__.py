@@ -1,0 +1,107 @@
+"""The Python API: each command as a method, which gives its rows as a pandas DataFrame."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self
+
+from corpusdb.api import methods
+from corpusdb.api.wording import in_python
+from corpusdb.commands import index
+from corpusdb.commands.parameter import ArgumentError, File, Parameter
+from corpusdb.engine.connection import is_missing
+from corpusdb.engine.interrupts import interruptible
+from corpusdb.engine.store import Store
+from corpusdb.errors import WORDING, CorpusdbError, FormatError, nearest
+from corpusdb.result import Result
+
+
+class _Running(methods.Face):
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def _run(self, name: str, given: dict[str, Any]) -> Any:
+        entry, reword = index.entry(name), partial(in_python, command=name)
+        assert entry, name
+        given.pop("self", None)
+        token = WORDING.set(reword)
+        try:
+            with interruptible():
+                result = entry.load().run(self.store, given)
+                if not isinstance(result, Result):
+                    return result
+                result.notes = list(map(reword, result.notes))
+                return result.to_pandas() if result.value is None else result.value
+        except CorpusdbError as error:
+            _reword(error, reword)
+            raise
+        finally:
+            WORDING.reset(token)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            # A command works as soon as it is declared, before its method has been written out.
+            entry = not name.startswith("_") and index.entry(f"{self._group} {name}".strip())
+            if not entry:
+                hint = nearest(name, (each for each in dir(type(self)) if each[0] != "_"))
+                raise AttributeError(f"{type(self).__name__} has no {name}.{hint}")
+            names = list(entry.load().parameters)
+            return lambda *values, **given: self._run(
+                entry.name, dict(zip(names, values, strict=False), **given)
+            )
+
+
+def _reword(error: CorpusdbError, reword: Callable[[str], str]) -> None:
+    if isinstance(error, ArgumentError):
+        error.args = (f"`{error.name}` {error.reason}.",)
+    elif isinstance(error, FormatError):
+        error.cause = reword(error.cause)
+    elif len(error.args) == 1:
+        # Further lines quote the user's request or SQL.
+        first, *rest = str(error).partition("\n")
+        error.args = ("".join([reword(first), *rest]),)
+
+
+class Discourse(_Running, methods.DiscourseCommands):
+    """Mine, classify and predict discourse relations."""
+
+
+class Database(_Running, methods.Commands):
+    """A corpusdb file. It is locked only while a method runs."""
+
+    @property
+    def discourse(self) -> Discourse:
+        return Discourse(self.store)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"corpusdb.connect({self.store.path!r})"
+
+
+def connect(
+    path: str | os.PathLike[str] | None = None,
+    *,
+    read_only: bool = False,
+    memory_limit: str | None = None,
+) -> Database:
+    """Open a database, or start one. The default is $CORPUSDB, else corpusdb.duckdb."""
+    try:
+        path = Parameter.of("path", File | None, None, True).accept(path)
+        memory_limit = Parameter.of("memory_limit", str | None, None, False).accept(memory_limit)
+    except ArgumentError as error:
+        _reword(error, str)
+        raise
+    path = path or os.environ.get("CORPUSDB") or "corpusdb.duckdb"
+    store = Store(path, read_only=read_only, memory_limit=memory_limit)
+    is_new = is_missing(store.path) and not read_only
+    with store.reading(writable=is_new, create=not read_only):
+        return Database(store)

@@ -1,0 +1,621 @@
+"""The commands as methods. Written by tests/command_reference.py: edit the commands instead."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from corpusdb.render.figures import Plot
+    from corpusdb.render.trees import Tree
+    from corpusdb.rules.export import Matrix
+
+Names = str | Iterable[str] | None
+File = str | PathLike[str]
+Files = File | Iterable[File] | None
+
+
+class Face:
+    _group = ""
+
+    def _run(self, name: str, given: dict[str, Any]) -> Any:
+        raise NotImplementedError
+
+
+class Commands(Face):
+    def catalog(self, name: str | None = None, *, copy: File | None = None) -> "DataFrame":
+        """List the ready-made studies, or show or copy one.
+
+        Args:
+            name: A study of the catalog.
+            copy: Write the study to a new file, for editing.
+        """
+        return self._run("catalog", locals())
+
+    def compare(
+        self, study: Files = None, *, scope: str | None = None, conclusion: str | None = None,
+        name: str | None = None, corpus: Names = None, split: Names = None, file: Names = None,
+        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+        rules: bool = False, source: Names = None, join: Files = (), by: str | None = None,
+        wide: bool = False, distances: bool = False, cluster: bool = False,
+        clusters: int | None = None, min_count: int = 10, all: bool = False,
+    ) -> "DataFrame":
+        """Measure studies on every corpus, each in its own scheme, or recount their rules.
+
+        Args:
+            corpus: A corpus or a glob. Default: all.
+            split: Only train, dev or test.
+            file: Only these files.
+            document: Only these documents.
+            meta: Only sentences with this metadata.
+            enhanced: Use Grew's graph, with enhanced edges and empty nodes.
+        """
+        return self._run("compare", locals())
+
+    def corpora(self, corpus: Names = None) -> "DataFrame":
+        """List the corpora in the database.
+
+        Args:
+            corpus: A corpus or a glob. Default: all.
+        """
+        return self._run("corpora", locals())
+
+    def count(
+        self, request: str, *, by: Names = (), per_thousand: bool = False, shares: bool = False,
+        cross: bool = False, corpus: Names = None, split: Names = None, file: Names = None,
+        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+        spark: Files = None, master: str | None = None, explain: bool = False,
+    ) -> "DataFrame":
+        """Count the matches of a Grew request.
+
+        Args:
+            request: A Grew request.
+            by: A clustering key, such as X.upos, S#V#O or '{ X << Y }'.
+            per_thousand: Add the frequency per thousand words.
+            shares: Add each value's share of the last key, with a 95% interval.
+            cross: Lay two keys out as a cross-table.
+            corpus: A corpus or a glob. Default: all.
+            split: Only train, dev or test.
+            file: Only these files.
+            document: Only these documents.
+            meta: Only sentences with this metadata.
+            enhanced: Use Grew's graph, with enhanced edges and empty nodes.
+            spark: Have Spark read this Parquet export, not the database.
+            master: The Spark master. Default: local[2].
+            explain: Give the SQL instead of running it.
+        """
+        return self._run("count", locals())
+
+    def demo(self) -> "DataFrame":
+        """Load a small model-labelled French sample and learn when its subjects are inverted."""
+        return self._run("demo", locals())
+
+    def drop(
+        self, corpus: Names = (), *, study: Names = (), view: Names = (),
+        drop_results: bool = False,
+    ) -> "DataFrame":
+        """Remove corpora, studies or saved requests.
+
+        Args:
+            corpus: A corpus or a glob.
+            study: A study, with its rules.
+            view: A saved request.
+            drop_results: Also delete the rules and predictions that rest on the corpus.
+        """
+        return self._run("drop", locals())
+
+    def examples(
+        self, study: str, rank: int, *, corpus: Names = None, value: str | None = None,
+        exceptions: bool = False, limit: int | None = None, context: int = 0, tree: bool = False,
+    ) -> "DataFrame":
+        """Show a rule's occurrences and its exceptions.
+
+        Args:
+            study: A stored study.
+            rank: The rule's rank.
+            corpus: A corpus or a glob. Default: all.
+            value: For a conclusion with several values, this one.
+            exceptions: Only the exceptions.
+            limit: The N shortest of each kind. A table shows 10.
+            context: Sentences to add on each side.
+            tree: Draw each as a tree.
+        """
+        return self._run("examples", locals())
+
+    def export(
+        self, name: str | None = None, *, corpus: Names = None, study: str | None = None,
+        table: str | None = None, query: str | None = None, format: str | None = None,
+        output: File | None = None, replace: bool = False, value: str | None = None,
+        all: bool = False,
+    ) -> "DataFrame":
+        """Write out corpora, a study, a table or a query. `name` is a corpus, a study or a table.
+
+        CoNLL-U comes back as it was loaded: as one file, or in a folder as the original files.
+
+        Args:
+            corpus: A corpus or a glob. Default: all.
+            study: A study's rules or matrix.
+            table: A table or a view.
+            query: The rows of a query.
+            format: A corpus: conllu, parquet. A study: csv, xlsx, grex, markdown, latex, npz,
+                parquet. A table: csv, tsv, json, xlsx, parquet. Default: from the output's
+                extension, else the first.
+            output: A file or a folder. Default: give the text.
+            replace: Overwrite what is there.
+            value: Of a study's conclusion with several values, this one.
+            all: For a study in markdown or latex, every rule, not the outline.
+        """
+        return self._run("export", locals())
+
+    def extract(
+        self, study: File | None = None, *, scope: str | None = None,
+        conclusion: str | None = None, contrast: str | None = None, name: str | None = None,
+        corpus: Names = None, split: Names = None, file: Names = None, document: Names = None,
+        meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+        pool: bool | None = None, degree: int | None = None, min_count: int | None = None,
+        lemmas: bool | None = None, weight: bool | None = None, length: bool | None = None,
+        predictor: Names = (), exclude: Names = (), held_out: str | None = None,
+        stability: int | None = None, balance: bool | None = None,
+        learner: Literal["lasso", "tree"] | None = None,
+        solver: Literal["working-set", "skglm"] | None = None, alpha_start: float | None = None,
+        alpha_end: float | None = None, alpha_num: int | None = None, max_depth: int | None = None,
+        seed: int | None = None, sample: int | None = None, fresh: bool = False,
+        replace: bool = False, spark: Files = None, master: str | None = None, all: bool = False,
+    ) -> "DataFrame":
+        """Learn and store the rules of a study: a catalog name, or a YAML file of ours or Grex's.
+
+        A study that is stored already repeats its settings and its choice of sentences, except for
+        those that you give.
+
+        Args:
+            study: A stored study, a catalog name or a YAML file.
+            scope: A Grew request.
+            conclusion: Clauses, or a key such as Y.Case or S#V#O.
+            contrast: Make Q the corpus, language or a metadata value.
+            name: The name to store the rules under.
+            corpus: A corpus or a glob. Default: all.
+            split: Only train, dev or test.
+            file: Only these files.
+            document: Only these documents.
+            meta: Only sentences with this metadata.
+            enhanced: Use Grew's graph, with enhanced edges and empty nodes.
+            pool: Learn from the corpora together.
+            degree: Attributes per rule (2).
+            min_count: Fewest occurrences of a pattern (5).
+            lemmas: Search open-class lemmas too.
+            weight: Search the size of each node's subtree too.
+            length: Search the length of each node's dependency too.
+            predictor: Clauses to search as one more attribute.
+            exclude: Attributes to leave out, such as '.*\\.Gender' or 'X << Y'.
+            held_out: A split or a corpus to check the rules on, or none.
+            stability: Resample N (50) times.
+            balance: Learn from as many occurrences of each value of Q.
+            learner: Default: lasso.
+            solver: Default: working-set.
+            alpha_start: The first λ of an even grid, as in Grex (0.1).
+            alpha_end: Its last λ (0.001).
+            alpha_num: Its number of steps (100).
+            max_depth: Of the decision tree (12).
+            seed: For samples and the tree (0).
+            sample: With `spark`, learn from at most N (200,000) matches.
+            fresh: Start from the defaults, not from the stored settings.
+            replace: Delete rules that answer another question under this name.
+            spark: Have Spark read this Parquet export, not the database.
+            master: The Spark master. Default: local[2].
+            all: Show every rule, not only the outline.
+        """
+        return self._run("extract", locals())
+
+    def fetch(
+        self, treebank: str, *, release: str = "2.19", name: str | None = None,
+        sha256: str | None = None, mirror: str | None = None, cache: File | None = None,
+        replace: bool = False, skip_bad: bool = False, drop_results: bool = False,
+    ) -> "DataFrame":
+        """Download and load a treebank, or with UD or SUD a whole release.
+
+        Args:
+            release: Such as 2.14.
+            name: The corpus's name. Default: the treebank's.
+            sha256: Refuse an archive with another checksum.
+            mirror: Ask this server instead. Default: $CORPUSDB_MIRROR.
+            cache: For the archives. Default: $CORPUSDB_CACHE, else your cache.
+            replace: Replace different data under the same name.
+            skip_bad: Load the good sentences, and keep the rest in rejected_sentences.
+            drop_results: Also delete the rules and predictions that rest on the corpus.
+        """
+        return self._run("fetch", locals())
+
+    def find(
+        self, request: str, *, columns: Names = (), context: int = 0, limit: int | None = None,
+        sample: int | None = None, seed: int = 0, tree: bool = False, conllu: bool = False,
+        tokenlists: bool = False, corpus: Names = None, split: Names = None, file: Names = None,
+        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+        explain: bool = False,
+    ) -> "DataFrame":
+        """List the matches of a request in their sentences.
+
+        Args:
+            request: A Grew request.
+            columns: Columns to add, such as X.lemma,e.label,meta.speaker.
+            context: Sentences to add on each side.
+            limit: Only the first N matches.
+            sample: N random matches from each corpus.
+            seed: Another seed draws another sample.
+            tree: Draw each match as a tree.
+            conllu: Give each matching sentence once, as CoNLL-U.
+            tokenlists: Give those as a list of the `conllu` library's token lists.
+            corpus: A corpus or a glob. Default: all.
+            split: Only train, dev or test.
+            file: Only these files.
+            document: Only these documents.
+            meta: Only sentences with this metadata.
+            enhanced: Use Grew's graph, with enhanced edges and empty nodes.
+            explain: Give the SQL instead of running it.
+        """
+        return self._run("find", locals())
+
+    def load(
+        self, paths: File | Iterable[Any], *, name: str | None = None, replace: bool = False,
+        language: str | None = None, scheme: Literal["ud", "sud"] | None = None,
+        skip_bad: bool = False, drop_results: bool = False,
+    ) -> "DataFrame":
+        """Load CoNLL-U files, treebank folders or whole releases.
+
+        A treebank folder is one corpus, and so are the train, dev and test files of one name. A
+        release (a folder, .tgz or .zip) gives a corpus per treebank. The path - is standard input.
+        A .csv or .tsv file about languages becomes a table, for `compare --join` and SQL.
+
+        Args:
+            paths: Files, folders or archives; in Python also `conllu` token lists.
+            name: The corpus's name. Several paths then make one corpus.
+            replace: Replace different data under the same name.
+            language: Default: from the file and folder names.
+            scheme: Default: from the labels.
+            skip_bad: Load the good sentences, and keep the rest in rejected_sentences.
+            drop_results: Also delete the rules and predictions that rest on the corpus.
+        """
+        return self._run("load", locals())
+
+    def matrix(self, study: File, *, corpus: Names = None, degree: int = 1) -> "Matrix":
+        """X, y and column names of a study on one corpus. A stored study gives its run's matrix.
+
+        Args:
+            study: A stored study, a catalog name or a YAML file.
+            corpus: A corpus or a glob. Default: all.
+            degree: Above 1, columns are conjunctions.
+        """
+        return self._run("matrix", locals())
+
+    def plot(
+        self,
+        kind: Literal["path", "precision", "heatmap", "shares", "scatter", "clusters", "scores", "confusions", "tree"],
+        study: Files = None, *, output: File | None = None, corpus: Names = None,
+        value: str | None = None, join: Files = (), colour: str | None = None,
+        system: str | None = None, all: bool = False, request: str | None = None,
+        sent_id: str | None = None, rank: int = 1, exception: bool = False, number: int = 1,
+        replace: bool = False,
+    ) -> "Plot | Tree":
+        """Draw a plot or a tree, and save it as SVG, PNG or PDF.
+
+        `kind` is path, precision or heatmap for a stored study's rules; shares, scatter or
+        clusters for one, two or many studies across corpora; scores or confusions for a discourse
+        experiment; or tree.
+
+        Args:
+            output: A .svg, .png or .pdf.
+            corpus: A corpus or a glob. Default: all.
+            value: For a conclusion with several values, this one.
+            join: For scatter, a table or CSV file to join by language.
+            colour: For scatter, colour by a joined column.
+            system: For confusions, this system's. Default: the most accurate.
+            all: For heatmap, every rule, not only the outline.
+            request: For a tree, a match of this Grew request.
+            sent_id: For a tree, this sentence.
+            rank: For a tree, an example of this rule of the study.
+            exception: For a tree, an exception to the rule.
+            number: For a tree, which match, example or exception.
+            replace: Overwrite what is there.
+        """
+        return self._run("plot", locals())
+
+    def report(
+        self, study: Files = None, *, corpus: Names = None, output: File = "report.html",
+        experiment: Names = None, compare: bool | None = None, examples: int | None = None,
+        replace: bool = False,
+    ) -> "DataFrame":
+        """Write one HTML file that works offline: rules, trees, plots and comparisons.
+
+        With no `study` it is a grammar sketch from the whole catalog. Missing rules are extracted
+        and stored. An earlier report is overwritten; any other file needs `replace`.
+
+        Args:
+            corpus: A corpus or a glob.
+            output: Where to write it.
+            experiment: A discourse evaluation to show.
+            compare: Recount the rules on the other corpora, or leave those corpora out.
+            examples: Examples, and exceptions, for each rule.
+            replace: Overwrite the file if there is one.
+        """
+        return self._run("report", locals())
+
+    def rules(
+        self, study: str | None = None, *, corpus: Names = None, value: str | None = None,
+        all: bool = False, outline: bool = False,
+    ) -> "DataFrame":
+        """Show stored rules.
+
+        Args:
+            study: A stored study. Default: all.
+            corpus: A corpus or a glob. Default: all.
+            value: For a conclusion with several values, this one.
+            all: Show every rule, not only the outline.
+            outline: Give only the outline in the other formats too.
+        """
+        return self._run("rules", locals())
+
+    def save(
+        self, name: str, request: str, *, columns: Names = (), replace: bool = False,
+        corpus: Names = None, split: Names = None, file: Names = None, document: Names = None,
+        meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+    ) -> "DataFrame":
+        """Save a request as a view with a row per match, to join in SQL.
+
+        Args:
+            name: The name of the view.
+            request: A Grew request.
+            columns: Columns to add, such as X.lemma,e.label,meta.speaker.
+            replace: Replace a request saved under this name.
+            corpus: A corpus or a glob. Default: all.
+            split: Only train, dev or test.
+            file: Only these files.
+            document: Only these documents.
+            meta: Only sentences with this metadata.
+            enhanced: Use Grew's graph, with enhanced edges and empty nodes.
+        """
+        return self._run("save", locals())
+
+    def sql(self, query: str) -> "DataFrame":
+        """Run SQL, and give the rows of its last statement.
+
+        Several writes are one transaction. corpusdb's own tables can only be read. On the command
+        line, a `query` of - is standard input.
+        """
+        return self._run("sql", locals())
+
+    def stats(
+        self, *, scope: str, conclusion: str, predictor: str | None = None, corpus: Names = None,
+        split: Names = None, file: Names = None, document: Names = None,
+        meta: Names | Mapping[str, object] = None, enhanced: bool = False, spark: Files = None,
+        master: str | None = None, explain: bool = False,
+    ) -> "DataFrame":
+        """Count a rule: within S, how often P brings Q.
+
+        Args:
+            scope: A Grew request.
+            conclusion: Clauses, or a key such as Y.Case or S#V#O.
+            predictor: Clauses or blocks over S's nodes.
+            corpus: A corpus or a glob. Default: all.
+            split: Only train, dev or test.
+            file: Only these files.
+            document: Only these documents.
+            meta: Only sentences with this metadata.
+            enhanced: Use Grew's graph, with enhanced edges and empty nodes.
+            spark: Have Spark read this Parquet export, not the database.
+            master: The Spark master. Default: local[2].
+            explain: Give the SQL instead of running it.
+        """
+        return self._run("stats", locals())
+
+    def tree(
+        self, request: str | None = None, *, sent_id: str | None = None, study: str | None = None,
+        rank: int = 1, value: str | None = None, exception: bool = False, number: int = 1,
+        corpus: Names = None, split: Names = None, file: Names = None, document: Names = None,
+        meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+    ) -> "Tree":
+        """The tree of a request's match, of a sentence, or of a rule's example or exception.
+
+        Args:
+            sent_id: For a tree, this sentence.
+            study: A stored study.
+            rank: For a tree, an example of this rule of the study.
+            value: For a conclusion with several values, this one.
+            exception: For a tree, an exception to the rule.
+            number: For a tree, which match, example or exception.
+            corpus: A corpus or a glob. Default: all.
+            split: Only train, dev or test.
+            file: Only these files.
+            document: Only these documents.
+            meta: Only sentences with this metadata.
+            enhanced: Use Grew's graph, with enhanced edges and empty nodes.
+        """
+        return self._run("tree", locals())
+
+
+class DiscourseCommands(Face):
+    _group = "discourse"
+
+    def confusions(
+        self, experiment: str | None = None, *, system: str | None = None,
+    ) -> "DataFrame":
+        """Count gold labels against predicted ones. Default: the latest evaluation.
+
+        Args:
+            system: Only this one, such as AddPred+selec.
+        """
+        return self._run("discourse confusions", locals())
+
+    def drop(
+        self, *, experiment: Names = (), model: Names = (), lexicon: Names = (),
+    ) -> "DataFrame":
+        """Remove experiments, models or lexicons.
+
+        Args:
+            experiment: An experiment, with its predictions and scores.
+            model: A trained model.
+            lexicon: A lexicon, with the connectives that it found.
+        """
+        return self._run("discourse drop", locals())
+
+    def evaluate(
+        self, *, corpus: Names = None, protocol: Literal["nested", "paper", "splits"] = "nested",
+        system: Names = None, features: Literal["paper", "rich", "encoder"] | None = None,
+        labels: Literal["core", "label", "orig_label"] | None = None,
+        implicit: Literal["both-units", "second-unit", "off"] | None = None,
+        lexicon: File | None = None, mined: Names = None,
+        encoder: str = "FacebookAI/xlm-roberta-base", cap: int | None = None,
+        c: float | None = None, iterations: int = 100, selection: bool = True,
+        natural: bool = False, folds: int = 10,
+        fold_by: Literal["document", "relation"] | None = None, seeds: int | None = None,
+        seed: int = 0, shuffle_labels: bool = False, name: str | None = None, replace: bool = False,
+    ) -> "DataFrame":
+        """Score classifiers of discourse relations, and save their predictions.
+
+        Args:
+            corpus: A corpus or a glob. Default: all.
+            protocol: Choose settings inside the training folds; report every setting, which is
+                optimistic; or use the corpus's own train, dev and test.
+            system: ManOnly, AutoOnly, Union, AddPred... Default: all that apply.
+            features: The paper's; those and words, connectives and position; all that and an
+                encoder. Default: paper, but rich to train on annotated examples alone.
+            labels: The paper's four relations, or a column of the corpus's own labels. Default:
+                core, but label to evaluate on splits.
+            implicit: Where an implicit relation may have no connective. The paper's rule is
+                both-units. With off, explicit relations count too.
+            lexicon: Default: the one last projected, the only one loaded, or the bundled French
+                one.
+            mined: A mined corpus. Default: all in the same language.
+            encoder: The pretrained model of `features` encoder.
+            cap: At most this many annotated examples per label.
+            c: The inverse L2 penalty. Default: 0.1, or tuned.
+            iterations: At most this many per fit.
+            selection: Also select mined examples.
+            natural: Keep the natural distribution, with no cap of 70.
+            folds: How many folds.
+            fold_by: Default: document.
+            seeds: How many times to redraw the examples. Default: 5.
+            seed: Another seed draws other examples.
+            shuffle_labels: A control: every system should fall to chance.
+            name: The experiment's name. Default: evaluation-1, evaluation-2...
+            replace: Replace the result that has this name.
+        """
+        return self._run("discourse evaluate", locals())
+
+    def lexicon(
+        self, path: File | None = None, *, name: str | None = None, language: str | None = None,
+        replace: bool = False,
+    ) -> "DataFrame":
+        """Load a connective lexicon (LexConn, DiMLex or CSV), or list those loaded.
+
+        Args:
+            name: Default: the file's name.
+            language: Default: from its forms.
+            replace: Replace a different lexicon of the same name.
+        """
+        return self._run("discourse lexicon", locals())
+
+    def mine(
+        self, paths: Files = None, *, corpus: Names = None, lexicon: File | None = None,
+        parser: str = "fr_core_news_md", seed: int = 0, replace: bool = False,
+        drop_results: bool = False,
+    ) -> "DataFrame":
+        """Make examples of implicit relations by removing unambiguous connectives.
+
+        `paths`, CoNLL-U or raw text, are loaded first.
+
+        Args:
+            corpus: A corpus or a glob. Default: all with no annotated relation.
+            lexicon: Default: the one last projected, the only one loaded, or the bundled French
+                one.
+            parser: The spaCy model for raw text.
+            seed: Another seed draws other examples.
+            replace: Replace the examples mined before.
+            drop_results: Also delete the rules and predictions that rest on the corpus.
+        """
+        return self._run("discourse mine", locals())
+
+    def parse(
+        self, paths: Files, *, name: str | None = None, parser: str = "fr_core_news_md",
+        replace: bool = False, drop_results: bool = False,
+    ) -> "DataFrame":
+        """Parse raw text (.txt, .jsonl) with spaCy, and load it as a corpus.
+
+        Args:
+            name: The corpus's name. Default: the file's or folder's.
+            parser: The spaCy model for raw text.
+            replace: Replace different data under the same name.
+            drop_results: Also delete the rules and predictions that rest on the corpus.
+        """
+        return self._run("discourse parse", locals())
+
+    def predict(
+        self, model: str | None = None, *, corpus: Names = None, split: Names = None,
+        adjacent: bool = False, name: str | None = None, replace: bool = False,
+    ) -> "DataFrame":
+        """Label a corpus's annotated pairs or, if it has none, its adjacent sentences.
+
+        Args:
+            model: Default: the only one.
+            corpus: A corpus or a glob. Default: all.
+            split: Only train, dev or test.
+            adjacent: Label adjacent sentences even if the corpus has annotated pairs.
+            name: The experiment's name. Default: prediction-1, prediction-2...
+            replace: Replace the experiment that has this name.
+        """
+        return self._run("discourse predict", locals())
+
+    def project(
+        self, *, corpus: Names = None, lexicon: File | None = None,
+        implicit: Literal["both-units", "second-unit"] = "both-units",
+    ) -> "DataFrame":
+        """Find a lexicon's connectives, and mark each relation as explicit or implicit.
+
+        Args:
+            corpus: A corpus or a glob. Default: all.
+            lexicon: Default: the one last projected, the only one loaded, or the bundled French
+                one.
+            implicit: Where an implicit relation may have no connective. The paper's rule is
+                both-units.
+        """
+        return self._run("discourse project", locals())
+
+    def scores(self, experiment: str | None = None) -> "DataFrame":
+        """Print an evaluation's scores again. Default: the latest."""
+        return self._run("discourse scores", locals())
+
+    def train(
+        self, model: str | None = None, *, name: str | None = None, corpus: Names = None,
+        system: str = "ManAll", features: Literal["paper", "rich", "encoder"] | None = None,
+        labels: Literal["core", "label", "orig_label"] | None = None,
+        implicit: Literal["both-units", "second-unit", "off"] | None = None,
+        lexicon: File | None = None, mined: Names = None,
+        encoder: str = "FacebookAI/xlm-roberta-base", cap: int | None = None,
+        c: float | None = None, iterations: int = 100, selection: bool = False,
+        split: Names = None, seed: int = 0, replace: bool = False,
+    ) -> "DataFrame":
+        """Train a classifier of discourse relations, and store its weights.
+
+        Args:
+            model: The name to store it under. Default: model-1, model-2...
+            name: The same as `model`.
+            corpus: A corpus or a glob. Default: all.
+            system: ManAll, ManOnly, AutoOnly, Union, AddPred...
+            features: The paper's; those and words, connectives and position; all that and an
+                encoder. Default: paper, but rich to train on annotated examples alone.
+            labels: The paper's four relations, or a column of the corpus's own labels. Default:
+                core, but label to evaluate on splits.
+            implicit: Where an implicit relation may have no connective. The paper's rule is
+                both-units. With off, explicit relations count too.
+            lexicon: Default: the one last projected, the only one loaded, or the bundled French
+                one.
+            mined: A mined corpus. Default: all in the same language.
+            encoder: The pretrained model of `features` encoder.
+            cap: At most this many annotated examples per label.
+            c: The inverse L2 penalty. Default: 0.1, or tuned.
+            iterations: At most this many per fit.
+            selection: Select mined examples by confidence.
+            split: Learn from this split. Default: all but test.
+            seed: Another seed draws other examples.
+            replace: Replace the result that has this name.
+        """
+        return self._run("discourse train", locals())

@@ -1,0 +1,83 @@
+"""The `corpusdb` program."""
+
+import sys
+from contextlib import closing, suppress
+from typing import Any
+
+import click
+
+from corpusdb.cli.declared import Declared, Documented, declared
+from corpusdb.cli.session import Session
+from corpusdb.commands import index
+from corpusdb.render.output import FORMATS
+
+
+class Program(click.Group):
+    """It lists the commands only if it must: finding an analysis by its name is quicker."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        del self.commands
+
+    def __getattr__(self, name: str) -> Any:
+        if name != "commands":
+            raise AttributeError(name)
+        self.commands = declared() | {"shell": shell}
+        return self.commands
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        entry = index.entry(cmd_name)
+        return Declared(entry) if entry and not entry.python_only else self.commands.get(cmd_name)
+
+
+@click.group(
+    cls=Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.option(
+    "--db",
+    envvar="CORPUSDB",
+    default="corpusdb.duckdb",
+    metavar="FILE",
+    help="The database. Default: $CORPUSDB, else corpusdb.duckdb.",
+)
+@click.option(
+    "--memory-limit", metavar="SIZE", help="For DuckDB, such as 4GB. Default: 80% of RAM."
+)
+@click.version_option(package_name="corpusdb")
+@click.pass_context
+def cli(context: click.Context, db: str, memory_limit: str | None) -> None:
+    """Treebanks, discourse corpora and the rules learned from them, in one DuckDB file.
+
+    Start with `corpusdb demo`. Each command's --help has examples.
+    """
+    context.obj = Session(db, memory_limit)
+    context.call_on_close(context.obj.close)
+
+
+@click.command(
+    cls=Documented,
+    epilog="""
+  corpusdb shell
+  echo 'pattern { X [upos=NOUN] } --by X.Number' | corpusdb shell --format csv""",
+)
+@click.option("--format", type=click.Choice(FORMATS), help="Default: table.")
+@click.pass_context
+def shell(context: click.Context, format: str | None) -> None:
+    """Type SQL, Grew requests and commands at a prompt.
+
+    Piped input is a script, which stops at its first error. In the shell, .help says more.
+    """
+    from corpusdb.shell import builtins
+    from corpusdb.shell.script import run_script
+    from corpusdb.shell.session import Quit, Shell
+
+    commands = declared() | {str(command.name): command for command in builtins.COMMANDS}
+    is_interactive = sys.stdin.isatty()
+    session = Shell(context.obj, commands, format=format, is_interactive=is_interactive)
+    with closing(session), suppress(Quit):
+        if is_interactive:
+            from corpusdb.shell.prompt import converse
+
+            converse(session)
+        else:
+            context.exit(run_script(session, sys.stdin.buffer, "the script"))
