@@ -69,9 +69,7 @@ def test_every_face_gives_the_same_rows(tmp_path, monkeypatch):
     with corpusdb.connect("python.duckdb") as db:
         for line in LINES:
             typed = rows(invoke("cli.duckdb", *shlex.split(line), "--format=json"))
-            in_shell = rows(
-                invoke("shell.duckdb", "shell", "--format=json", input=f".{line}")
-            )
+            in_shell = rows(invoke("shell.duckdb", "shell", "--format=json", input=f".{line}"))
             frame = eval(as_call(line), {"db": db})
             called = rows(frame.to_json(orient="records", double_precision=15))
             assert typed, line
