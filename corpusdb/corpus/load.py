@@ -32,7 +32,7 @@ Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 @dataclass
-class Options:
+class LoadOptions:
     replace: bool = False
     language: str | None = None
     scheme: str | None = None
@@ -54,7 +54,7 @@ def load(
     name: Annotated[str | None, "The corpus's name. Several paths then make one corpus."] = None,
     replace: ReplaceCorpus = False,
     language: Annotated[
-        str | None, Option("CODE", "Default: from the file and folder names.")
+        str | None, Option("CODE", "Or its English name. Default: from the files and their names.")
     ] = None,
     scheme: Annotated[Literal["ud", "sud"] | None, "Default: from the labels."] = None,
     skip_bad: SkipBad = False,
@@ -64,7 +64,7 @@ def load(
 
     A treebank folder is one corpus, and so are the train, dev and test files of one name. A
     release (a folder, .tgz or .zip) gives a corpus per treebank. The path - is standard input.
-    A .csv or .tsv file about languages becomes a table, for `compare --join` and SQL.
+    A .csv, .tsv or .xlsx file, about languages or speakers, becomes a table to join.
 
     Examples:
       corpusdb load UD_French-GSD
@@ -74,14 +74,14 @@ def load(
     listed = paths if isinstance(paths, list | tuple) else [paths]
     if any(map(is_table, listed)):
         return load_tables(store, listed, name, replace)
-    options = Options(replace, language, scheme, skip_bad, drop_results)
+    options = LoadOptions(replace, language, scheme, skip_bad, drop_results)
     with gather(paths, name) as found:
         return load_files(store, found, **asdict(options))
 
 
 def load_files(store: Store, found: Sequence[CorpusFiles], **given: Any) -> Result:
-    """Load what has been gathered, with any of the `Options`."""
-    options = Options(**given)
+    """Load what has been gathered, with any of the `LoadOptions`."""
+    options = LoadOptions(**given)
     with store.creating():
         old = {corpus.name: corpus for corpus in all_corpora(store)}
         same = [
@@ -102,7 +102,7 @@ def load_files(store: Store, found: Sequence[CorpusFiles], **given: Any) -> Resu
     return rows
 
 
-def _is_loaded(store: Store, files: CorpusFiles, old: Corpus, options: Options) -> bool:
+def _is_loaded(store: Store, files: CorpusFiles, old: Corpus, options: LoadOptions) -> bool:
     """Whether there is nothing to do. If there is, the old corpus must be free to go."""
     is_same = old.checksum == checksum(files.treebanks + files.discourse)
     languages = (None, old.language, language_code(old.language or ""))
@@ -125,7 +125,7 @@ def _is_loaded(store: Store, files: CorpusFiles, old: Corpus, options: Options) 
 
 
 def _write_all(
-    store: Store, found: list[CorpusFiles], old: dict[str, Corpus], options: Options
+    store: Store, found: list[CorpusFiles], old: dict[str, Corpus], options: LoadOptions
 ) -> list[str]:
     """The new treebanks of a release are committed one by one, so that an interruption keeps them.
 
@@ -156,7 +156,7 @@ def _write(
     store: Store,
     files: CorpusFiles,
     reading: "Reading",
-    options: Options,
+    options: LoadOptions,
     advance: Callable[[int], None],
 ) -> list[str]:
     from corpusdb.corpus.treebank import Treebank

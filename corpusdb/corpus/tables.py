@@ -138,6 +138,7 @@ def _typed(
 ) -> list[Any]:
     """Numbers if every cell is one or is missing, and otherwise the text as it stands."""
     plain = [_DIGIT_GAP.sub("", normalize("NFKC", cell or "")).replace("−", "-") for cell in cells]
+    plain = _ungrouped(plain)
     filled = {i: text for i, text in enumerate(plain) if text.lower() not in _MISSING}
     wrong = [i for i, text in filled.items() if not _NUMBER.fullmatch(text)]
     cause = "is not a number"
@@ -154,6 +155,20 @@ def _typed(
             f"{source.name}, line {lines[wrong[0]]}: {cells[wrong[0]]} {cause}, so {column} is "
             "kept as text. Write numbers as 1234.5."
         )
+    return cells
+
+
+def _ungrouped(cells: list[str]) -> list[str]:
+    """A number in the millions shows which mark parts the thousands.
+
+    >>> _ungrouped(["5.500.000", "37.000", "NA"]), _ungrouped(["37,000"])
+    (['5500000', '37000', 'NA'], ['37,000'])
+    """
+    for mark in ",.":
+        grouped = re.compile(rf"-?[0-9]{{1,3}}([{mark}][0-9]{{3}})+")
+        marked = [cell for cell in cells if "," in cell or "." in cell]
+        if all(map(grouped.fullmatch, marked)) and any(cell.count(mark) > 1 for cell in marked):
+            return [cell.replace(mark, "") for cell in cells]
     return cells
 
 

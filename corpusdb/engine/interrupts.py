@@ -2,11 +2,13 @@
 
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from corpusdb.cancellation import Cancellation
+from corpusdb.errors import CorpusdbError
 
 
 @contextmanager
@@ -16,11 +18,12 @@ def interruptible() -> Iterator[None]:
     if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
         return
-    noticed, queries = threading.Event(), Cancellation()
+    pressed, noticed, queries = threading.Event(), threading.Event(), Cancellation()
     receiver, sender = socket.socketpair()
     sender.setblocking(False)
 
     def notice(*_: object) -> None:
+        pressed.set()
         noticed.set()
         queries.interrupt()
         raise KeyboardInterrupt
@@ -37,10 +40,36 @@ def interruptible() -> Iterator[None]:
     previous = signal.set_wakeup_fd(sender.fileno())
     signal.signal(signal.SIGINT, notice)
     try:
-        with queries:
+        with queries, _never_swallowed():
             yield
+    except Exception as error:
+        # Compiled code, such as matplotlib's, turns the interruption into an error of its own.
+        if pressed.is_set() and not isinstance(error, CorpusdbError):
+            raise KeyboardInterrupt from None
+        raise
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
         signal.set_wakeup_fd(previous)
         noticed.set()
         sender.close()
+
+
+@contextmanager
+def _never_swallowed() -> Iterator[None]:
+    """Python prints and forgets a Ctrl-C that comes while it frees an object. Send it again."""
+    previous, timers = sys.unraisablehook, list[threading.Timer]()
+
+    def hook(lost: "sys.UnraisableHookArgs") -> None:
+        if lost.exc_type is KeyboardInterrupt:
+            timers.append(threading.Timer(0.02, signal.raise_signal, [signal.SIGINT]))
+            timers[-1].start()
+        else:
+            previous(lost)
+
+    sys.unraisablehook = hook
+    try:
+        yield
+    finally:
+        sys.unraisablehook = previous
+        for timer in timers:
+            timer.cancel()

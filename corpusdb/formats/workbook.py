@@ -41,7 +41,8 @@ def read_cells(source: Source) -> list[list[str]]:
         raise FormatError(source.name, None, cause) from None
     if not (sheets := [sheet for sheet in sheets if sheet.height]):
         return []
-    first, *others = sheets
+    # A sheet of one column, before a wider one, holds remarks.
+    first, *others = sorted(sheets, key=lambda sheet: sheet.width == 1)
     if others:
         warn(
             f"{source.name}: only the sheet {first.name} was read. To read "

@@ -8,6 +8,7 @@ from sqlglot import exp
 
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
+from corpusdb.query.excerpts import excerpt
 from corpusdb.query.sentences import Sentence, read_sentences
 from corpusdb.request.kinds import NodeKind
 
@@ -58,6 +59,7 @@ class _Passages:
         for number in numbers:
             before, after = self._around.get(number, ("", ""))
             sentence = self.sentences[number]
+            sentence = excerpt(sentence, marks) if self._tree else sentence
             text = sentence.marked(
                 marks, before * (number == numbers[0]), after * (number == numbers[-1])
             )

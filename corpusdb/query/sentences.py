@@ -76,7 +76,8 @@ def _draw_branches(grid: dict[int, list[str]], governor: int, children: list[int
     if not children:
         return
     top, bottom = min(governor, children[0]), max(governor, children[-1])
-    for line in range(top, bottom + 1):
+    # An excerpt has gaps in its ids.
+    for line in filter(grid.__contains__, range(top, bottom + 1)):
         row = grid[line]
         if line in children:
             row[x : x + 2] = "╭" if line == top else "╰" if line == bottom else "├", "─"

@@ -45,7 +45,7 @@ class Tree:
     def __init__(
         self, sentence: Sentence, names: Mapping[int, str] | None = None, most: int = MOST_WORDS
     ) -> None:
-        self._whole, self.names = sentence, dict(names or {})
+        self.names = dict(names or {})
         self.sentence = sentence = excerpt(sentence, self.names, most)
         self.is_rtl = is_right_to_left("".join(word.form for word in sentence.words))
         words = [word for word in sentence.words if word.id is not None]
@@ -101,7 +101,7 @@ class Tree:
         return self.svg()
 
     def __repr__(self) -> str:
-        return self._whole.tree(dict(self.names.items()))
+        return self.sentence.tree(dict(self.names.items()))
 
     def _strokes(self, arc: Arc) -> list[tuple[str, list[tuple[int, int]]]]:
         """As the commands of an SVG path."""

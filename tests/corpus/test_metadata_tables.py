@@ -30,6 +30,7 @@ def test_compare_joins_only_tables_of_languages(demo, tmp_path):
 
 def test_a_workbook_is_read_as_it_is_seen(db, tmp_path):
     book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
     sheet = book.create_sheet("Facts")
     for row in [
         ["My languages"],
@@ -42,7 +43,9 @@ def test_a_workbook_is_read_as_it_is_seen(db, tmp_path):
     sheet.merge_cells("A4:A5")
     book.create_sheet("Sources").append(["WALS"])
     book.save(tmp_path / "facts.xlsx")
-    with pytest.warns(CorpusdbWarning, match="only the sheet Facts was read. To read Sources"):
+    with pytest.warns(
+        CorpusdbWarning, match="only the sheet Facts was read. To read Sheet, Sources"
+    ):
         db.load(tmp_path / "facts.xlsx")
     assert db.store.rows("SELECT language, family, speakers, share, id FROM facts") == [
         ("fr", "Romance", 80_000_000, 0.3, "007"),

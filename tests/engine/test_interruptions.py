@@ -13,6 +13,7 @@ import pytest
 from samples import DEMO
 
 import corpusdb
+from corpusdb.engine.interrupts import interruptible
 
 # Runs the command line, and sends itself a signal just before the nth statement that matches.
 STOPPED = """
@@ -176,3 +177,19 @@ def test_a_full_disk_under_a_new_database_can_be_recovered_from(data, tmp_path, 
     assert on_a_full_disk(path, limit, "load", data / "big.conllu").returncode == 1
     run("load", DEMO)
     assert list(sizes(path)) == ["SUD_French-Demo"]
+
+
+def test_ctrl_c_is_neither_disguised_nor_swallowed():
+    class Freed:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt), interruptible():
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt:
+            raise ValueError("Invalid affine transformation matrix") from None
+    with pytest.raises(KeyboardInterrupt), interruptible():
+        Freed()
+        for _ in range(500):
+            time.sleep(0.01)

@@ -27,6 +27,8 @@ def test_a_long_tree_keeps_the_match_and_counts_what_it_leaves_out(long):
     hidden = [int(text.split()[0].replace(",", "")) for text in texts if text.endswith(" words")]
     assert (len(hidden), len(shown) + sum(hidden)) == (3, LENGTH)
     assert len(shown) < 210
+    assert len(repr(tree).splitlines()) == len(shown) + len(hidden)
+    assert repr(tree) in long.find("pattern { N -[amod]-> A }", tree=True).iloc[0, -1]
 
 
 def test_a_tree_with_no_match_shows_its_start(long, tmp_path):
