@@ -2,11 +2,13 @@
 
 import inspect
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 WORDING: ContextVar[Callable[[str], str]] = ContextVar("WORDING", default=str)
 """Messages name the command line's options. Another face sets how to put them in its own terms."""
+_IS_MUTED = ContextVar("_IS_MUTED", default=False)
 
 
 class CorpusdbError(Exception):
@@ -37,7 +39,19 @@ class CorpusdbWarning(UserWarning):
 warnings.filterwarnings("always", category=CorpusdbWarning, append=True)
 
 
+@contextmanager
+def muted(is_muted: bool = True) -> Iterator[None]:
+    """Drop this thread's warnings. `warnings.catch_warnings` would drop every thread's."""
+    token = _IS_MUTED.set(is_muted)
+    try:
+        yield
+    finally:
+        _IS_MUTED.reset(token)
+
+
 def warn(message: str) -> None:
+    if _IS_MUTED.get():
+        return
     # Point at the user's own line.
     level, frame = 1, inspect.currentframe()
     while frame and frame.f_globals.get("__name__", "").startswith(("corpusdb.", "contextlib")):

@@ -264,13 +264,13 @@ class Commands(Face):
 
         A treebank folder is one corpus, and so are the train, dev and test files of one name. A
         release (a folder, .tgz or .zip) gives a corpus per treebank. The path - is standard input.
-        A .csv or .tsv file about languages becomes a table, for `compare --join` and SQL.
+        A .csv, .tsv or .xlsx file, about languages or speakers, becomes a table to join.
 
         Args:
             paths: Files, folders or archives; in Python also `conllu` token lists.
             name: The corpus's name. Several paths then make one corpus.
             replace: Replace different data under the same name.
-            language: Default: from the file and folder names.
+            language: Or its English name. Default: from the files and their names.
             scheme: Default: from the labels.
             skip_bad: Load the good sentences, and keep the rest in rejected_sentences.
             drop_results: Also delete the rules and predictions that rest on the corpus.
