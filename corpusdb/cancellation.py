@@ -94,6 +94,17 @@ def checker() -> Callable[[], None]:
 
 
 @contextmanager
+def turn(lock: "threading.RLock | threading.Lock") -> Iterator[None]:
+    """Hold a lock. The wait for it can be cancelled."""
+    while not lock.acquire(timeout=_REPEAT_SECONDS):
+        check()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
 def stoppable(stop: Callable[[], object]) -> Iterator[None]:
     """Around a call that another thread can end with `stop`."""
     active = _active.get()

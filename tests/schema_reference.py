@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import corpusdb
-from corpusdb.engine.schema import VERSION, upgrade_script
+from corpusdb.engine.schema import VERSION, whole_script
 
 PAGE = Path(__file__).parents[1] / "docs" / "schema.md"
 INTRODUCTION = f"""\
@@ -18,7 +18,7 @@ whole value.
 
 
 def render():
-    statements = re.split(r"^CREATE (?=TABLE|VIEW|MACRO)", upgrade_script(0), flags=re.MULTILINE)
+    statements = re.split(r"^CREATE (?=TABLE|VIEW|MACRO)", whole_script(), flags=re.MULTILINE)
     sections = [INTRODUCTION]
     with corpusdb.connect(":memory:") as db:
         comments = dict(

@@ -216,13 +216,6 @@ def stored_version(connection: Connection, path: str) -> int:
     return 0
 
 
-def upgrade(connection: Connection, version: int) -> None:
-    with transaction(connection):
-        connection.execute(schema.upgrade_script(version))
-        if version == 1:
-            schema.mend_feature_views(connection)
-
-
 def copy_into(folder: str, path: str) -> str:
     import shutil
 

@@ -1,4 +1,4 @@
-"""The schema's version, and the scripts that reach it from nothing or from an older one."""
+"""The present schema: its version, and what sql/schema/ defines."""
 
 import re
 import threading
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from corpusdb.engine.text import identifier, literal, script, without_ctes
+from corpusdb.engine.text import script
 from corpusdb.errors import CorpusdbError
 
 VERSION = 2
@@ -58,32 +58,8 @@ def owners() -> dict[str, list[str]]:
     return {table: [] if named == "nobody" else named.split(", ") for named, table in found}
 
 
-def upgrade_script(version: int) -> str:
-    """SQL that brings a database at this version, 0 for an empty one, to VERSION."""
-    stamp = f"DELETE FROM corpusdb_format; INSERT INTO corpusdb_format VALUES ({VERSION});"
-    if version == 0:
-        return "\n".join([*_scripts().values(), stamp])
-    steps = [script(f"migrations/{step}.sql") for step in range(version + 1, VERSION + 1)]
-    # Views, macros and comments hold no rows, so no migration has to repeat them.
-    afresh = [
-        f"{text.replace('CREATE', 'CREATE OR REPLACE', 1) if verb == 'CREATE' else text}\n;"
-        for verb, kind, _, text, _ in definitions()
-        if (verb, kind) != ("CREATE", "TABLE")
-    ]
-    return "\n".join([*steps, *afresh, stamp])
-
-
-def mend_feature_views(connection: duckdb.DuckDBPyConnection) -> None:
-    """In format 1 the studies' views of features have a WITH that DuckDB 1.4.1 cannot read."""
-    for name, text, comment in connection.execute(
-        "SELECT view_name, sql, comment FROM duckdb_views() "
-        "WHERE database_name = current_database() AND contains(sql, 'study_scope') "
-        "AND starts_with(comment, 'Made by corpusdb for the study ')"
-    ).fetchall():
-        view, query = identifier(name), without_ctes(text.partition(" AS ")[2])
-        connection.execute(
-            f"CREATE OR REPLACE VIEW {view} AS {query};COMMENT ON VIEW {view} IS {literal(comment)}"
-        )
+def whole_script() -> str:
+    return "\n".join(_scripts().values())
 
 
 def refuse_newer(path: str, version: int) -> None:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import duckdb
 
-from corpusdb import cancellation
+from corpusdb.cancellation import turn
 from corpusdb.engine import connection as file
 from corpusdb.engine.connection import MEMORY, Connection, translated_errors
-from corpusdb.engine.sharing import POLL_SECONDS, Hold, Outdated, SharedFile, shared_file
+from corpusdb.engine.sharing import Hold, Outdated, SharedFile, shared_file
 from corpusdb.engine.user_session import UserSession
 from corpusdb.errors import CorpusdbError
 
@@ -69,7 +69,7 @@ class Sessions:
         with self._working(hold := Hold(writable), create, wait) as shared:
             try:
                 if writable:
-                    with _turn(shared):
+                    with turn(shared.write_turn):
                         shared.jobs.add(hold)
                 yield
             finally:
@@ -78,7 +78,10 @@ class Sessions:
     @contextmanager
     def creating(self) -> Iterator[None]:
         """Be the one writer. A missing file is made, and removed if a failure leaves it empty."""
-        with self._working(hold := Hold(writable=True), create=True) as shared, _turn(shared):
+        with (
+            self._working(hold := Hold(writable=True), create=True) as shared,
+            turn(shared.write_turn),
+        ):
             try:
                 yield
             except BaseException:
@@ -99,7 +102,7 @@ class Sessions:
         with (
             self.creating() if create else nullcontext(),
             self._working(Hold(writable=True)) as shared,
-            _turn(shared),
+            turn(shared.write_turn),
             file.transaction(self._cursor()),
         ):
             work.is_writing = True
@@ -166,10 +169,8 @@ class Sessions:
     @contextmanager
     def _working(self, hold: Hold, create: bool = False, wait: bool = True) -> Iterator[SharedFile]:
         work = self._work
-        if hold.writable and work.has_snapshot:
-            work.has_snapshot = False
-            with translated_errors():
-                self._cursor().commit()
+        if hold.writable:
+            self._end_snapshot(work)
         with self.holding(hold, create, wait) as shared:
             work.depth += 1
             try:
@@ -177,6 +178,8 @@ class Sessions:
                     self._cursor().begin()
                     work.has_snapshot = True
                 yield shared
+                if work.depth == 1:
+                    self._end_snapshot(work)
             finally:
                 work.depth -= 1
                 if not work.depth:
@@ -184,6 +187,12 @@ class Sessions:
                     work.has_snapshot = False
                     if cursor:
                         cursor.close()
+
+    def _end_snapshot(self, work: _Work) -> None:
+        if work.has_snapshot and work.cursor:
+            work.has_snapshot = False
+            with translated_errors():
+                work.cursor.commit()
 
     @property
     def _work(self) -> _Work:
@@ -223,13 +232,3 @@ class Sessions:
                 shared.give_back(hold)
             self._file = shared
             return shared
-
-
-@contextmanager
-def _turn(shared: SharedFile) -> Iterator[None]:
-    while not shared.write_turn.acquire(timeout=POLL_SECONDS):
-        cancellation.check()
-    try:
-        yield
-    finally:
-        shared.write_turn.release()

@@ -23,6 +23,7 @@ from corpusdb.engine import connection as file
 from corpusdb.engine import leftovers, schema
 from corpusdb.engine.connection import CATALOG, MEMORY, SETTINGS, Connection, Locked, OpenHere
 from corpusdb.engine.text import identifier, literal
+from corpusdb.engine.upgrade import upgrade
 from corpusdb.errors import CorpusdbError
 
 LOCK_WAIT_SECONDS = 5.0
@@ -279,7 +280,7 @@ class SharedFile:
             if version < schema.VERSION:
                 if not hold.writable and self.path != MEMORY:
                     raise Outdated
-                file.upgrade(self.connection, version)
+                upgrade(self.connection, version)
         except BaseException:
             self._close()
             raise

@@ -7,9 +7,9 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import duckdb
 
-from corpusdb import cancellation
+from corpusdb.cancellation import turn
 from corpusdb.engine.connection import Connection
-from corpusdb.engine.sharing import POLL_SECONDS, Hold, SharedFile
+from corpusdb.engine.sharing import Hold, SharedFile
 from corpusdb.errors import CorpusdbError
 
 _TEMPORARIES = """
@@ -44,16 +44,14 @@ class UserSession:
             with shared.cursor() as cursor:
                 yield cursor
             return
-        while not self._turn.acquire(timeout=POLL_SECONDS):
-            cancellation.check()
-            if self._user == threading.get_ident():
-                raise CorpusdbError("The rows of the last query are still being read.")
-        try:
-            self._user = threading.get_ident()
-            yield self._connect(shared)
-        finally:
-            self._user = None
-            self._turn.release()
+        if self._user == threading.get_ident():
+            raise CorpusdbError("The rows of the last query are still being read.")
+        with turn(self._turn):
+            try:
+                self._user = threading.get_ident()
+                yield self._connect(shared)
+            finally:
+                self._user = None
 
     def note_temporaries(self, shared: SharedFile, statement: str) -> None:
         assert self._cursor

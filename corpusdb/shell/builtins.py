@@ -91,9 +91,9 @@ def schema(shell: Shell, table: str | None, format: str | None) -> None:
 
 def _remarks(table: str) -> dict[str, str]:
     """The comments beside a table's columns in the schema's source."""
-    from corpusdb.engine.schema import upgrade_script
+    from corpusdb.engine.schema import whole_script
 
-    source = re.search(rf"CREATE TABLE {re.escape(table)} \((.*?)\);\n", upgrade_script(0), re.S)
+    source = re.search(rf"CREATE TABLE {re.escape(table)} \((.*?)\);\n", whole_script(), re.S)
     return dict(re.findall(r'^\s*"?(\w+)"? .*?-- (.*)$', source[1], re.M)) if source else {}
 
 

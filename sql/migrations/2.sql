@@ -1,1 +1,11 @@
 -- From format 1 to format 2. Tables only: views and macros are made afresh from sql/schema/.
+
+-- Under any other name, what a file holds is the user's.
+-- Had: corpusdb_format counters saved_views feature full_match bundle_map corpora sentences nodes
+-- Had: enhanced_edges multiword_tokens rejected_sentences inventory tokens empty_nodes graph_edges
+-- Had: edges runs studies rules rule_links attributes path_steps path_coefficients scope_matches
+-- Had: rule_matches occurrences rule_occurrences rule_counts spans relations lexicons connectives
+-- Had: projections span_vectors span_words relation_texts relation_arguments argument_words
+-- Had: paper_features size_class rich_features argument_connectives connective_features
+-- Had: relation_features experiments predictions scores models model_weights folds confusions
+-- Had: relation_attributes relation_occurrences

@@ -9,7 +9,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 from samples import conllu, write
 
-from corpusdb import CorpusdbError, RequestError
+from corpusdb import Cancellation, CorpusdbError, RequestError, TimedOut
+from corpusdb.engine.spark.store import open_exports
 
 pytestmark = [
     pytest.mark.usefixtures("spark"),
@@ -140,3 +141,9 @@ def test_an_address_is_read_by_spark_alone(demo_export):
         db.count(request, spark=f"file://{folder}/missing")
     with pytest.raises(CorpusdbError, match=r"already running on local\[2\]"):
         db.count(request, spark=folder, master="local[1]")
+
+
+def test_a_time_limit_stops_spark(demo_export):
+    endless = "SELECT max(md5(a.form || b.form || c.form)) FROM nodes AS a, nodes AS b, nodes AS c"
+    with pytest.raises(TimedOut), Cancellation(seconds=4), open_exports(demo_export[1]) as exports:
+        exports.rows(endless)

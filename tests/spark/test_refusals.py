@@ -8,7 +8,8 @@ import pytest
 
 from corpusdb import CorpusdbError, RequestError
 from corpusdb.engine.spark import session
-from corpusdb.engine.spark.translate import translate
+from corpusdb.engine.spark.store import open_exports
+from corpusdb.engine.spark.translate import expanded, translate
 
 NOUNS = "pattern { X [upos=NOUN] }"
 
@@ -25,7 +26,15 @@ def test_constructs_are_refused_by_name(db, demo_export):
     with pytest.raises(RequestError, match="relation scope"):
         db.stats(scope="relation { R [] }", conclusion="R [implicit=yes]", spark=folder)
     with pytest.raises(RequestError, match="the function hash"):
-        translate("SELECT hash(form) FROM nodes")
+        translate(expanded("SELECT hash(form) FROM nodes"))
+
+
+def test_a_query_is_routed_by_its_tables_and_not_its_words(demo_export):
+    with open_exports(demo_export[1]) as exports:
+        query = "WITH nodes AS (FROM corpora WHERE corpus <> 'relations') SELECT corpus FROM nodes"
+        assert exports.column(query) == ["SUD_French-Demo"]
+        with pytest.raises(CorpusdbError, match="nodes does not exist"):
+            exports.rows("SELECT count(*) FROM tokens")
 
 
 def test_a_regex_that_only_java_would_accept_is_refused(db, demo_export):
@@ -60,9 +69,9 @@ def test_folders_that_are_no_export(db, demo_export, tmp_path):
 
 
 def test_options_that_need_spark(demo):
-    with pytest.raises(CorpusdbError, match="--master goes with --spark"):
+    with pytest.raises(CorpusdbError, match="`master` goes with `spark`"):
         demo.count(NOUNS, master="local[2]")
-    with pytest.raises(CorpusdbError, match="--sample goes with --spark"):
+    with pytest.raises(CorpusdbError, match="`sample` goes with `spark`"):
         demo.extract("subject-inversion", sample=10)
 
 

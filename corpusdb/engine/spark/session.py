@@ -4,6 +4,7 @@ import logging
 import os
 import shutil
 import signal
+import threading
 import uuid
 import warnings
 from collections.abc import Iterator
@@ -11,12 +12,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from corpusdb.cancellation import stoppable, turn
 from corpusdb.errors import CorpusdbError
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 DEFAULT_MASTER = "local[2]"
+_in_use = threading.RLock()
 
 # Java's regexes recurse at each repeat of a group, and a value can be a whole sentence.
 _STACK = "-Xss16m"
@@ -57,16 +60,29 @@ _READING = {
 @contextmanager
 def using(master: str | None) -> Iterator["SparkSession"]:
     """A session, left running and with its settings as they were."""
-    session = start(master)
+    # The settings are the session's, so one thread at a time may change and restore them.
+    with turn(_in_use), _prepared(start(master)) as session:
+        yield session
+
+
+@contextmanager
+def _prepared(session: "SparkSession") -> Iterator["SparkSession"]:
     before = session.conf.getAll
     if not hasattr(session, "sparkContext"):
         raise CorpusdbError("--spark needs a session with a master, not one of Spark Connect.")
     session.sparkContext.addJobTag(tag := f"corpusdb-{uuid.uuid4().hex}")
+
+    def stop() -> None:
+        # On Ctrl-C, this thread is in the middle of another call to Java.
+        asking = threading.Thread(target=session.sparkContext.cancelJobsWithTag, args=[tag])
+        asking.start()
+        asking.join(1)
+
     logging.getLogger().addFilter(_is_not_from_py4j)
     try:
         for name, value in _READING.items():
             session.conf.set(name, value)
-        with warnings.catch_warnings():
+        with stoppable(stop), warnings.catch_warnings():
             # Only Arrow tables pass between us.
             warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
             yield session

@@ -6,22 +6,22 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from sqlglot import exp, parse_one
+from sqlglot import exp
 
 from corpusdb.engine.connection import MEMORY
 from corpusdb.engine.spark import session
 from corpusdb.engine.spark.exports import LARGE_TABLES, Exports, Folders
 from corpusdb.engine.spark.functions import refusal
-from corpusdb.engine.spark.translate import translate
+from corpusdb.engine.spark.translate import expanded, tables_of, translate
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import Query, as_text
+from corpusdb.engine.text import Query
 
 if TYPE_CHECKING:
     import numpy as np
     import pyarrow as pa
     from pyspark.sql import DataFrame, SparkSession
 
-_ON_SPARK = {*LARGE_TABLES, "graph_edges"}
+_DISCOURSE = {"relations", "relation_attributes", "spans"}
 
 
 @contextmanager
@@ -55,6 +55,8 @@ class SparkStore(Store):
         }
         for table, records in small.items():
             self._keep(table, records)
+        # A query that strayed here must fail, and not count nothing.
+        self.execute(";".join(f"DROP TABLE {table}" for table in LARGE_TABLES))
 
     @cached_property
     def spark(self) -> "SparkSession":
@@ -68,14 +70,13 @@ class SparkStore(Store):
 
     def frame(self, query: Query) -> "DataFrame":
         """A query written for DuckDB, ready to run on Spark."""
-        query = as_text(query)
-        wanted = _tables(query)
-        if "graph_edges" in wanted:
-            wanted |= {"nodes", "enhanced_edges"}
-        wanted &= {*LARGE_TABLES, "corpora", *self._uploads} - self._views.keys()
+        return self._frame(expanded(query))
+
+    def _frame(self, tree: exp.Expr) -> "DataFrame":
+        wanted = _names_in(tree) & {*LARGE_TABLES, "corpora", *self._uploads} - self._views.keys()
         names = {table: _view_name(table) for table in wanted}
         # Whatever is refused is refused here, before Spark starts.
-        translated = translate(query, self._views | names)
+        translated = translate(tree, self._views | names)
         for table, name in names.items():
             if table in self._uploads:
                 self._show(self.spark.createDataFrame(_as_arrow(self._uploads[table])), name)
@@ -93,13 +94,17 @@ class SparkStore(Store):
         frame.createTempView(name)
         self._closing.callback(self.spark.catalog.dropTempView, name)
 
+    def execute(self, sql: Query) -> None:
+        """Spark is never written to."""
+        super().rows(sql)
+
     def rows(self, sql: Query) -> list[tuple[Any, ...]]:
-        if not _is_for_spark(as_text(sql)):
+        if _names_in(tree := expanded(sql)).isdisjoint(LARGE_TABLES):
             return super().rows(sql)
-        return [tuple(row) for row in self.frame(sql).collect()]
+        return [tuple(row) for row in self._frame(tree).collect()]
 
     def explain(self, query: exp.Expr) -> str:
-        return translate(query.sql("duckdb"), pretty=True)
+        return translate(expanded(query), pretty=True)
 
     def arrays_of(self, frame: "DataFrame", order: list[str]) -> "dict[str, np.ndarray]":
         with super().registered("fetched", frame.toArrow()):
@@ -142,14 +147,8 @@ def _view_name(table: str) -> str:
     return f"corpusdb_{table}_{uuid.uuid4().hex[:12]}"
 
 
-def _tables(query: str) -> set[str]:
-    return {table.name for table in parse_one(query, dialect="duckdb").find_all(exp.Table)}
-
-
-def _is_for_spark(query: str) -> bool:
-    if not any(table in query for table in (*_ON_SPARK, "relation")):
-        return False
-    tables = _tables(query)
-    if tables & {"relations", "relation_attributes"}:
+def _names_in(tree: exp.Expr) -> set[str]:
+    names = {table.name for table in tables_of(tree)}
+    if names & _DISCOURSE:
         raise refusal("a relation scope, as an export holds no discourse relations")
-    return bool(tables & _ON_SPARK)
+    return names

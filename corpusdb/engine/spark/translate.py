@@ -1,18 +1,17 @@
 """From a query for DuckDB to the same query for Spark."""
 
-import re
 from collections.abc import Mapping
 from functools import cache
 
 from sqlglot import ErrorLevel, exp, parse_one
+from sqlglot.dialects.duckdb import DuckDB
 
+from corpusdb.engine.schema import definitions
 from corpusdb.engine.spark.functions import is_double, mend, refusal
-from corpusdb.engine.text import script
+from corpusdb.engine.text import Query
 from corpusdb.request import build as sql
 
-_MACRO = re.compile(r"^CREATE MACRO (\w+)\((.*?)\) AS\s(.*?);$", re.MULTILINE | re.DOTALL)
-_VIEW = re.compile(r"^CREATE VIEW (\w+) AS\s(.*?);$", re.MULTILINE | re.DOTALL)
-
+_VIEWS = {"graph_edges"}
 _EDGES_BY_SENTENCE = """
 SELECT sentence, top, unnest(reached) AS node
 FROM (SELECT sentence, node AS top FROM nodes) AS tops
@@ -31,17 +30,36 @@ _REACHED = """if(links IS NULL, array(top), aggregate(
     state -> array_union(state[0], state[1])))"""
 
 
-def translate(query: str, views: Mapping[str, str] | None = None, *, pretty: bool = False) -> str:
-    r"""`views` gives Spark's name for each table.
-
-    >>> print(translate("SELECT feature(feats, 'Case'), l[1] FROM nodes"))  # doctest: +ELLIPSIS
-    SELECT NULLIF(REGEXP_EXTRACT(feats, '(?:\\A|...', 1), ''), TRY_ELEMENT_AT(l, 1) FROM nodes
-    """
-    tree = parse_one(query, dialect="duckdb")
+def expanded(query: Query) -> exp.Expr:
+    """A tree of our own, with the schema's views and macros in the place of their names."""
+    tree = parse_one(query, dialect="duckdb") if isinstance(query, str) else query.copy()
     for clause in list(tree.find_all(exp.With)):
         if clause.recursive:
             _close_paths(clause)
-    _expand(tree)
+    for table in tables_of(tree):
+        # The other views are over tables that no export holds.
+        if view := _defined("VIEW", table.name) if table.name in _VIEWS else None:
+            alias = table.args["alias"].this if table.alias else table.name
+            table.replace(sql.source(view.expression.copy(), alias))
+    for call in reversed(list(tree.find_all(exp.Anonymous))):
+        call.replace(_resolved(call))
+    return tree
+
+
+def tables_of(tree: exp.Expr) -> list[exp.Table]:
+    own = {cte.alias for cte in tree.find_all(exp.CTE)}
+    return [table for table in tree.find_all(exp.Table) if table.name and table.name not in own]
+
+
+def translate(
+    tree: exp.Expr, views: Mapping[str, str] | None = None, *, pretty: bool = False
+) -> str:
+    r"""This uses up an `expanded` tree. `views` gives Spark's name for each table.
+
+    >>> tree = expanded("SELECT feature(feats, 'Case'), l[1] FROM nodes")
+    >>> print(translate(tree))  # doctest: +ELLIPSIS
+    SELECT NULLIF(REGEXP_EXTRACT(feats, '(?:\\A|...', 1), ''), TRY_ELEMENT_AT(l, 1) FROM nodes
+    """
     for select in list(tree.find_all(exp.Select)):
         _order_joins(select)
         _correlate_nearby(select)
@@ -49,12 +67,10 @@ def translate(query: str, views: Mapping[str, str] | None = None, *, pretty: boo
         _group_afterwards(select)
     for cast in tree.find_all(exp.Cast):
         cast.this.meta["is_double"] = is_double(cast.this)
-    own = set()
     for cte in tree.find_all(exp.CTE):
         cte.set("materialized", None)
-        own.add(cte.alias)
-    for table in tree.find_all(exp.Table):
-        if views and table.name in views.keys() - own:
+    for table in tables_of(tree):
+        if views and table.name in views:
             table.set("alias", table.args.get("alias") or exp.TableAlias(this=table.this))
             table.set("this", exp.to_identifier(views[table.name]))
     for node in reversed(list(tree.walk())):
@@ -64,27 +80,23 @@ def translate(query: str, views: Mapping[str, str] | None = None, *, pretty: boo
 
 
 @cache
-def _definitions() -> tuple[dict[str, tuple[list[str], str]], dict[str, str]]:
-    found = _MACRO.findall(script("schema/05_macros.sql"))
-    macros = {name: (parameters.split(", "), body) for name, parameters, body in found}
-    return macros, dict(_VIEW.findall(script("schema/10_corpora.sql")))
+def _defined(kind: str, name: str) -> exp.Expr | None:
+    texts = (d.text for d in definitions() if (d.verb, d.kind, d.name) == ("CREATE", kind, name))
+    return next((parse_one(text, dialect="duckdb") for text in texts), None)
 
 
-def _expand(tree: exp.Expr) -> None:
-    """Put the schema's views and macros in the place of their names."""
-    macros, views = _definitions()
-    for table in list(tree.find_all(exp.Table)):
-        if table.name in views:
-            body = parse_one(views[table.name], dialect="duckdb")
-            table.replace(sql.source(body, table.args["alias"].this if table.alias else table.name))
-    for call in reversed(list(tree.find_all(exp.Anonymous))):
-        if call.name.lower() in macros:
-            parameters, text = macros[call.name.lower()]
-            arguments = dict(zip(parameters, call.expressions, strict=True))
-            body = exp.Paren(this=parse_one(text, dialect="duckdb"))
-            for column in list(body.find_all(exp.Column)):
-                column.replace(arguments[column.name].copy())
-            call.replace(body if isinstance(body.this, exp.Binary) else body.this)
+def _resolved(call: exp.Anonymous) -> exp.Expr:
+    """A call by name, as a macro's body or as sqlglot's node for that function."""
+    if macro := _defined("MACRO", call.name.lower()):
+        names = [parameter.name for parameter in macro.this.expressions]
+        arguments = dict(zip(names, call.expressions, strict=True))
+        body = exp.Paren(this=macro.expression.copy())
+        for column in list(body.find_all(exp.Column)):
+            column.replace(arguments[column.name].copy())
+        return body if isinstance(body.this, exp.Binary) else body.this
+    if call.name.upper() in DuckDB.parser_class.FUNCTIONS:
+        return exp.func(call.name, *call.expressions, dialect="duckdb", copy=False)
+    return call
 
 
 def _close_paths(clause: exp.With) -> None:
