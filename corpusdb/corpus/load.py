@@ -182,5 +182,7 @@ def _write(
     store.execute(script("inventory.sql", corpus=files.name, corpus_id=treebank.id))
     notes = discourse.load_relations(store, files.name, files.discourse, options.skip_bad)
     if not language:
-        notes.append(f"{files.name}: its language is not known. Loading with --language gives it.")
+        notes.append(
+            f"{files.name}: its language is not known. Load with --language and --replace."
+        )
     return treebank.remarks() + notes

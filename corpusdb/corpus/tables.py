@@ -103,7 +103,7 @@ def _language_codes(
     columns: Mapping[str, list[str | None]], languages: Collection[str]
 ) -> list[str | None]:
     """For each row, if any column names languages. The one with most of `languages` leads."""
-    options = []
+    options: list[list[str | None]] = []
     for key in (key for key in KEYS if key in columns):
         cells = [cell or "" for cell in columns[key]]
         codes = [cell if cell in languages else language_code(cell) for cell in cells]

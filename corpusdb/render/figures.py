@@ -18,6 +18,7 @@ INK, GREY, FAINT = "#22303c", "#6b7782", "#e3e6e8"
 TEAL, ORANGE = "#0f7b8a", "#d2601a"
 PALETTE = (TEAL, ORANGE, "#6a51a3", "#4d8f2f", "#c2417d", "#b08900", "#3465c0", "#7a5040")
 FORMATS = ("svg", "png", "pdf")
+_MOST_PIXELS = 50_000_000
 _DRAWING = threading.RLock()
 _FONT = "DejaVu Sans"
 _STYLE: Any = {
@@ -70,10 +71,11 @@ class Plot:
         options: dict[str, Any] = {"bbox_inches": "tight"} if self._crop else {}
         if format == "svg":
             options["metadata"] = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        dpi = min(200, (_MOST_PIXELS / self.figure.get_size_inches().prod()) ** 0.5)
         with styled({"svg.hashsalt": salt}), io.BytesIO() as stream:
             if format != "svg":
                 _choose_fonts(self.figure)
-            self.figure.savefig(stream, format=format, dpi=200, **options)
+            self.figure.savefig(stream, format=format, dpi=dpi, **options)
             return stream.getvalue()
 
     def _repr_svg_(self) -> str:
