@@ -1,6 +1,7 @@
 """Click commands, built from the declarations when they are first looked at."""
 
 import sys
+from collections.abc import Container
 from functools import cached_property
 from typing import Any
 
@@ -37,8 +38,7 @@ class Declared(Documented):
         self.help = self.command.help
         self.epilog = "".join(f"\n  {example}" for example in self.command.examples)
         self.params = [made for each in self._offered for made in _click_parameters(each)]
-        if "output" not in self.command.parameters:
-            self.params += printing_options(has_replace="replace" in self.command.parameters)
+        self.params += printing_options(self.command.parameters)
         return getattr(self, name)
 
     def invoke(self, ctx: click.Context) -> None:
@@ -63,20 +63,19 @@ def declared(group: str = "") -> dict[str, click.Command]:
     return {str(command.name): command for command in found}
 
 
-def printing_options(*, has_replace: bool = False) -> list[click.Parameter]:
-    """Where a command has a --replace of its own, that is about the database."""
-    overwrite = [*["--replace"] * (not has_replace), "--overwrite", "print_overwrite"]
-    return [
-        click.Option(
-            ["--format", "print_format"], type=click.Choice(FORMATS), help="Default: table."
-        ),
-        click.Option(
-            ["--output", "-o", "print_file"],
-            metavar="FILE",
-            help="Write the rows to a .xlsx, .csv, .tsv, .json or .txt file.",
-        ),
-        click.Option(overwrite, is_flag=True, help="Overwrite that file."),
-    ]
+def printing_options(taken: Container[str] = ()) -> list[click.Parameter]:
+    """Those whose names a command has not taken. Its own --replace is about the database."""
+    format = click.Option(
+        ["--format", "print_format"], type=click.Choice(FORMATS), help="Default: table."
+    )
+    file = click.Option(
+        ["--output", "-o", "print_file"],
+        metavar="FILE",
+        help="Write the rows to a .xlsx, .csv, .tsv, .json or .txt file.",
+    )
+    spellings = [*["--replace"] * ("replace" not in taken), "--overwrite", "print_overwrite"]
+    overwrite = click.Option(spellings, is_flag=True, help="Overwrite that file.")
+    return [*[format] * ("format" not in taken), *[file, overwrite] * ("output" not in taken)]
 
 
 def _click_parameters(parameter: Parameter) -> list[click.Parameter]:

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import KW_ONLY, dataclass
 from inspect import Parameter as Signed
 from itertools import chain, islice
-from numbers import Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NoReturn, Union, get_args, get_origin
 
@@ -131,7 +130,11 @@ class Parameter:
                 self._refuse("takes True or False", value)
             return bool(value)
         wanted = "a whole number" if self.kind is int else "a number"
-        if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < math.inf:
+        if (
+            isinstance(value, bool)
+            or not isinstance(value, int | float)
+            or not abs(value) < math.inf
+        ):
             self._refuse(f"takes {wanted}", value)
         if self.kind is int and value % 1:
             self._refuse(f"takes {wanted}", value)

@@ -122,6 +122,11 @@ def echo(store, word: str, *, times: int = 1, where: Where) -> Result:
     assert "hahadev" in printed("-c", call + "print(db.echo('ha', times=2, split='dev'))")
 
 
+def test_a_command_that_writes_a_file_reports_it_in_any_format(run, file):
+    done = run("plot", "tree", "--request", "pattern { X [upos=ADJ] }", "--format", "json")
+    assert json.loads(done.stdout) == [{"plot": "tree", "file": "tree.svg"}]
+
+
 def test_any_rows_go_to_a_workbook(run, file, tmp_path):
     query = "select '=1+1' as form, 2 as n"
     assert not run("sql", query, "-o", "rows.xlsx").stdout

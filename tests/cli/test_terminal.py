@@ -177,7 +177,7 @@ def test_tokens_stay_text(terminal):
 
 @pytest.mark.parametrize("command", ["count", "find", "sql"])
 def test_ctrl_c_stops_a_long_command(terminal, command):
-    nodes = "; ".join(f"{name} []" for name in "ABCDEFGHIJK")
+    nodes = "; ".join(f"{name} []" for name in "ABCDEFG")
     request = ENDLESS if command == "sql" else f"pattern {{ {nodes} }}"
     program = terminal(command, request, *["--limit=1"] * (command == "find"))
     time.sleep(2)
