@@ -2,57 +2,78 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Annotated
 
 from corpusdb.analyses.typology import layout
-from corpusdb.analyses.typology.joining import column_named, pool, read_facts
-from corpusdb.analyses.typology.measures import Record, Studies, measure
-from corpusdb.engine.corpora import Names
+from corpusdb.analyses.typology.joining import column_named, joined_to, pool
+from corpusdb.analyses.typology.measures import Measurement, measure
+from corpusdb.analyses.typology.recount import Recount, recount, store_counts
+from corpusdb.commands import Files, Names, Option, Where, command
 from corpusdb.engine.store import Store
-from corpusdb.errors import CorpusdbError
+from corpusdb.errors import CorpusdbError, RequestError
 from corpusdb.progress import progress
+from corpusdb.query.question import parse_any_key
 from corpusdb.query.selection import Selection, select
 from corpusdb.result import Result
 from corpusdb.rules.catalog import find_studies, study_names
-from corpusdb.rules.rules import find_runs
+from corpusdb.rules.runs.records import Run, find_runs, stored_names
 from corpusdb.rules.study import Study, for_both
 
 MIN_COUNT = 10
+_OF_A_CORPUS = ("corpus", "language", "scheme")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Comparison:
-    """Records, with the columns that name a corpus or a pool and those that were joined."""
+    measurements: Sequence[Measurement]
+    keys: Sequence[str]
+    """The columns that name a corpus or a pool."""
+    joined: Sequence[str]
+    notes: Sequence[str]
 
-    records: list[Record]
-    keys: list[str] = field(default_factory=lambda: ["corpus", "language", "scheme"])
-    joined: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
-
+@command(writes=True)
 def compare(
     store: Store,
-    /,
-    study: Studies = None,
+    study: Annotated[Files, "A catalog name, a glob, a YAML file or a stored study."] = None,
     *,
-    scope: str | None = None,
-    conclusion: str | None = None,
-    name: str | None = None,
-    rules: bool = False,
-    source: Names = None,
-    join: Studies = None,
-    by: str | None = None,
-    wide: bool = False,
-    distances: bool = False,
-    clusters: int | bool = 0,
-    min_count: int = MIN_COUNT,
-    all: bool = False,
-    **where: Any,
+    scope: Annotated[str | None, Option("S", "A Grew request.")] = None,
+    conclusion: Annotated[
+        str | None, Option("Q", "Clauses, or a key such as Y.Case or S#V#O.")
+    ] = None,
+    name: Annotated[str | None, "What to call that measure."] = None,
+    where: Where,
+    rules: Annotated[
+        bool, "Recount the study's stored rules on the other corpora, and store that."
+    ] = False,
+    source: Annotated[
+        Names, Option("NAME", "With --rules, only those learned from this corpus.")
+    ] = None,
+    join: Annotated[Files, Option("TABLE", "A loaded table, or a file, to join by language.")] = (),
+    by: Annotated[
+        str | None,
+        Option("COLUMN", "Pool by language or a joined column, or split by a key such as e.1."),
+    ] = None,
+    wide: Annotated[bool, "A column per measure; with --rules or --distances, per corpus."] = False,
+    distances: Annotated[bool, "Give the distance between each two corpora."] = False,
+    cluster: Annotated[bool, "Cluster the corpora by those distances."] = False,
+    clusters: Annotated[int | None, Option("K", "The same, into K groups.", least=1)] = None,
+    min_count: Annotated[
+        int, Option("N", "Fewest occurrences for a share to enter a distance.", least=1)
+    ] = MIN_COUNT,
+    all: Annotated[bool, "With --rules, show every rule, not only the outline."] = False,
 ) -> Result:
-    """Measure studies on every corpus, each in its own scheme, or recount their stored `rules`.
+    """Measure studies on every corpus, each in its own scheme, or recount their rules.
 
-    `study` takes catalog names, globs and YAML files, and defaults to the whole catalog.
+    With no STUDY, the whole catalog is measured.
+
+    Examples:
+      corpusdb compare subject-order object-order --wide
+      corpusdb compare object-order --join wals.csv
+      corpusdb compare '*-order' --by language --cluster
+      corpusdb compare subject-inversion --rules
     """
     if bool(scope) != bool(conclusion):
         raise CorpusdbError("Give both --scope and --conclusion.")
@@ -60,15 +81,14 @@ def compare(
         raise CorpusdbError("--rules recounts stored rules by corpus: it takes no --scope or --by.")
     if source and not rules:
         raise CorpusdbError("--source chooses whose rules --rules recounts.")
-    if distances and clusters:
+    if distances and (cluster or clusters):
         raise CorpusdbError("Choose --distances or --clusters.")
-    if clusters < 0 or min_count < 1:
-        raise CorpusdbError("--clusters and --min-count must be 1 or more.")
-    with store.reading(writable=rules and store.can_write):
-        selection = select(store, **where)
+    with store.reading():
+        selection = select(store, where)
         if rules:
-            found = compare_rules(store, stored_runs(store, study, source), selection)
-            _join(store, found, join, [])
+            recounts, said = compare_rules(store, _stored_runs(store, study, source), selection)
+            recounts, joined, notes = joined_to(store, recounts, join, [])
+            found = Comparison([], _OF_A_CORPUS, joined, [said, *notes])
         else:
             studies = find_studies(store, study) if study or not scope else []
             if scope and conclusion:
@@ -78,20 +98,22 @@ def compare(
             if len({each.name for each in studies}) < len(studies):
                 raise CorpusdbError(f"Two studies are called {studies[-1].name}. Choose a --name.")
             found = compare_measures(store, studies, selection, join, by)
-    if distances or clusters:
+    if distances or cluster or clusters:
         from corpusdb.analyses.typology.distances import Profiles, cluster_rows, distance_rows
 
-        keys = found.keys + found.joined
+        keys = [*found.keys, *found.joined]
         if rules:
-            profiles = Profiles.of_rules(found.records, keys)
+            profiles = Profiles.of_rules(recounts, keys)
         else:
-            profiles = Profiles.of_measures(found.records, keys, min_count)
-        rows = cluster_rows(profiles, clusters) if clusters else distance_rows(profiles, wide)
+            profiles = Profiles.of_measures(found.measurements, keys, min_count)
+        rows = distance_rows(profiles, wide) if distances else cluster_rows(profiles, clusters)
     elif rules:
-        rows = layout.recount_rows(found.records, found.joined, wide, all)
+        rows = layout.recount_rows(store, recounts, found.joined, wide, all)
+    elif wide:
+        rows = layout.wide_measure_rows(found.measurements, found.keys, found.joined)
     else:
-        lay_out = layout.wide_measure_rows if wide else layout.measure_rows
-        rows = lay_out(found.records, found.keys, found.joined)
+        keys = [by, *found.keys] if by and _is_key(by) else list(found.keys)
+        rows = layout.measure_rows(store, found.measurements, keys, found.joined)
     rows.notes += found.notes
     return rows
 
@@ -100,27 +122,53 @@ def compare_measures(
     store: Store,
     studies: Sequence[Study],
     selection: Selection,
-    join: Studies = None,
+    join: Files = None,
     by: str | None = None,
 ) -> Comparison:
-    found = Comparison([])
+    key, column = (by, None) if by and _is_key(by) else (None, by)
+    found: list[Measurement] = []
     with progress("Comparing", len(studies)) as advance:
         for study in studies:
-            found.records += measure(store, study, selection)
+            found += measure(store, study, selection, key)
             advance()
-    _join(store, found, join, [study.wals for study in studies if study.wals], by)
-    if by:
-        by = column_named(by, ["language", *found.joined])
-        found.records, notes = pool(found.records, by)
-        found.notes += notes
-        found.keys, found.joined = [by, "scheme"], found.joined * (by == "language")
-    elif len({corpus.scheme for corpus in selection.corpora}) > 1:
-        found.notes.append("Each corpus is counted in its own scheme. UD and SUD can differ.")
-    return found
+    features = [*(study.wals for study in studies), column]
+    found, joined, notes = joined_to(store, found, join, list(filter(None, features)))
+    if column:
+        column = column_named(column, ["language", *joined])
+        found, said = pool(found, column)
+        return Comparison(found, [column, "scheme"], joined * (column == "language"), notes + said)
+    if len({corpus.scheme for corpus in selection.corpora}) > 1:
+        notes.append("Each corpus is counted in its own scheme. UD and SUD can differ.")
+    return Comparison(found, _OF_A_CORPUS, joined, notes)
 
 
-def stored_runs(store: Store, study: Studies, source: Names) -> list[Record]:
-    stored = store.column("SELECT DISTINCT study FROM runs ORDER BY study")
+def compare_rules(
+    store: Store, runs: Sequence[Run], selection: Selection
+) -> tuple[list[Recount], str]:
+    """Recount the rules of these runs, store the counts if they are of whole corpora, and say."""
+    if selection.enhanced and not all(run.enhanced for run in runs):
+        raise CorpusdbError("Rules are recounted on the graph that they were learned on.")
+    found = recount(store, runs, selection)
+    if not found:
+        raise CorpusdbError(f"{runs[0].study} has no rule to recount.")
+    if all(each.is_source for each in found):
+        raise CorpusdbError("There is no other corpus to recount the rules on.")
+    if selection.subcorpus or not store.can_write:
+        why = "are of parts of corpora" if selection.subcorpus else "come from a read-only file"
+        return found, f"These counts {why}, and are not stored."
+    store_counts(store, found)
+    return found, "Stored in the table rule_counts."
+
+
+def _is_key(by: str) -> bool:
+    """Rather than a column, which may be called `WALS 83A` or `Area (km2)`."""
+    with suppress(RequestError):
+        return bool(parse_any_key(by))
+    return False
+
+
+def _stored_runs(store: Store, study: Files, source: Names) -> list[Run]:
+    stored = stored_names(store)
     names: list[str | None] = [
         name if name in stored or not os.path.isfile(name) else find_studies(store, name)[0].name
         for name in study_names(study, stored)
@@ -129,47 +177,3 @@ def stored_runs(store: Store, study: Studies, source: Names) -> list[Record]:
     if not runs:
         raise CorpusdbError("No rules are stored; `corpusdb extract` learns them.")
     return runs
-
-
-def compare_rules(store: Store, runs: Sequence[Record], selection: Selection) -> Comparison:
-    """Recount the rules of these runs, and store the counts if they are of whole corpora."""
-    from corpusdb.analyses.typology.recount import recount, store_counts
-
-    if selection.enhanced:
-        raise CorpusdbError("Rules are learned on the basic tree, and recounted on it.")
-    found = Comparison(recount(store, runs, selection))
-    if not found.records:
-        raise CorpusdbError(f"{runs[0]['study']} has no rule to recount.")
-    if all(record["is_source"] for record in found.records):
-        raise CorpusdbError("There is no other corpus to recount the rules on.")
-    if selection.subcorpus or not store.can_write:
-        why = "are of parts of corpora" if selection.subcorpus else "come from a read-only file"
-        found.notes.append(f"These counts {why}, and are not stored.")
-    else:
-        store_counts(store, found.records)
-        found.notes.append("Stored in the table rule_counts.")
-    return found
-
-
-def _join(
-    store: Store, found: Comparison, tables: Studies, features: list[str], by: str | None = None
-) -> None:
-    if not tables:
-        return
-    languages = {record["language"] for record in found.records} - {None}
-    facts = read_facts(store, study_names(tables, []), languages, [*features, *filter(None, [by])])
-    found.joined = list(facts)
-    codes = {language: language for language in languages}
-    if unlisted := [x for x in languages if not any(x in values for values in facts.values())]:
-        from corpusdb.formats.languages import language_code
-
-        # A corpus may have been loaded with `--language fra`.
-        codes |= {language: language_code(language) for language in unlisted}
-    absent = set()
-    for record in found.records:
-        code = codes.get(record["language"])
-        record |= {column: values.get(code or "") for column, values in facts.items()}
-        if not any(record[column] is not None for column in facts):
-            absent.add(record["language"] or f"{record['corpus']} (no language)")
-    if absent:
-        found.notes.append(f"Nothing to join for {', '.join(sorted(absent))}.")

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 from corpusdb.commands import Explain, Option, Spark, Where, command
 from corpusdb.engine.store import Store
-from corpusdb.learn.statistics import rule_statistics, wilson
+from corpusdb.learn.statistics import rule_statistics
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import parse_conclusion
 from corpusdb.query.selection import explained, reading_from
-from corpusdb.query.tally import Counts, Tallying
+from corpusdb.query.tally import Counts, Share, Tallying
 from corpusdb.request.parser import parse_condition, parse_request
 from corpusdb.request.syntax import Whether
 from corpusdb.result import Kind, Result
@@ -51,11 +51,11 @@ def stats(
         whole, under = tallies[corpus.id]
         for value in sorted(values) if whole.n and values else [None]:
             counts = whole.counts(under, value)
-            share = [counts.n_sq / whole.n if whole.n else None, *wilson(counts.n_sq, whole.n)]
+            share = Share(counts.n_s, counts.n_sq)
             records.append(
                 {"corpus": corpus.name, **({"value": value} if question.is_categorical else {})}
                 | counts._asdict()
-                | dict(zip(_SHARE, share, strict=True))
+                | {name: getattr(share, name) for name in _SHARE}
                 | rule_statistics(*counts)
             )
 
@@ -70,12 +70,6 @@ def stats(
     summary = Result.of(records, shown, kinds=_KINDS, missing="no data")
     columns = [name for name in records[0] if name not in ("p_adjusted", "significant")]
     return Result.of(records, columns, summary=summary, behind=behind)
-
-
-def shares(n_s: int, n_sq: int) -> dict[str, Any]:
-    low, high = wilson(n_sq, n_s)
-    share = n_sq / n_s if n_s else None
-    return {"n_s": n_s, "n_sq": n_sq, "share": share, "share_low": low, "share_high": high}
 
 
 def warn_of_gaps(store: Store, selection: Any, scope: Any, conclusion: Any) -> None:

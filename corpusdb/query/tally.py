@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlglot import exp
 
+from corpusdb.learn.statistics import wilson
 from corpusdb.query.question import Question
 from corpusdb.request import build as sql
 from corpusdb.request.compiler import MAX_CLAUSES, Match
@@ -22,6 +23,26 @@ class Counts(NamedTuple):
     n_sq: int
     n_sp: int
     n_spq: int
+
+
+@dataclass(frozen=True)
+class Share:
+    """Q's share of a scope, with its 95% interval. An empty scope has none."""
+
+    n_s: int
+    n_sq: int
+
+    @property
+    def share(self) -> float | None:
+        return self.n_sq / self.n_s if self.n_s else None
+
+    @property
+    def share_low(self) -> float | None:
+        return wilson(self.n_sq, self.n_s)[0]
+
+    @property
+    def share_high(self) -> float | None:
+        return wilson(self.n_sq, self.n_s)[1]
 
 
 @dataclass

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from corpusdb.analyses.typology.joining import pool
-from corpusdb.analyses.typology.measures import Record, measure_name
+from corpusdb.analyses.typology.measures import Measurement
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats.languages import language_name
 from corpusdb.render import figures
 from corpusdb.render.figures import GREY, INK, PALETTE, Plot, clipped, drawing, in_percent
 from corpusdb.render.trees import text_width
+from corpusdb.rules.runs.records import Rule, Run
 
 if TYPE_CHECKING:
     from corpusdb.analyses.typology.distances import Profiles
@@ -34,22 +36,26 @@ _SIDE = 5.2 * 72
 Frame = tuple[float, float, float, float]
 
 
-def by_language(records: Sequence[Record]) -> list[Record]:
+def by_language(records: Sequence[Measurement]) -> list[Measurement]:
     """Pooled within a language and a scheme, under `label`. One language is left as corpora."""
-    languages = {record["language"] for record in records}
+    languages = {record.language for record in records}
     if len(languages) < 2:
-        return [record | {"label": record["corpus"]} for record in records]
+        return [_labelled(record, record.corpus) for record in records]
     names = {code: language_name(code) for code in languages if code}
-    labelled = [r | {"label": names.get(r["language"], r["corpus"])} for r in records]
+    labelled = [_labelled(r, names.get(r.language or "", r.corpus)) for r in records]
     return pool(labelled, "label")[0]
 
 
-def shares_plot(records: Sequence[Record], title: str) -> Plot:
+def _labelled(record: Measurement, label: str) -> Measurement:
+    return replace(record, facts={**record.facts, "label": label})
+
+
+def shares_plot(records: Sequence[Measurement], title: str) -> Plot:
     """One measure in each corpus, with its interval."""
     records = sorted(records, key=lambda r: (r["share"] is None, -(r["share"] or 0)))
     with drawing(3.8, 0.19 * len(records) + 0.2) as axes:
         for scheme, colour in zip(MARKERS, PALETTE, strict=False):
-            some = [(y, r) for y, r in enumerate(records) if r["scheme"] == scheme and r["n_s"]]
+            some = [(y, r) for y, r in enumerate(records) if r.scheme == scheme and r.n_s]
             if some:
                 ys = [y for y, _ in some]
                 low, share, high = (
@@ -59,27 +65,27 @@ def shares_plot(records: Sequence[Record], title: str) -> Plot:
                 style = {"color": colour, "markersize": 4, "label": scheme.upper()}
                 axes.plot(share, ys, MARKERS[scheme], **style)
         for y, record in enumerate(records):
-            size = f"n = {record['n_s']:,}" if record["n_s"] else "no data"
+            size = f"n = {record.n_s:,}" if record.n_s else "no data"
             axes.text(1.06, y, size, color=GREY, size=7.5, va="center")
-        axes.set_yticks(range(len(records)), [clipped(r["corpus"], 36) for r in records], color=INK)
+        axes.set_yticks(range(len(records)), [clipped(r.corpus, 36) for r in records], color=INK)
         in_percent(axes.xaxis)
         axes.set(ylim=(len(records) - 0.4, -0.6), xlabel=title)
-        if any(record["n_s"] for record in records):
+        if any(record.n_s for record in records):
             axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
     return Plot(axes.figure)
 
 
 def scatter_plot(
-    records: Sequence[Record], titles: dict[str, str], colour_by: str | None = None
+    records: Sequence[Measurement], titles: dict[str, str], colour_by: str | None = None
 ) -> Plot:
     """Labelled points on the two measures that `titles` names, with their intervals."""
     x_name, y_name = titles
-    points: dict[tuple[str, str], dict[str, Record]] = {}
+    points: dict[tuple[str, str], dict[str, Measurement]] = {}
     for record in records:
-        points.setdefault((record["label"], record["scheme"]), {})[measure_name(record)] = record
+        points.setdefault((record["label"], record.scheme), {})[record.name] = record
     pairs = [(p[x_name], p[y_name]) for p in points.values()]
-    absent = [x["label"] for x, y in pairs if not (x["n_s"] and y["n_s"])]
-    pairs = [(x, y) for x, y in pairs if x["n_s"] and y["n_s"]]
+    absent = [x["label"] for x, y in pairs if not (x.n_s and y.n_s)]
+    pairs = [(x, y) for x, y in pairs if x.n_s and y.n_s]
     groups = sorted({_group(x, colour_by) for x, _ in pairs}, reverse=not colour_by)
     with drawing(_SIDE / 72, _SIDE / 72) as axes:
         from matplotlib import colormaps
@@ -95,7 +101,7 @@ def scatter_plot(
             cross = [x["share_low"], x["share_high"], math.nan, at[0], at[0]]
             down = [at[1], at[1], math.nan, y["share_low"], y["share_high"]]
             axes.plot(cross, down, color=colour, linewidth=0.8, alpha=0.35)
-            axes.plot(*at, MARKERS[x["scheme"]], color=colour, ms=5.5, mec="white", mew=0.5)
+            axes.plot(*at, MARKERS[x.scheme], color=colour, ms=5.5, mec="white", mew=0.5)
             label = clipped(x["label"], 24)
             if offset := _free_place(spot, text_width(label, 8), taken):
                 line = {"arrowstyle": "-", "color": "#b6bdc3", "lw": 0.5, "shrinkA": 0}
@@ -113,7 +119,7 @@ def scatter_plot(
         for group in groups:
             marker = "s" if colour_by else MARKERS[group.lower()]
             axes.plot([], [], marker, color=colours[group], ms=5, label=clipped(group, 30))
-        for scheme in sorted({x["scheme"] for x, _ in pairs}) if colour_by else ():
+        for scheme in sorted({x.scheme for x, _ in pairs}) if colour_by else ():
             axes.plot([], [], MARKERS[scheme], color=GREY, ms=5, label=scheme.upper())
         if groups:
             where = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
@@ -124,20 +130,20 @@ def scatter_plot(
     return Plot(axes.figure)
 
 
-def heat_map(store: Store, run: Record, rules: Sequence[Record]) -> Plot | None:
+def heat_map(store: Store, run: Run, rules: Sequence[Rule]) -> Plot | None:
     """Rules by corpora, from the stored recounts: the verdict, and the precision in percent."""
     from matplotlib.collections import PolyCollection
     from matplotlib.patches import Patch
 
     counts = store.records(
-        f"""SELECT r.* FROM rule_counts AS r JOIN corpora USING (corpus) WHERE run = {run["run"]}
+        f"""SELECT r.* FROM rule_counts AS r JOIN corpora USING (corpus) WHERE run = {run.run}
             ORDER BY same_scheme DESC, language, corpus"""
     )
     if not counts:
         return None
-    counts = [rule | {"verdict": "source"} for rule in rules] + counts
+    counts = [vars(rule) | {"verdict": "source"} for rule in rules] + counts
     xs = {name: x for x, name in enumerate(dict.fromkeys(cell["corpus"] for cell in counts))}
-    ys = {rule["rank"]: y for y, rule in enumerate(rules)}
+    ys = {rule.rank: y for y, rule in enumerate(rules)}
     cells = [(xs[cell["corpus"]], ys[cell["rank"]], cell) for cell in counts if cell["rank"] in ys]
     with drawing(0.3 * len(xs), 0.27 * len(ys)) as axes:
         squares = [[(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)] for x, y, _ in cells]
@@ -148,7 +154,7 @@ def heat_map(store: Store, run: Record, rules: Sequence[Record]) -> Plot | None:
             text = _in_cell(cell["precision"]) if ink else _SIGNS.get(cell["verdict"], "")
             style = {"size": 7.5, "ha": "center", "va": "center", "in_layout": False}
             axes.text(x + 0.5, y + 0.53, text, color=ink or "#aab2b9", **style)
-        names = [f"{r['rank']}. {clipped(r['pattern'], 46)} → {r['direction']}" for r in rules]
+        names = [f"{r.rank}. {clipped(r.pattern, 46)} → {r.direction}" for r in rules]
         axes.set_yticks([y + 0.5 for y in ys.values()], names, color=INK, size=8.5)
         axes.xaxis.tick_top()
         slant = {"rotation": 50, "ha": "left", "rotation_mode": "anchor", "size": 8}
@@ -187,11 +193,12 @@ def cluster_plot(profiles: "Profiles") -> Plot:
     return Plot(axes.figure)
 
 
-def first_measures(records: Sequence[Record], titles: dict[str, str], count: int) -> dict[str, str]:
+def first_measures(
+    records: Sequence[Measurement], titles: dict[str, str], count: int
+) -> dict[str, str]:
     """The first measures by name, each with a title for its axis."""
     found = {
-        measure_name(r): titles[r["study"]] + ("" if r["value"] is None else f" = {r['value']}")
-        for r in records
+        r.name: titles[r.study] + ("" if r.value is None else f" = {r.value}") for r in records
     }
     if len(found) < count:
         raise CorpusdbError(f"This plot needs {count} measures. Name {count} studies.")
@@ -206,9 +213,9 @@ def _in_cell(share: float) -> str:
     return "<1" if 0 < share < 0.01 else ">99" if 0.99 < share < 1 else f"{100 * share:.0f}"
 
 
-def _group(record: Record, colour_by: str | None) -> str:
+def _group(record: Measurement, colour_by: str | None) -> str:
     if not colour_by:
-        return record["scheme"].upper()
+        return record.scheme.upper()
     return "unknown" if record[colour_by] is None else str(record[colour_by])
 
 

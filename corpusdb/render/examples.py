@@ -3,14 +3,17 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from corpusdb.analyses.typology.measures import Record
+from corpusdb.engine.corpora import select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
+from corpusdb.query.matches import Matches
+from corpusdb.query.question import Question
+from corpusdb.query.selection import Selection
 from corpusdb.query.sentences import read_sentences
-from corpusdb.render.figures import clipped
 from corpusdb.render.trees import Tree
-from corpusdb.request.parser import RelationScope, parse_scope
-from corpusdb.rules.relations import relation_examples
+from corpusdb.request.kinds import KINDS
+from corpusdb.request.parser import parse_condition, parse_request
+from corpusdb.rules.runs.records import Rule, Run
 
 # A sentence of about this many words shows a construction whole, and fits the page.
 _BEST_LENGTH = 9
@@ -30,19 +33,19 @@ class Example(NamedTuple):
 
 
 def examples_of(
-    store: Store, run: Record, rules: Sequence[Record], each: int
+    store: Store, run: Run, rules: Sequence[Rule], each: int
 ) -> dict[int, list[Example]]:
     """By rank: up to `each` where Q holds and as many where it does not, in distinct sentences."""
-    if isinstance(parse_scope(run["scope"]), RelationScope):
-        return {rule["rank"]: list(_of_relations(store, rule, each)) for rule in rules}
-    found = _matches(store, run, [rule["rank"] for rule in rules], each)
+    if KINDS[parse_request(run.scope).opening].listing:
+        return {rule.rank: list(_of_relations(store, run, rule, each)) for rule in rules}
+    found = _matches(store, run, [rule.rank for rule in rules], each)
     sentences = read_sentences(store, (sentence for _, _, sentence, _ in found))
     examples: dict[int, list[Example]] = {}
     trees: dict[tuple[int, ...], Tree] = {}
     for rank, q, number, nodes in found:
         sentence = sentences[number]
         if (key := (number, *nodes)) not in trees:
-            trees[key] = Tree(sentence, dict(zip(nodes, run["nodes"], strict=True)), _MOST_WORDS)
+            trees[key] = Tree(sentence, dict(zip(nodes, run.nodes, strict=True)), _MOST_WORDS)
         text, pieces, done = trees[key].sentence.marked(nodes), [], 0
         for start, end in text.spans:
             pieces += [(text[done:start], False), (text[start + 1 : end - 1], True)]
@@ -54,9 +57,9 @@ def examples_of(
 
 
 def _matches(
-    store: Store, run: Record, ranks: Collection[int], each: int
+    store: Store, run: Run, ranks: Collection[int], each: int
 ) -> list[tuple[int, bool, int, list[int]]]:
-    here = f"run = {run['run']}"
+    here = f"run = {run.run}"
     order = f"abs(words - {_BEST_LENGTH}), sentence"
     return store.rows(
         f"""WITH chosen AS (
@@ -74,16 +77,14 @@ def _matches(
     )
 
 
-def _of_relations(store: Store, rule: Record, each: int) -> Iterator[Example]:
-    for row in relation_examples(store, rule, False, each).records():
-        pieces = [
-            (clipped(row["unit1"], _MOST_UNIT_LETTERS), False),
-            (" ", False),
-            (row["label"], True),
-            (" ", False),
-        ]
-        yield Example(
-            row["q"],
-            row["document"] or "",
-            [*pieces, (clipped(row["unit2"], _MOST_UNIT_LETTERS), False)],
-        )
+def _of_relations(store: Store, run: Run, rule: Rule, each: int) -> Iterator[Example]:
+    matches = matches_of(store, run).where(parse_condition(rule.predictor))
+    for q in (True, False):
+        for row in matches.answering(q).page(each, shortest=True).records():
+            pieces = [(row["unit1"], False), (" ", False), (row["label"], True), (" ", False)]
+            yield Example(q, row["document"] or "", [*pieces, (row["unit2"], False)])
+
+
+def matches_of(store: Store, run: Run) -> Matches:
+    selection = Selection(tuple(select_corpora(store, run.pooled)), enhanced=run.enhanced)
+    return Matches(store, Question.parse(run.scope, run.conclusion, selection))

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Annotated
 
 from corpusdb.analyses.compare import compare_rules
-from corpusdb.analyses.typology.measures import Record, Studies
 from corpusdb.analyses.typology.verdicts import VERDICTS
-from corpusdb.commands import File, Option, command
+from corpusdb.commands import File, Files, Option, command
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
@@ -18,10 +17,11 @@ from corpusdb.progress import progress
 from corpusdb.query.selection import select
 from corpusdb.render import discourse
 from corpusdb.render.markup import render
-from corpusdb.render.sections import comparison_section, run_section
+from corpusdb.render.sections import Section, comparison_section, run_section
 from corpusdb.render.sketch import current_runs
 from corpusdb.result import Result
 from corpusdb.rules.catalog import catalog_names, find_studies, find_study, study_names
+from corpusdb.rules.runs.records import Run, read_runs
 from corpusdb.rules.study import Study
 from corpusdb.version import VERSION
 
@@ -37,10 +37,12 @@ _FIRST = ("subject-order", "nominal-object-order", "adposition-order", "adjectiv
 @command(writes=True)
 def report(
     store: Store,
-    study: Studies = None,
+    study: Files = None,
     *,
     corpus: Annotated[Names, Option("NAME", "A corpus or a glob.")] = None,
-    output: Annotated[File, Option("FILE", "Where to write it.", aliases=("-o",))] = "report.html",
+    output: Annotated[
+        File, Files, Option("FILE", "Where to write it.", aliases=("-o",))
+    ] = "report.html",
     experiment: Annotated[Names, Option("NAME", "A discourse evaluation to show.")] = None,
     compare: Annotated[
         bool | None, "Recount the rules on the other corpora, or leave those corpora out."
@@ -77,8 +79,8 @@ def report(
         has_others = len(everything.corpora) > 1
         if compare and not has_others:
             raise CorpusdbError("A comparison needs at least two corpora.")
-        if compare and (with_rules := _with_rules(store, runs)):
-            compare_rules(store, with_rules, everything)
+        if compare and any(run.rules for run in runs):
+            compare_rules(store, runs, everything)
         is_compared = bool(studies) and has_others and (compare or (compare is None and study))
         sections = _sections(store, runs, examples)
         evaluations = [
@@ -90,7 +92,7 @@ def report(
             raise CorpusdbError("No rules are stored for that. Name a --corpus to learn them from.")
         for number, found in enumerate(evaluations):
             found["chart"] = discourse.scores_plot(found).inline(f"scores{number}")
-        shown = {name for run in runs for name in run["pooled"]}
+        shown = {name for run in runs for name in run.pooled}
         html = render(
             "report.html",
             title=_title(is_sketch, studies),
@@ -106,7 +108,7 @@ def report(
     notes = [f"Extracted and stored the runs that were missing: {learned}."] * bool(learned)
     if studies and not runs:
         notes.append("No rules are stored, so this is a comparison only. --corpus learns some.")
-    rules = sum(len(section.get("rules", ())) for section in sections)
+    rules = sum(len(section.rules) for section in sections)
     row = [str(target), len(studies), rules, len(evaluations), round(target.stat().st_size / 1000)]
     return Result(["file", "studies", "rules", "evaluations", "kilobytes"], [row], notes)
 
@@ -135,35 +137,30 @@ def _in_grammar_order(study: Study) -> tuple[int, int]:
 
 
 def _named(
-    store: Store, given: Studies, corpora: list[Corpus], were_named: bool
-) -> tuple[list[Study], list[Record], int]:
+    store: Store, given: Files, corpora: list[Corpus], were_named: bool
+) -> tuple[list[Study], list[Run], int]:
     """The studies, their runs on these corpora, and how many of those are new."""
-    stored = store.records("FROM runs ORDER BY study, corpus, run")
-    known = list(dict.fromkeys([*catalog_names(), *(run["study"] for run in stored)]))
+    stored = read_runs(store)
+    known = list(dict.fromkeys([*catalog_names(), *(run.study for run in stored)]))
     names = {corpus.name for corpus in corpora}
     studies, runs, wanted = [], [], []
     for name in study_names(given, known):
-        own = [run for run in stored if run["study"] == name and names.intersection(run["pooled"])]
+        own = [run for run in stored if run.study == name and names.intersection(run.pooled)]
         studies.append(study := find_study(store, name))
         runs += own
-        covered = {corpus for run in own for corpus in run["pooled"]}
+        covered = {corpus for run in own for corpus in run.pooled}
         if were_named or (not own and len(corpora) <= FEW_CORPORA):
             wanted += [(studies[-1], corpus) for corpus in corpora if corpus.name not in covered]
         elif not own:
-            learned = {run["corpus"] for run in stored if run["study"] == study.name}
+            learned = {run.corpus for run in stored if run.study == study.name}
             wanted += [(study, corpus) for corpus in corpora if corpus.name in learned]
     if len({study.name for study in studies}) < len(studies):
         raise CorpusdbError("Two of these studies have the same name.")
     more, learned_count = current_runs(store, wanted, repeats=True)
-    return studies, sorted(runs + more, key=lambda run: run["corpus"]), learned_count
+    return studies, sorted(runs + more, key=lambda run: run.corpus), learned_count
 
 
-def _with_rules(store: Store, runs: Sequence[Record]) -> list[Record]:
-    having = store.column("SELECT DISTINCT run FROM rules")
-    return [run for run in runs if run["run"] in having]
-
-
-def _sections(store: Store, runs: Sequence[Record], examples: int | None) -> list[Record]:
+def _sections(store: Store, runs: Sequence[Run], examples: int | None) -> list[Section]:
     is_brief = len(runs) > FEW_RUNS
     each = examples if examples is not None else 1 if is_brief else 2 if len(runs) > 1 else 3
     sections = []

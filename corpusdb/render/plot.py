@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 
 from corpusdb.analyses.compare import MIN_COUNT, compare_measures
 from corpusdb.analyses.typology.joining import column_named
-from corpusdb.analyses.typology.measures import Studies, measure_name
-from corpusdb.commands import Corpora, File, Option, Where, command
+from corpusdb.commands import Corpora, File, Files, Option, Where, command
 from corpusdb.engine.corpora import Names
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
+from corpusdb.query.matches import Matches
+from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection, select
 from corpusdb.query.sentences import read_sentences
 from corpusdb.render import comparison_plots as across
@@ -17,14 +18,12 @@ from corpusdb.render import discourse
 from corpusdb.render.examples import examples_of
 from corpusdb.render.figures import Plot
 from corpusdb.render.rule_plots import path_plot, precision_plot
-from corpusdb.render.sections import MOST_HEAT_ROWS, axis_titles, rules_of
+from corpusdb.render.sections import MOST_HEAT_ROWS, axis_titles
 from corpusdb.render.trees import Tree
-from corpusdb.request import build as sql
-from corpusdb.request import syntax
 from corpusdb.request.parser import parse_request
 from corpusdb.result import Result
 from corpusdb.rules.catalog import find_studies, study_names
-from corpusdb.rules.rules import one_run, outline_of
+from corpusdb.rules.runs.records import Run, one_run
 
 OF_RULES = ("path", "precision", "heatmap")
 OF_MEASURES = ("shares", "scatter", "clusters")
@@ -43,7 +42,7 @@ Number = Annotated[int, Option("N", "For a tree, which match, example or excepti
 def plot(
     store: Store,
     kind: PlotKind,
-    study: Studies = None,
+    study: Files = None,
     *,
     output: Annotated[
         File | None,
@@ -52,7 +51,7 @@ def plot(
     corpus: Corpora = None,
     value: Value = None,
     join: Annotated[
-        Studies, Option("TABLE", "For scatter, a table or CSV file to join by language.")
+        Files, Option("TABLE", "For scatter, a table or CSV file to join by language.")
     ] = (),
     colour: Annotated[
         str | None,
@@ -109,7 +108,7 @@ def _plot(
     names: list[str],
     corpus: Names,
     value: str | None,
-    join: Studies,
+    join: Files,
     colour: str | None,
     system: str | None,
     all: bool,
@@ -117,12 +116,12 @@ def _plot(
     with store.reading():
         if kind in OF_MEASURES:
             return _of_measures(
-                store, kind, names, select(store, corpus=corpus), value, join, colour
+                store, kind, names, select(store, Where(corpus)), value, join, colour
             )
         if len(names) > 1 or (kind in OF_RULES and not names):
             raise CorpusdbError(f"Name one {'study' if kind in OF_RULES else 'experiment'}.")
         if kind in OF_RULES:
-            return _of_rules(store, kind, names[0], corpus, value, all)
+            return plot_of_run(store, one_run(store, names[0], corpus, value), kind, all)
         found = discourse.evaluation(store, names[0] if names else None)
     if kind == "scores":
         return discourse.scores_plot(found)
@@ -134,20 +133,17 @@ def _plot(
     raise CorpusdbError(f"The systems are {', '.join(dict.fromkeys(systems))}, not {system}.")
 
 
-def _of_rules(
-    store: Store, kind: str, study: str, corpus: Names, value: str | None, everything: bool
-) -> Plot:
-    run = one_run(store, study, corpus, value)
-    if not (rules := rules_of(store, run)):
-        raise CorpusdbError(f"{study} has no rule on {run['corpus']}.")
+def plot_of_run(store: Store, run: Run, kind: str, everything: bool = False) -> Plot:
+    if not run.rules:
+        raise CorpusdbError(f"{run.study} has no rule on {run.where}.")
     if kind == "precision":
-        return precision_plot(run, rules)
+        return precision_plot(run)
     if kind == "path":
-        found, lack = path_plot(store, run, rules), "A decision tree has no regularisation path."
+        found, lack = path_plot(store, run), "A decision tree has no regularisation path."
     else:
-        shown = rules if everything else [rule for rule, _ in outline_of(rules)][:MOST_HEAT_ROWS]
-        found = across.heat_map(store, run, shown)
-        lack = f"Recount the rules first: `corpusdb compare {study} --rules`."
+        shown = [line.rule for line in run.lines(everything)]
+        found = across.heat_map(store, run, shown if everything else shown[:MOST_HEAT_ROWS])
+        lack = f"Recount the rules first: `corpusdb compare {run.study} --rules`."
     if not found:
         raise CorpusdbError(lack)
     return found
@@ -159,7 +155,7 @@ def _of_measures(
     names: Sequence[str],
     selection: Selection,
     value: str | None,
-    join: Studies,
+    join: Files,
     colour: str | None,
 ) -> Plot:
     from corpusdb.analyses.typology.distances import Profiles
@@ -168,14 +164,14 @@ def _of_measures(
     if len(studies) > {"shares": 1, "scatter": 2}.get(kind, len(studies)):
         raise CorpusdbError("`shares` takes one study, and `scatter` two.")
     found = compare_measures(store, studies, selection, join)
-    records = [r for r in found.records if value is None or r["value"] in (None, value)]
+    records = [r for r in found.measurements if None in (value, r.value) or str(r.value) == value]
     if kind == "clusters":
         return across.cluster_plot(Profiles.of_measures(records, found.keys, MIN_COUNT))
     titles = across.first_measures(records, axis_titles(studies), 1 if kind == "shares" else 2)
     if kind == "scatter":
         colour = colour and column_named(colour, ["scheme", *found.joined])
         return across.scatter_plot(across.by_language(records), titles, colour)
-    return across.shares_plot([r for r in records if measure_name(r) in titles], *titles.values())
+    return across.shares_plot([r for r in records if r.name in titles], *titles.values())
 
 
 @command(python_only=True)
@@ -196,14 +192,15 @@ def tree(
         raise CorpusdbError("Give a request or a --sent-id, or else a --study with a --rank.")
     with store.reading():
         if not study:
-            selection = select(store, **vars(where))
+            selection = select(store, where)
             selection = selection.within("sent_id", [sent_id]) if sent_id else selection
-            return _of_match(store, selection, parse_request(request or ""), number)
+            return _of_match(
+                Matches(store, Question(parse_request(request or ""), (), selection)), number
+            )
         run = one_run(store, study, where.corpus, value)
-        if not (rules := [rule for rule in rules_of(store, run) if rule["rank"] == rank]):
-            raise CorpusdbError(f"{study} has no rule {rank} on {run['corpus']}.")
-        q = (rules[0]["direction"] == "Q") != exception
-        found = examples_of(store, run, rules, number).get(rank, [])
+        rule = run.rule(rank)
+        q = (rule.direction == "Q") != exception
+        found = examples_of(store, run, [rule], number).get(rank, [])
     trees = [example.tree for example in found if example.q == q and example.tree]
     if len(trees) < number:
         kind = "exceptions" if exception else "examples"
@@ -211,12 +208,10 @@ def tree(
     return trees[number - 1]
 
 
-def _of_match(store: Store, selection: Selection, request: syntax.Request, number: int) -> Tree:
-    match, names = selection.match(request), syntax.declared_nodes(request.pattern)
-    columns = [match.home["sentence"], *(match.node(name)["node"] for name in names)]
-    query = sql.to_sql(match.select([*columns]))
-    found = store.rows(f"{query} ORDER BY ALL LIMIT 1 OFFSET {int(number) - 1}")
-    if not found:
+def _of_match(matches: Matches, number: int) -> Tree:
+    matches.question.kind.require_tree()
+    if not (found := matches.store.rows(matches.page_query(1, number - 1))):
         raise CorpusdbError("There is no match" + f" number {number}" * (number > 1) + ".")
     sentence, *nodes = found[0]
-    return Tree(read_sentences(store, [sentence])[sentence], dict(zip(nodes, names, strict=True)))
+    names = dict(zip(nodes, matches.question.scope.nodes, strict=True))
+    return Tree(read_sentences(matches.store, [sentence])[sentence], names)

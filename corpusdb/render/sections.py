@@ -1,30 +1,24 @@
 """What the templates show of a run, and of a comparison."""
 
-import json
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from corpusdb.analyses.compare import MIN_COUNT, compare_measures
-from corpusdb.analyses.stats import shares
-from corpusdb.analyses.typology.measures import Record, measure_name
-from corpusdb.engine.corpora import select_corpora
+from corpusdb.analyses.typology.measures import Measurement
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.diagnosis import why_empty
-from corpusdb.query.matches import Matches
-from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
+from corpusdb.query.tally import Share
 from corpusdb.render import comparison_plots as plots
-from corpusdb.render.examples import WHOLE_SCOPE, examples_of
+from corpusdb.render.examples import WHOLE_SCOPE, Example, examples_of, matches_of
 from corpusdb.render.figures import clipped
 from corpusdb.render.rule_plots import path_plot, precision_plot
-from corpusdb.request.parser import parse_scope
 from corpusdb.rules.catalog import catalog_study
-from corpusdb.rules.conclusions import as_blocks
-from corpusdb.rules.rules import hits_of, outline_of
-from corpusdb.rules.runs.records import read_runs
+from corpusdb.rules.runs.records import Rule, Run
 from corpusdb.rules.study import Study
 
 MOST_HEAT_ROWS = 40
@@ -32,82 +26,100 @@ _PARTNER = "nominal-object-order"
 _LINKS = {"refines": "refines", "exception": "is an exception to", "near-duplicate": "is nearly"}
 
 
-def rules_of(store: Store, run: Record) -> list[Record]:
-    return store.records(f"FROM rules WHERE run = {run['run']} ORDER BY rank")
+@dataclass(frozen=True)
+class ShownRule:
+    rule: Rule
+    depth: int | None
+    """In the outline, if it is there."""
+    links: Sequence[tuple[str, int]]
+    examples: Sequence[Example]
+    has_trees: bool
+    request: str
+    command: str
 
 
-def run_section(store: Store, run: Record, each: int, is_brief: bool) -> Record:
-    """A brief section lists only the significant rules, and draws trees only for its outline."""
-    study = Study.from_json(run["definition"])
-    corpora = select_corpora(store, run["pooled"])
-    part = read_runs(store, f"run = {run['run']}")[0].part
-    section = run | shares(run["n_s"], run["n_sq"])
-    section |= {
-        "id": f"run{run['run']}",
-        "heading": (run["title"] or run["study"])
-        + f": {run['value']}" * (run["value"] is not None)
-        + f" ({part})" * bool(part),
-        "part": part,
-        "gloss": gloss(study),
-        "topic": study.topic or "studies",
-        "language": corpora[0].language or "",
-        "settings": json.loads(run["parameters"]),
-    }
-    if not run["n_s"]:
-        reasons = why_empty(
-            Matches(store, Question(parse_scope(run["scope"]), (), Selection(tuple(corpora)))),
-            corpora,
+@dataclass(frozen=True, kw_only=True)
+class Section(Share):
+    run: Run
+    language: str
+    reason: str | None = None
+    """Why there is no data."""
+    rules: Sequence[ShownRule] = ()
+    examples: Sequence[Example] = ()
+    """Of the whole scope."""
+    charts: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        return f"run{self.run.run}"
+
+    @property
+    def heading(self) -> str:
+        run = self.run
+        return (
+            run.title
+            + f": {run.value}" * (run.value is not None)
+            + f" ({run.part})" * bool(run.part)
         )
-        return section | {"reason": reasons[corpora[0].id]}
-    rules = rules_of(store, run)
-    outline = outline_of(rules)
-    depths = {rule["rank"]: depth for rule, depth in outline}
-    rest = [r for r in rules if r["rank"] not in depths and (r["significant"] or not is_brief)]
-    n_significant = sum(bool(rule["significant"]) for rule in rules)
-    listed = [rule for rule, _ in outline] + rest if n_significant or not is_brief else []
+
+    @property
+    def gloss(self) -> str | None:
+        return gloss(self.run.definition)
+
+    @property
+    def n_significant(self) -> int:
+        return sum(bool(rule.significant) for rule in self.run.rules)
+
+
+def run_section(store: Store, run: Run, each: int, is_brief: bool) -> Section:
+    """A brief section lists only the significant rules, and draws trees only for its outline."""
+    matches = matches_of(store, run)
+    corpora = matches.question.selection.corpora
+    section = Section(run.n_s, run.n_sq, run=run, language=corpora[0].language or "")
+    if not run.n_s:
+        return replace(section, reason=why_empty(matches, corpora)[corpora[0].id])
+    depths = {rule.rank: depth for rule, depth in run.outline}
+    outline = [rule for rule, _ in run.outline]
+    rest = [r for r in run.rules if r.rank not in depths and (r.significant or not is_brief)]
+    listed = outline + rest if section.n_significant or not is_brief else []
     examples = examples_of(store, run, listed, each) if each else {}
     links = _links(store, run)
     charts = {}
     if listed:
         charts = {
-            "precision": precision_plot(run, rules, f"#{section['id']}-"),
-            "path": path_plot(store, run, rules),
-            "heat": plots.heat_map(store, run, [rule for rule, _ in outline][:MOST_HEAT_ROWS]),
+            "precision": precision_plot(run, f"#{section.id}-"),
+            "path": path_plot(store, run),
+            "heat": plots.heat_map(store, run, outline[:MOST_HEAT_ROWS]),
         }
-    return section | {
-        "n_rules": len(rules),
-        "n_significant": n_significant,
-        "rules": [
-            rule
-            | {"depth": depths.get(rule["rank"]), "links": links.get(rule["rank"], [])}
-            | {"examples": examples.get(rule["rank"], [])}
-            | {"has_trees": rule["rank"] in depths or not is_brief}
-            | _requests(run, rule)
+    which = ["--corpus", run.corpus, *(["--value", run.value] if run.value is not None else [])]
+    return replace(
+        section,
+        rules=[
+            ShownRule(
+                rule,
+                depths.get(rule.rank),
+                links.get(rule.rank, []),
+                examples.get(rule.rank, []),
+                has_trees=rule.rank in depths or not is_brief,
+                request=f"{run.scope}\n{rule.predictor}",
+                command=shlex.join(["corpusdb", "examples", run.study, str(rule.rank), *which]),
+            )
             for rule in listed
         ],
-        "examples": examples.get(WHOLE_SCOPE, []),
-        "charts": {k: plot.inline(f"{section['id']}{k}") for k, plot in charts.items() if plot},
-    }
+        examples=examples.get(WHOLE_SCOPE, []),
+        charts={k: plot.inline(f"{section.id}{k}") for k, plot in charts.items() if plot},
+    )
 
 
-def _links(store: Store, run: Record) -> dict[int, list[tuple[str, int]]]:
+def _links(store: Store, run: Run) -> dict[int, list[tuple[str, int]]]:
     links: dict[int, list[tuple[str, int]]] = {}
     for rank, relation, other in store.rows(
-        f"SELECT rank, relation, other_rank FROM rule_links WHERE run = {run['run']} "
+        f"SELECT rank, relation, other_rank FROM rule_links WHERE run = {run.run} "
         "QUALIFY row_number() OVER (PARTITION BY rank ORDER BY jaccard DESC, other_rank) <= 4 "
         "ORDER BY rank, jaccard DESC, other_rank"
     ):
         links.setdefault(rank, []).append((_LINKS.get(relation, relation), other))
     return links
-
-
-def _requests(run: Record, rule: Record) -> Record:
-    words = ["corpusdb", "examples", run["study"], str(rule["rank"]), "--corpus", run["corpus"]]
-    return {
-        "request": f"{run['scope']}\n{as_blocks(rule['predictor'])}",
-        "command": shlex.join(words + ["--value", run["value"]] * (run["value"] is not None)),
-        "hits": hits_of(rule),
-    }
 
 
 def gloss(study: Study) -> str | None:
@@ -125,14 +137,21 @@ def axis_titles(studies: Sequence[Study]) -> dict[str, str]:
     return titles
 
 
-def comparison_section(store: Store, studies: Sequence[Study], selection: Selection) -> Record:
+def comparison_section(
+    store: Store, studies: Sequence[Study], selection: Selection
+) -> dict[str, object]:
     from corpusdb.analyses.typology.distances import Profiles
 
     found = compare_measures(store, studies, selection)
-    records, names = found.records, list(dict.fromkeys(map(measure_name, found.records)))
+    records, names = (
+        list(found.measurements),
+        list(dict.fromkeys(m.name for m in found.measurements)),
+    )
     # One measure is plotted against the order that typologists sort languages by.
     partner = catalog_study("subject-order" if names == [_PARTNER] else _PARTNER)
-    extra = compare_measures(store, [partner], selection).records if len(names) == 1 else []
+    extra = (
+        list(compare_measures(store, [partner], selection).measurements) if len(names) == 1 else []
+    )
     titles = axis_titles([partner, *studies])
     axes = plots.first_measures(extra + records, titles, len(names) + bool(extra))
     first, *others = axes
@@ -142,12 +161,10 @@ def comparison_section(store: Store, studies: Sequence[Study], selection: Select
         with suppress(CorpusdbError):
             charts.append(plots.cluster_plot(Profiles.of_measures(records, found.keys, MIN_COUNT)))
     for name in names if len(names) <= 3 else ():
-        charts.append(
-            plots.shares_plot([r for r in records if measure_name(r) == name], axes[name])
-        )
-    lines: dict[str, list[Record]] = {}
+        charts.append(plots.shares_plot([r for r in records if r.name == name], axes[name]))
+    lines: dict[str, list[Measurement]] = {}
     for record in records:
-        lines.setdefault(record["corpus"], []).append(record)
+        lines.setdefault(record.corpus, []).append(record)
     return {
         "names": names,
         "studies": studies,

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
-from corpusdb.analyses.typology.measures import Record, is_defined
+from corpusdb.analyses.typology.measures import is_defined
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.naming import free_name
 from corpusdb.engine.store import Store
@@ -19,7 +19,7 @@ from corpusdb.rules.study import Study
 
 def current_runs(
     store: Store, wanted: Sequence[tuple[Study, Corpus]], repeats: bool = False
-) -> tuple[list[Record], int]:
+) -> tuple[list[Run], int]:
     """The runs of each study on the whole of its corpus, and how many had to be extracted.
 
     With `repeats`, a study that is stored for other corpora is extracted with their settings.
@@ -46,8 +46,8 @@ def current_runs(
             if all(job.study.from_catalog for job in jobs):
                 warnings.simplefilter("ignore", CorpusdbWarning)
             run_jobs(store, jobs)
-    runs = store.records("FROM runs ORDER BY run")
-    found = [run for place in places for run in runs if (run["study"], run["corpus"]) == place]
+    runs = read_runs(store)
+    found = [run for place in places for run in runs if (run.study, run.corpus) == place]
     return found, len(jobs)
 
 

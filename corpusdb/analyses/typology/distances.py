@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from corpusdb.analyses.typology.measures import Record, measure_name
+from corpusdb.analyses.typology.measures import Measurement
+from corpusdb.analyses.typology.recount import Recount
 from corpusdb.analyses.typology.verdicts import FEWEST_CASES
 from corpusdb.errors import CorpusdbError
 from corpusdb.result import Result
@@ -18,7 +19,7 @@ LEAST_OVERLAP = 0.25
 
 @dataclass(frozen=True)
 class Profiles:
-    units: list[Record]
+    units: list[dict[str, Any]]
     """What names each row: a corpus or a pool first, and its scheme."""
     values: np.ndarray
     """A row per unit and a column per measure, with NaN for too little data."""
@@ -26,25 +27,26 @@ class Profiles:
 
     @classmethod
     def of_measures(
-        cls, records: Sequence[Record], keys: Sequence[str], min_count: int
+        cls, records: Sequence[Measurement], keys: Sequence[str], min_count: int
     ) -> "Profiles":
-        cells = [
-            (r, measure_name(r), r["share"] if r["n_s"] >= min_count else None) for r in records
-        ]
+        cells = [(r, r.name, r.share if r.n_s >= min_count else None) for r in records]
         return cls._of(cells, keys, f"shares that rest on {min_count} occurrences or more")
 
     @classmethod
-    def of_rules(cls, records: Sequence[Record], keys: Sequence[str]) -> "Profiles":
-        def phi(record: Record) -> float | None:
+    def of_rules(cls, records: Sequence[Recount], keys: Sequence[str]) -> "Profiles":
+        def phi(record: Recount) -> float | None:
             # Where Q never varies, P is known to have no effect.
-            return record["phi"] or 0.0 if (record["n_sp"] or 0) >= FEWEST_CASES else None
+            return record.phi or 0.0 if (record.n_sp or 0) >= FEWEST_CASES else None
 
-        cells = [(r, (r["run"], r["rank"]), phi(r)) for r in records]
+        cells = [(r, (r.rule.run, r.rule.rank), phi(r)) for r in records]
         return cls._of(cells, keys, f"phi coefficients of rules with {FEWEST_CASES} cases or more")
 
     @classmethod
     def _of(
-        cls, cells: Sequence[tuple[Record, Any, float | None]], keys: Sequence[str], what: str
+        cls,
+        cells: Sequence[tuple[Measurement | Recount, Any, float | None]],
+        keys: Sequence[str],
+        what: str,
     ) -> "Profiles":
         table: dict[tuple[Any, ...], dict[Any, float | None]] = {}
         for record, name, value in cells:
@@ -113,12 +115,12 @@ def distance_rows(profiles: Profiles, wide: bool) -> Result:
     return Result(columns, pairs, profiles.notes(), missing="no data")
 
 
-def cluster_rows(profiles: Profiles, clusters: int | bool) -> Result:
+def cluster_rows(profiles: Profiles, clusters: int | None) -> Result:
     """The units in the order of the tree, which is cut into `clusters` or at its widest gap."""
     from scipy.cluster.hierarchy import fcluster, leaves_list
 
     kept, merges = profiles.linkage()
-    if clusters is True:
+    if clusters is None:
         clusters = len(kept) - 1 - int(np.diff(merges[:, 2]).argmax()) if len(kept) > 2 else 1
     numbers = fcluster(merges, clusters, "maxclust")
     heights = {int(child): float(merge[2]) for merge in merges for child in merge[:2]}

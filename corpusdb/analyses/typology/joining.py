@@ -2,17 +2,21 @@
 
 import os
 from collections.abc import Collection, Sequence
-from statistics import fmean
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
-from corpusdb.analyses.stats import shares
-from corpusdb.analyses.typology.measures import Record
+from corpusdb.analyses.typology.measures import Measurement
+from corpusdb.analyses.typology.recount import Recount
+from corpusdb.commands import Files
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import identifier
 from corpusdb.engine.user_sql import sql, user_rows
 from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.formats.languages import language_code
 from corpusdb.formats.source import Source
+from corpusdb.rules.catalog import study_names
 
+T = TypeVar("T", Measurement, Recount)
 Facts = dict[str, dict[str, Any]]
 """Values by column and language."""
 _FEATURES = ("feature", "feature_id", "parameter", "parameter_id")
@@ -25,7 +29,28 @@ _OURS = {
 }
 
 
-def read_facts(
+def joined_to(
+    store: Store, found: Sequence[T], tables: Files, features: Collection[str]
+) -> tuple[list[T], list[str], list[str]]:
+    """Each with what the tables say of its language, the names of those columns, and notes."""
+    if not tables:
+        return list(found), [], []
+    languages = {each.language for each in found if each.language}
+    facts = _read_facts(store, study_names(tables, []), languages, features)
+    # A corpus may have been stored with the code `fra`.
+    listed = {code for values in facts.values() for code in values}
+    codes = {code: code if code in listed else language_code(code) for code in languages}
+    joined, absent = [], set()
+    for each in found:
+        known = {c: values.get(codes.get(each.language or "") or "") for c, values in facts.items()}
+        joined.append(replace(each, facts={**each.facts, **known}))
+        if all(value is None for value in known.values()):
+            absent.add(each.language or f"{each.corpus} (no language)")
+    notes = [f"Nothing to join for {', '.join(sorted(absent))}."] * bool(absent)
+    return joined, list(facts), notes
+
+
+def _read_facts(
     store: Store, tables: Sequence[str], languages: Collection[str], features: Collection[str]
 ) -> Facts:
     """The columns of tables or CSV files. A long table gives a column per feature.
@@ -55,9 +80,10 @@ def read_facts(
     return facts
 
 
-def _records(store: Store, table: str, languages: Collection[str]) -> tuple[str, list[Record]]:
+def _records(
+    store: Store, table: str, languages: Collection[str]
+) -> tuple[str, list[dict[str, Any]]]:
     from corpusdb.corpus.tables import is_table, read_table, table_name
-    from corpusdb.formats.languages import language_code
 
     if is_table(table):
         source = Source.of_path(os.path.expanduser(table))
@@ -88,29 +114,24 @@ def column_named(name: str, columns: Collection[str]) -> str:
     raise CorpusdbError(f"There is no column {name}; --join adds those of a table.{hint}")
 
 
-def pool(records: Sequence[Record], by: str) -> tuple[list[Record], list[str]]:
+def pool(found: Sequence[Measurement], by: str) -> tuple[list[Measurement], list[str]]:
     """Counts summed over the corpora that share a value and a scheme, and notes."""
-    groups: dict[tuple[Any, ...], list[Record]] = {}
-    for record in records:
-        if record[by] is not None:
-            key = record["study"], record["value"], record[by], record["scheme"]
-            groups.setdefault(key, []).append(record)
+    groups: dict[tuple[Any, ...], list[Measurement]] = {}
+    for each in found:
+        if each[by] is not None:
+            groups.setdefault((each.name, each[by], each.scheme), []).append(each)
     if not groups:
         raise CorpusdbError(f"No corpus has a value for {by}.")
-    measures = list(dict.fromkeys(key[:2] for key in groups))
+    names = list(dict.fromkeys(key[0] for key in groups))
     pooled = []
-    for key in sorted(groups, key=lambda key: (measures.index(key[:2]), str(key[2]), key[3])):
-        group = groups[key]
-        found = [record["share"] for record in group if record["n_s"]]
-        pooled.append(
-            group[0]
-            | shares(sum(r["n_s"] for r in group), sum(r["n_sq"] for r in group))
-            | {"corpora": len(found), "mean_share": fmean(found) if found else None}
-            | {"reason": None if found else group[0]["reason"]}
-        )
+    for key in sorted(groups, key=lambda key: (names.index(key[0]), str(key[1]), key[2])):
+        members = groups[key]
+        n_s, n_sq = sum(each.n_s for each in members), sum(each.n_sq for each in members)
+        reason = None if n_s else members[0].reason
+        pooled.append(replace(members[0], n_s=n_s, n_sq=n_sq, members=members, reason=reason))
     notes = []
-    if len({record["scheme"] for record in pooled}) > 1:
+    if len({each.scheme for each in pooled}) > 1:
         notes.append("UD and SUD corpora are pooled separately, in a row each.")
-    if unknown := sorted({record["corpus"] for record in records if record[by] is None}):
+    if unknown := sorted({each.corpus for each in found if each[by] is None}):
         notes.append(f"Left out, with no {by}: {', '.join(unknown)}.")
     return pooled, notes

@@ -1,84 +1,120 @@
-"""Measures and recounts as rows, long or wide."""
+"""Measurements and recounts as rows, long or wide."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeVar
 
-from corpusdb.analyses.typology.measures import SHARES, Record, measure_name
+from corpusdb.analyses.typology.measures import Measurement
+from corpusdb.analyses.typology.recount import Recount
 from corpusdb.analyses.typology.verdicts import VERDICTS
-from corpusdb.result import Result
+from corpusdb.engine.store import Store
+from corpusdb.errors import CorpusdbError
+from corpusdb.query.matches import Matches
+from corpusdb.query.tally import Counts
+from corpusdb.result import Kind, Result, percentage
 
-_PERCENT = [*SHARES, "mean_share", "precision", "coverage", "source_precision"]
+_SHARES = ["share", "share_low", "share_high"]
+_KINDS = dict.fromkeys(
+    [*_SHARES, "mean_share", "precision", "coverage", "source_precision"], Kind.SHARE
+)
+_KINDS |= {"p_value": Kind.P_VALUE, "rank": Kind.RANK}
 _RULE = ["rank", "pattern", "direction"]
-_COUNTS = ["n_s", "n_sq", "n_sp", "n_spq"]
 # A table lists each rule on each corpus up to this many corpora, and then sums up each rule.
 _FEW_CORPORA = 2
+T = TypeVar("T", Measurement, Recount)
 
 
-def measure_rows(records: list[Record], keys: Sequence[str], joined: Sequence[str]) -> Result:
-    values = ["value"] * any(record["value"] is not None for record in records)
-    pooled = [column for column in ("corpora", "mean_share") if column in records[0]]
-    columns = ["study", *values, *keys, *pooled[:1], "n_s", "n_sq", *SHARES, *pooled[1:]]
-    shown = [r | {c: "" for c in ("reason", *keys, *joined) if r[c] is None} for r in records]
-    reasons = ["reason"] * any(record["reason"] for record in records)
-    summary = Result.of(shown, [*columns, *joined, *reasons], percent=_PERCENT, missing="no data")
-    return Result.of(records, [*columns, *joined, "reason"], percent=_PERCENT, summary=summary)
+def measure_rows(
+    store: Store, found: Sequence[Measurement], keys: Sequence[str], joined: Sequence[str]
+) -> Result:
+    values = ["value"] * any(each.value is not None for each in found)
+    pooled = ["corpora", "mean_share"] if found[0].members else []
+    columns = ["study", *values, *keys, *pooled[:1], "n_s", "n_sq", *_SHARES, *pooled[1:], *joined]
+    rows = _rows(found, [*columns, "reason"])
+    shown = columns + ["reason"] * any(each.reason for each in found)
+    blanks = {"value", "reason", *keys, *joined}
+    cells = [["" if each[c] is None and c in blanks else each[c] for c in shown] for each in found]
+    rows.summary = Result(shown, cells, kinds=_KINDS, missing="no data")
+
+    def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
+        return (
+            _named(found, row, ["study", "value", *keys]).matches(store).answering(not exceptions)
+        )
+
+    rows.behind = behind
+    return rows
 
 
-def wide_measure_rows(records: list[Record], keys: Sequence[str], joined: Sequence[str]) -> Result:
+def wide_measure_rows(
+    found: Sequence[Measurement], keys: Sequence[str], joined: Sequence[str]
+) -> Result:
     """A column of shares per measure, each followed by the size of its scope."""
-    lines: dict[tuple[Any, ...], Record] = {}
+    lines: dict[tuple[Any, ...], dict[str, Any]] = {}
     names: dict[str, None] = {}
-    for record in records:
-        described = {column: record[column] for column in (*keys, *joined)}
-        line = lines.setdefault(tuple(record[key] for key in keys), described)
-        name = measure_name(record)
-        name = f"{name}_share" if name in described else name
-        line |= {name: record["share"], f"n_{name}": record["n_s"]}
+    for each in found:
+        described = {column: each[column] for column in (*keys, *joined)}
+        line = lines.setdefault(tuple(each[key] for key in keys), described)
+        name = f"{each.name}_share" if each.name in described else each.name
+        line |= {name: each.share, f"n_{name}": each.n_s}
         names[name] = None
     shown = [
         line
         | {column: "" for column in (*keys, *joined) if line[column] is None}
-        | {name: f"{line[name]:.1%} of {line[f'n_{name}']}" for name in names if line[f"n_{name}"]}
+        | {n: f"{percentage(line[n])} of {line[f'n_{n}']}" for n in names if line.get(f"n_{n}")}
         for line in lines.values()
     ]
     columns = [*keys, *(column for name in names for column in (name, f"n_{name}")), *joined]
     summary = Result.of(shown, [*keys, *names, *joined], missing="no data")
-    return Result.of(lines.values(), columns, percent=list(names), summary=summary)
+    return Result.of(lines.values(), columns, summary=summary)
 
 
-def recount_rows(records: list[Record], joined: Sequence[str], wide: bool, all: bool) -> Result:
-    others = [record for record in records if not record["is_source"]]
-    by_rule = [list(group) for _, group in groupby(others, lambda r: (r["run"], r["rank"]))]
-    outline = [group for group in by_rule if all or group[0]["in_outline"]] or by_rule
+def recount_rows(
+    store: Store, recounts: Sequence[Recount], joined: Sequence[str], wide: bool, all: bool
+) -> Result:
+    others = [each for each in recounts if not each.is_source]
+    by_rule = [list(group) for _, group in groupby(others, lambda r: (r.rule.run, r.rule.rank))]
+    outline = [group for group in by_rule if all or group[0].rule.in_outline] or by_rule
     owner = ["study", "source_corpus", "value"]
-    varying = [column for column in owner if len({record[column] for record in others}) > 1]
-    corpora = sorted({record["corpus"] for record in others})
+    varying = [column for column in owner if len({each[column] for each in others}) > 1]
+    corpora = sorted({each.corpus for each in others})
     rule = [*_RULE, "source_precision"]
 
-    def across(groups: list[list[Record]]) -> list[Record]:
-        return [group[0] | {f"in {r['corpus']}": r["verdict"] for r in group} for group in groups]
+    def across(groups: list[list[Recount]], columns: list[str]) -> Result:
+        verdicts = [{each.corpus: each.verdict for each in group} for group in groups]
+        rows = [
+            [*(group[0][column] for column in columns), *map(found.get, corpora)]
+            for group, found in zip(groups, verdicts, strict=True)
+        ]
+        return Result([*columns, *corpora], rows, kinds={"rank": Kind.RANK})
 
     if wide:
-        rows = Result.of(across(by_rule), [*owner, *rule, *(f"in {name}" for name in corpora)])
-        rows.columns = [*owner, *rule, *corpora]
-        rows.summary = Result.of(across(outline), [*varying, *_RULE, *(f"in {c}" for c in corpora)])
-        rows.summary.columns = [*varying, *_RULE, *corpora]
+        rows = across(by_rule, [*owner, *rule])
+        rows.summary = across(outline, [*varying, *_RULE])
     else:
-        there = ["corpus", "language", "scheme", "same_scheme", *_COUNTS]
+        there = ["corpus", "language", "scheme", "same_scheme", *Counts._fields]
         statistics = ["precision", "coverage", "phi", "p_value", "verdict"]
-        rows = Result.of(others, [*owner, *rule, *there, *statistics, *joined], percent=_PERCENT)
+        rows = _rows(others, [*owner, *rule, *there, *statistics, *joined])
         if len(corpora) <= _FEW_CORPORA:
             shown = [*varying, *rule, "corpus", "n_sp", "precision", "verdict"]
-            rows.summary = Result.of((r for g in outline for r in g), shown, percent=_PERCENT)
+            rows.summary = _rows((each for group in outline for each in group), shown)
         else:
-            summed = [_summed(group) for group in outline]
-            shown = [*varying, *_RULE, "shared", "reversed", "own", "undecided", "shared_in"]
-            rows.summary = Result.of(summed, shown)
-    verdicts = Counter(record["verdict"] for record in others)
-    rows.notes = [f"{v} ({verdicts[v]:,}): {text}." for v, text in VERDICTS.items() if verdicts[v]]
-    if any(not record["same_scheme"] and record["n_sp"] for record in others):
+            shown = [*varying, *_RULE]
+            summed = [[*(group[0][c] for c in shown), *_summed(group)] for group in outline]
+            sums = ["shared", "reversed", "own", "undecided", "shared_in"]
+            rows.summary = Result([*shown, *sums], summed, kinds=_KINDS)
+
+    def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
+        # A row that names no corpus leads to the rule's own.
+        own = [each for each in recounts if each.is_source or "corpus" in row] or recounts
+        return _named(own, row, [*owner, "rank", "corpus"]).matches(store, exceptions)
+
+    rows.behind = behind
+    verdicts = Counter(each.verdict for each in others)
+    parts = {f"{r.source.study} was learned on {r.source.where}.": r.source.part for r in others}
+    rows.notes = [said for said, part in parts.items() if part]
+    rows.notes += [f"{v} ({verdicts[v]:,}): {text}." for v, text in VERDICTS.items() if verdicts[v]]
+    if any(not each.same_scheme and each.n_sp for each in others):
         rows.notes.append(
             "Rules that name no label were also counted on the other scheme (same_scheme is "
             "false), where a word may have another governor and other dependents."
@@ -88,9 +124,20 @@ def recount_rows(records: list[Record], joined: Sequence[str], wide: bool, all: 
     return rows
 
 
-def _summed(group: list[Record]) -> Record:
-    verdicts = Counter(record["verdict"] for record in group)
-    decided = {verdict: verdicts[verdict] for verdict in ("shared", "reversed", "own")}
-    sharing = {r["language"] or r["corpus"] for r in group if r["verdict"] == "shared"}
-    rest = {"undecided": len(group) - sum(decided.values()), "shared_in": " ".join(sorted(sharing))}
-    return group[0] | decided | rest
+def _rows(found: Iterable[Measurement | Recount], columns: Sequence[str]) -> Result:
+    return Result(columns, [[each[c] for c in columns] for each in found], kinds=_KINDS)
+
+
+def _named(found: Sequence[T], row: Mapping[str, object], columns: Sequence[str]) -> T:
+    """The first that a row, as it was shown, can stand for."""
+    for each in found:
+        if all(row[c] == each[c] or not (row[c] or each[c]) for c in columns if c in row):
+            return each
+    raise CorpusdbError("There are no sentences behind that row.")
+
+
+def _summed(group: list[Recount]) -> list[object]:
+    verdicts = Counter(each.verdict for each in group)
+    decided = [verdicts[verdict] for verdict in ("shared", "reversed", "own")]
+    sharing = {each.language or each.corpus for each in group if each.verdict == "shared"}
+    return [*decided, len(group) - sum(decided), " ".join(sorted(sharing))]

@@ -1,51 +1,95 @@
 """Stored rules, counted on other corpora with no training."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from corpusdb.analyses.typology.measures import Record, is_defined, place
+from corpusdb.analyses.typology.measures import is_defined
 from corpusdb.analyses.typology.verdicts import judge
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
+from corpusdb.errors import CorpusdbError
 from corpusdb.progress import progress
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
+from corpusdb.query.tally import Counts
 from corpusdb.request import syntax
-from corpusdb.request.parser import parse_condition, parse_scope
-from corpusdb.rules.study import Study
+from corpusdb.request.parser import parse_condition, parse_request
+from corpusdb.rules.runs.records import Rule, Run
 
 STORED = [
     *("study", "source_corpus", "value", "rank", "corpus", "same_scheme"),
-    *("n_s", "n_sq", "n_sp", "n_spq", "precision", "coverage", "phi", "p_value", "verdict", "run"),
+    *(*Counts._fields, "precision", "coverage", "phi", "p_value", "verdict", "run"),
 ]
 
 
-def recount(store: Store, runs: Sequence[Record], selection: Selection) -> list[Record]:
-    """A record per rule of these runs and per corpus, those it was learned from included."""
-    sources = {run["run"]: run for run in runs}
-    rules = store.records(f"FROM rules WHERE {among('run', sources)} ORDER BY study, value, rank")
-    records: list[Record] = []
-    with progress("Recounting rules", len(rules) * len(selection.corpora)) as advance:
-        # The runs of a study share a question, and many of their blocks.
-        for (_, value), group in groupby(rules, lambda rule: (rule["study"], rule["value"])):
-            alike = list(group)
-            study = Study.from_json(sources[alike[0]["run"]]["definition"])
-            for scheme in sorted({corpus.scheme for corpus in selection.corpora}):
-                part = selection.only(*(c for c in selection.corpora if c.scheme == scheme))
-                same = {n: run["scheme"] == scheme for n, run in sources.items()}
-                records += _in_scheme(store, study, value, alike, part, same)
-                advance(len(alike) * len(part.corpora))
-    for record in records:
-        record["is_source"] = record["corpus"] in sources[record["run"]]["pooled"]
+@dataclass(frozen=True, kw_only=True)
+class Recount:
+    """A rule of the run `source` in one corpus. What could not be counted is None."""
+
+    source: Run = field(repr=False)
+    rule: Rule
+    corpus: str
+    language: str | None
+    scheme: str
+    n_s: int | None = None
+    n_sq: int | None = None
+    n_sp: int | None = None
+    n_spq: int | None = None
+    precision: float | None = None
+    coverage: float | None = None
+    phi: float | None = None
+    p_value: float | None = None
+    verdict: str
+    facts: Mapping[str, object] = field(default_factory=dict)
+    """What is known of the language, by column."""
+    question: Question | None = field(default=None, repr=False)
+
+    @property
+    def is_source(self) -> bool:
+        return self.corpus in self.source.pooled
+
+    @property
+    def same_scheme(self) -> bool:
+        return self.scheme == self.source.scheme
+
+    def __getitem__(self, column: str) -> Any:
+        if column in self.facts:
+            return self.facts[column]
+        if column.startswith("source_") or not hasattr(self, column):
+            return getattr(self.rule, column.removeprefix("source_"))
+        return getattr(self, column)
+
+    def matches(self, store: Store, exceptions: bool) -> Matches:
+        if self.question is None or self.n_sp is None:
+            raise CorpusdbError(f"Rule {self.rule.rank} was not counted on {self.corpus}.")
+        found = Matches(store, self.question).in_corpus(self.corpus)
+        found = found.where(parse_condition(self.rule.predictor))
+        return found.answering((self.rule.direction == "Q") != exceptions)
+
+
+def recount(store: Store, runs: Sequence[Run], selection: Selection) -> list[Recount]:
+    """Each rule of these runs in each corpus, those it was learned from included."""
+    # The runs of a study share a question, and many of their blocks.
+    alike: dict[tuple[object, ...], list[Run]] = {}
+    for run in filter(lambda run: run.rules, runs):
+        alike.setdefault((run.study, run.value, run.enhanced), []).append(run)
+    found: list[Recount] = []
+    schemes = sorted({corpus.scheme for corpus in selection.corpora})
+    with progress("Recounting rules", len(alike) * len(schemes)) as advance:
+        for some, scheme in ((some, scheme) for some in alike.values() for scheme in schemes):
+            part = selection.only(*(c for c in selection.corpora if c.scheme == scheme))
+            found += _in_scheme(store, some, replace(part, enhanced=some[0].enhanced))
+            advance()
     return sorted(
-        records, key=lambda r: (r["study"], r["source_corpus"], r["run"], r["rank"], r["corpus"])
+        found, key=lambda r: (r.rule.study, r.rule.corpus, r.rule.run, r.rule.rank, r.corpus)
     )
 
 
-def store_counts(store: Store, records: Sequence[Record]) -> None:
-    runs, corpora = ({record[key] for record in records} for key in ("run", "corpus"))
-    others = [{key: r[key] for key in STORED} for r in records if not r["is_source"]]
+def store_counts(store: Store, recounts: Sequence[Recount]) -> None:
+    runs, corpora = ({each[key] for each in recounts} for key in ("run", "corpus"))
+    others = [{key: each[key] for key in STORED} for each in recounts if not each.is_source]
     with store.writing():
         store.execute(
             f"DELETE FROM rule_counts WHERE {among('run', runs)} AND {among('corpus', corpora)}"
@@ -53,54 +97,50 @@ def store_counts(store: Store, records: Sequence[Record]) -> None:
         store.insert_records("rule_counts", others)
 
 
-def _in_scheme(
-    store: Store,
-    study: Study,
-    value: str | None,
-    rules: list[Record],
-    selection: Selection,
-    is_same_scheme: dict[int, bool],
-) -> Iterator[Record]:
-    scheme = selection.corpora[0].scheme
-    predictors: list[syntax.Condition | None] = [None] * len(rules)
+def _in_scheme(store: Store, runs: Sequence[Run], selection: Selection) -> Iterator[Recount]:
+    scheme, study = selection.corpora[0].scheme, runs[0].definition
+    question, tallies = None, {}
+    places: dict[syntax.Condition, int] = {}
+    counted: dict[tuple[int, int], int] = {}
     if is_defined(study, scheme):
-        question = Question.parse(*study.on(scheme), selection).outcome(value)
-        scope = question.scope
-        wordings = {_names(parse_scope(text).pattern) for text in study.scope.values()}
-        for i, rule in enumerate(rules):
-            p = parse_condition(rule["predictor"])
-            if is_same_scheme[rule["run"]] or (len(wordings) == 1 and not _names_labels(p, scope)):
-                predictors[i] = p
-        asked = list(dict.fromkeys(p for p in predictors if p is not None))
-        tallies = Matches(store, question).tally(asked)
-        counts = {
-            p: {corpus: (found[i].n, found[i].n_q()) for corpus, found in tallies.items()}
-            for i, p in enumerate([(), *asked])
-        }
+        question = Question.parse(*study.on(scheme), selection).outcome(runs[0].value)
+        is_worded_alike = len({_names(parse_request(text)) for text in study.scope.values()}) == 1
+        for run, rule in ((run, rule) for run in runs for rule in run.rules):
+            p = parse_condition(rule.predictor)
+            if run.scheme == scheme or (is_worded_alike and not _names_labels(p, question.scope)):
+                counted[run.run, rule.rank] = places.setdefault(p, len(places) + 1)
+        tallies = Matches(store, question).tally(list(places))
     for corpus in selection.corpora:
-        in_scope = counts[()][corpus.id] if is_defined(study, scheme) else (None, None)
-        for rule, predictor in zip(rules, predictors, strict=True):
-            under = (None, None) if predictor is None else counts[predictor][corpus.id]
-            found = dict(zip(("n_s", "n_sq", "n_sp", "n_spq"), in_scope + under, strict=True))
-            kept = ("study", "value", "rank", "pattern", "direction", "in_outline", "run")
-            yield (
-                {key: rule[key] for key in kept}
-                | {"source_corpus": rule["corpus"], "source_precision": rule["precision"]}
-                | place(corpus)
-                | {"same_scheme": is_same_scheme[rule["run"]]}
-                | found
-                | judge(rule, found)
+        found = tallies.get(corpus.id)
+        for run, rule in ((run, rule) for run in runs for rule in run.rules):
+            figures: dict[str, Any] = {"verdict": "other scheme"}
+            if found and (place := counted.get((run.run, rule.rank))):
+                counts = found[0].counts(found[place])
+                figures = counts._asdict() | judge(rule, counts)
+            elif found:
+                figures |= {"n_s": found[0].n, "n_sq": found[0].n_q()}
+            yield Recount(
+                source=run,
+                rule=rule,
+                corpus=corpus.name,
+                language=corpus.language,
+                scheme=scheme,
+                question=question,
+                **figures | ({"verdict": "no data"} if found and not found[0].n else {}),
             )
 
 
-def _names(clauses: Sequence[syntax.Clause], *, of_edges: bool = False) -> frozenset[str]:
-    edges = {c.name for c in clauses if isinstance(c, syntax.Edge) and c.name}
-    return frozenset(edges if of_edges else edges.union(syntax.declared_nodes(tuple(clauses))))
+def _edges(clauses: Sequence[syntax.Clause]) -> set[str]:
+    return {clause.name for clause in clauses if isinstance(clause, syntax.Edge) and clause.name}
+
+
+def _names(scope: syntax.Request) -> frozenset[str]:
+    return frozenset({*scope.nodes, *_edges(scope.pattern)})
 
 
 def _names_labels(predictor: syntax.Condition, scope: syntax.Request) -> bool:
-    clauses = [clause for block in predictor for clause in block.clauses]
-    edges = _names([*scope.pattern, *clauses], of_edges=True)
+    clauses = syntax.clauses_in(predictor)
+    edges = _edges([*scope.pattern, *clauses])
     return any(
         isinstance(clause, syntax.Edge)
         or (isinstance(test.term, syntax.Feature) and test.term.owner in edges)

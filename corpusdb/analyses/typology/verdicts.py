@@ -1,10 +1,11 @@
 """What a rule's counts on another corpus say of it."""
 
 import math
-from collections.abc import Mapping
 from typing import Any
 
 from corpusdb.learn.statistics import rule_statistics
+from corpusdb.query.tally import Counts
+from corpusdb.rules.runs.records import Rule
 
 FEWEST_CASES = 5
 LEVEL = 0.01
@@ -20,18 +21,13 @@ VERDICTS = {
     "other scheme": "not counted: the rule or the study is written for the other of UD and SUD",
     "no data": "the scope is empty there",
 }
-_COUNTS = ("n_s", "n_sq", "n_sp", "n_spq")
 _KEPT = ("precision", "coverage", "phi", "p_value")
 
 
-def judge(rule: Mapping[str, Any], found: Mapping[str, Any]) -> dict[str, Any]:
+def judge(rule: Rule, found: Counts) -> dict[str, Any]:
     """The verdict, with statistics in the rule's own direction."""
-    if found["n_s"] == 0 or found["n_sp"] is None:
-        verdict = "no data" if found["n_s"] == 0 else "other scheme"
-        return dict.fromkeys(_KEPT) | {"verdict": verdict}
-    n_s, n_sq, n_sp, n_spq = (found[name] for name in _COUNTS)
-    statistics = rule_statistics(n_s, n_sq, n_sp, n_spq, rule["direction"])
-    if n_sp < FEWEST_CASES:
+    statistics = rule_statistics(*found, rule.direction)
+    if found.n_sp < FEWEST_CASES:
         verdict = "too rare"
     elif statistics["phi"] is None:
         verdict = "no variation"
@@ -42,9 +38,9 @@ def judge(rule: Mapping[str, Any], found: Mapping[str, Any]) -> dict[str, Any]:
     return {name: statistics[name] for name in _KEPT} | {"verdict": verdict}
 
 
-def _is_much_weaker(rule: Mapping[str, Any], found: Mapping[str, Any], highest: float) -> bool:
+def _is_much_weaker(rule: Rule, found: Counts, highest: float) -> bool:
     """Whether the counts rule out half of the log odds ratio that the rule has at its source."""
-    source, target = (_cells(counts, rule["direction"]) for counts in (rule, found))
+    source, target = (_cells(counts, rule.direction) for counts in (rule, found))
     half, there = _log_odds_ratio(source) / 2, _log_odds_ratio(target)
     variance = sum(1 / n for n in source) / 4 + sum(1 / n for n in target)
     # Where Q nearly always holds, the half cases alone would make a perfect rule look weak.
@@ -52,9 +48,9 @@ def _is_much_weaker(rule: Mapping[str, Any], found: Mapping[str, Any], highest: 
     return half - there > _Z * math.sqrt(variance) and highest < odds / (1 + odds)
 
 
-def _cells(counts: Mapping[str, Any], direction: str) -> list[float]:
+def _cells(counts: Rule | Counts, direction: str) -> list[float]:
     """Hits and misses under P, then outside it, with half a case added to each."""
-    n_s, n_sq, n_sp, n_spq = (counts[name] for name in _COUNTS)
+    n_s, n_sq, n_sp, n_spq = (getattr(counts, name) for name in Counts._fields)
     hits, side = (n_spq, n_sq) if direction == "Q" else (n_sp - n_spq, n_s - n_sq)
     return [n + 0.5 for n in (hits, n_sp - hits, side - hits, n_s - n_sp - side + hits)]
 
