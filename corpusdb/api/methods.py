@@ -43,13 +43,29 @@ class Commands(Face):
     ) -> "DataFrame":
         """Measure studies on every corpus, each in its own scheme, or recount their rules.
 
+        With no `study`, the whole catalog is measured.
+
         Args:
+            study: A catalog name, a glob, a YAML file or a stored study.
+            scope: A Grew request.
+            conclusion: Clauses, or a key such as Y.Case or S#V#O.
+            name: What to call that measure.
             corpus: A corpus or a glob. Default: all.
             split: Only train, dev or test.
             file: Only these files.
             document: Only these documents.
             meta: Only sentences with this metadata.
             enhanced: Use Grew's graph, with enhanced edges and empty nodes.
+            rules: Recount the study's stored rules on the other corpora, and store that.
+            source: With `rules`, only those learned from this corpus.
+            join: A loaded table, or a file, to join by language.
+            by: Pool by language or a joined column, or split by a key such as e.1.
+            wide: A column per measure; with `rules` or `distances`, per corpus.
+            distances: Give the distance between each two corpora.
+            cluster: Cluster the corpora by those distances.
+            clusters: The same, into K groups.
+            min_count: Fewest occurrences for a share to enter a distance.
+            all: With `rules`, show every rule, not only the outline.
         """
         return self._run("compare", locals())
 

@@ -3,12 +3,12 @@
 from itertools import groupby
 from typing import Any
 
-from corpusdb.analyses.typology.measures import Record
 from corpusdb.discourse.classify import scores as tables
 from corpusdb.engine.store import Store
 from corpusdb.render.figures import GREY, INK, TEAL, Plot, clipped, drawing, in_percent
 from corpusdb.result import percentage
 
+Record = dict[str, Any]
 _SYSTEM = ("corpus", "strategy", "setting", "tested_on")
 
 

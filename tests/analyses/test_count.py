@@ -83,7 +83,7 @@ def test_explained_sql_runs_in_a_plain_client(demo):
         ),
         ('pattern { X [lemma="vilage"] }', "no lemma=vilage. Nearest: village"),
         ("pattern { X [deprel=subj] }", "A relation is an edge clause"),
-        ("pattern { X -[E:subj]-> Y }", "need --enhanced"),
+        ("pattern { X -[E:subj]-> Y }", "need `enhanced=True`"),
         ("global { genr = news }", "no metadata key genr. Nearest: genre"),
     ],
 )
@@ -121,3 +121,66 @@ def test_stats_on_an_empty_scope_has_no_share(demo):
     found = demo.stats(scope="pattern { X -[det]-> Y; Y [upos=VERB] }", conclusion="X << Y")
     assert found.n_s[0] == 0
     assert found.share.isna().all()
+
+
+@pytest.mark.parametrize(
+    ("by", "group"),
+    [
+        ("meta.split", "split"),
+        (["X.Number", "meta.document"], "document"),
+        ('meta.sent_id[sep="-", index=0]', "split_part(s.sent_id, '-', 1)"),
+        ("{ meta.split = test }", "if(split = 'test', 'Yes', 'No')"),
+        ("(X.upos, meta.split)", "'(NOUN,' || split || ')'"),
+    ],
+)
+def test_a_key_on_sentences_divides_by_its_own_words(demo, by, group):
+    words = dict(demo.store.rows(f"select {group}, sum(words) from sentences s group by 1"))
+    found = demo.count(NOUNS, by=by, per_thousand=True)
+    assert len(words) > 1
+    for *_, value, n, rate in found.itertuples(index=False):
+        assert rate == pytest.approx(1000 * n / words[value])
+
+
+def test_a_key_on_words_divides_by_all_the_words(demo):
+    found = demo.count(NOUNS, by="X.Number", per_thousand=True)
+    assert found.per_thousand.sum() == pytest.approx(
+        demo.count(NOUNS, per_thousand=True).iloc[0, 2]
+    )
+
+
+def test_metadata_in_the_request_chooses_the_words_as_an_option_does(demo):
+    expected = demo.count(NOUNS, split="test", per_thousand=True)
+    for request in (
+        f"global {{ split = test }} {NOUNS}",
+        f"{NOUNS} without {{ meta.split = train }}",
+    ):
+        assert demo.count(request, per_thousand=True).equals(expected)
+
+
+@pytest.mark.parametrize("key", ["delta(N,A)", "e.delta", "A.__id__ - N.__id__"])
+def test_numbers_are_numbers(demo, run, key):
+    request = "pattern { e: N -[mod]-> A }"
+    found = demo.count(request, by=key)
+    assert found[key].dtype == "int64"
+    assert found[key].is_monotonic_increasing
+    assert demo.stats(scope=request, conclusion=key).value.tolist() == found[key].tolist()
+    assert demo.compare(scope=request, conclusion=key).value.tolist() == found[key].tolist()
+    demo.close()
+    assert f",{found[key][0]}," in run("count", request, "--by", key, "--format", "csv").stdout
+
+
+def test_signs_that_are_literal_in_a_regex_are_pointed_out(demo):
+    with pytest.warns(CorpusdbWarning, match=r"\| is literal text.*write /être\|avoir/"):
+        assert demo.count('pattern { X [lemma=re"être|avoir"] }')["count"][0] == 0
+
+
+def test_filename_is_grews_name_for_the_file(demo):
+    request = f'global {{ _filename = "fr_demo-sud-test.conllu" }} {NOUNS}'
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert demo.count(request).equals(demo.count(NOUNS, split="test"))
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n", "\n"])
+def test_a_comment_ends_with_its_line_however_that_is_saved(demo, end):
+    assert demo.count(f"\ufeff% nouns{end}{NOUNS}{end}").equals(demo.count(NOUNS))

@@ -75,7 +75,7 @@ def test_a_study_file_is_extracted_again_once_it_is_edited(demo, tmp_path):
 def test_with_many_corpora_nothing_is_learned_unasked(db, tmp_path):
     for name in "abcd":
         db.load(DEMO / "fr_demo-sud-test.conllu", name=name)
-    with pytest.raises(CorpusdbError, match="Choose with --corpus"):
+    with pytest.raises(CorpusdbError, match="Choose with `corpus`"):
         db.report(output=tmp_path / "r.html")
     assert not (tmp_path / "r.html").exists()
     db.report(["subject-order", "object-order", "adjective-order"], output=tmp_path / "r.html")

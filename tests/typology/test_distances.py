@@ -21,7 +21,7 @@ def test_a_distance_rests_on_what_both_corpora_have(five):
 
 
 def test_clusters_leave_out_what_cannot_be_compared(five, run):
-    table = five.compare(STUDIES, clusters=True).set_index("corpus")
+    table = five.compare(STUDIES, cluster=True).set_index("corpus")
     assert table.cluster.sv1 == table.cluster.sv2 != table.cluster.vs1 == table.cluster.vs2
     assert table.joins_at[["sv1", "vs1"]].tolist() == pytest.approx([0.1, 0.05])
     assert table.cluster.isna().tiny and table.attrs["notes"][-1].endswith(": tiny.")

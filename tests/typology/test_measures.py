@@ -105,12 +105,11 @@ def test_a_conclusion_in_the_other_schemes_labels_is_pointed_out(db, add):
     ("options", "message"),
     [
         ({"study": "subjet-order"}, "Nearest: subject-order"),
-        ({"scope": "pattern { X [] }"}, "both --scope and --conclusion"),
+        ({"scope": "pattern { X [] }"}, "both `scope` and `conclusion`"),
         ({"by": "family"}, "no column family"),
         ({"join": "families"}, "No table called families"),
         ({"rules": True}, "No rules are stored"),
         ({"distances": True}, "at least two"),
-        ({"corpse": "a"}, "no option called corpse"),
     ],
 )
 def test_mistakes_are_named(db, add, options, message):

@@ -56,7 +56,7 @@ def test_no_table_is_overwritten_unasked(two, tmp_path):
     two.load(path)
     assert "loaded already" in two.load(path).attrs["notes"][0]
     write(path, "code,size\nfr,2\n")
-    with pytest.raises(CorpusdbError, match="--replace"):
+    with pytest.raises(CorpusdbError, match="replace=True"):
         two.load(path)
     assert two.store.value("SELECT size FROM facts") == 1
     two.load(path, replace=True)

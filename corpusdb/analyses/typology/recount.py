@@ -99,26 +99,29 @@ def store_counts(store: Store, recounts: Sequence[Recount]) -> None:
 
 def _in_scheme(store: Store, runs: Sequence[Run], selection: Selection) -> Iterator[Recount]:
     scheme, study = selection.corpora[0].scheme, runs[0].definition
+    rules = [(run, rule) for run in runs for rule in run.rules]
     question, tallies = None, {}
     places: dict[syntax.Condition, int] = {}
     counted: dict[tuple[int, int], int] = {}
     if is_defined(study, scheme):
         question = Question.parse(*study.on(scheme), selection).outcome(runs[0].value)
         is_worded_alike = len({_names(parse_request(text)) for text in study.scope.values()}) == 1
-        for run, rule in ((run, rule) for run in runs for rule in run.rules):
+        for run, rule in rules:
             p = parse_condition(rule.predictor)
             if run.scheme == scheme or (is_worded_alike and not _names_labels(p, question.scope)):
                 counted[run.run, rule.rank] = places.setdefault(p, len(places) + 1)
         tallies = Matches(store, question).tally(list(places))
     for corpus in selection.corpora:
         found = tallies.get(corpus.id)
-        for run, rule in ((run, rule) for run in runs for rule in run.rules):
+        for run, rule in rules:
             figures: dict[str, Any] = {"verdict": "other scheme"}
             if found and (place := counted.get((run.run, rule.rank))):
                 counts = found[0].counts(found[place])
                 figures = counts._asdict() | judge(rule, counts)
             elif found:
                 figures |= {"n_s": found[0].n, "n_sq": found[0].n_q()}
+            if found and not found[0].n:
+                figures["verdict"] = "no data"
             yield Recount(
                 source=run,
                 rule=rule,
@@ -126,7 +129,7 @@ def _in_scheme(store: Store, runs: Sequence[Run], selection: Selection) -> Itera
                 language=corpus.language,
                 scheme=scheme,
                 question=question,
-                **figures | ({"verdict": "no data"} if found and not found[0].n else {}),
+                **figures,
             )
 
 
