@@ -6,13 +6,20 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-WORDING: ContextVar[Callable[[str], str]] = ContextVar("WORDING", default=str)
+Wording = Callable[[str], str]
+WORDING: ContextVar[Wording] = ContextVar("WORDING", default=str)
 """Messages name the command line's options. Another face sets how to put them in its own terms."""
 _IS_MUTED = ContextVar("_IS_MUTED", default=False)
 
 
 class CorpusdbError(Exception):
     """Something that the user can put right. The message says what."""
+
+    def reword(self, wording: Wording) -> None:
+        if len(self.args) == 1:
+            # Further lines quote the user's request or SQL.
+            first, *rest = str(self).partition("\n")
+            self.args = ("".join([wording(first), *rest]),)
 
 
 class FormatError(CorpusdbError):
@@ -26,6 +33,9 @@ class FormatError(CorpusdbError):
         place = self.file if self.line is None else f"{self.file}, line {self.line}"
         return f"{place}: {self.cause}"
 
+    def reword(self, wording: Wording) -> None:
+        self.cause = wording(self.cause)
+
 
 class RequestError(CorpusdbError):
     """A Grew request that is malformed or cannot be run."""
@@ -37,6 +47,19 @@ class CorpusdbWarning(UserWarning):
 
 # Python shows a warning once per line of code; ours belong to each result.
 warnings.filterwarnings("always", category=CorpusdbWarning, append=True)
+
+
+@contextmanager
+def worded(wording: Wording) -> Iterator[None]:
+    """Reword warnings and errors. An object that outlives its command keeps `WORDING.get()`."""
+    token = WORDING.set(wording)
+    try:
+        yield
+    except CorpusdbError as error:
+        error.reword(wording)
+        raise
+    finally:
+        WORDING.reset(token)
 
 
 @contextmanager

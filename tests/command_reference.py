@@ -146,6 +146,8 @@ def _section(command):
     from corpusdb.api.wording import as_call
 
     parts = [f"## {command.name}", command.help]
+    if command.writes:
+        parts.append("It may change the database.")
     if command.python_only:
         parts.append(f"In Python only. It gives a `{_returned(command)}`.")
     if command.examples:

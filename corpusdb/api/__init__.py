@@ -1,18 +1,17 @@
 """The Python API: each command as a method, which gives its rows as a pandas DataFrame."""
 
 import os
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from corpusdb.api import methods
 from corpusdb.api.wording import in_python
 from corpusdb.commands import index
-from corpusdb.commands.parameter import ArgumentError, File, Parameter
+from corpusdb.commands.parameter import checked
 from corpusdb.engine.connection import is_missing
 from corpusdb.engine.interrupts import interruptible
 from corpusdb.engine.store import Store
-from corpusdb.errors import WORDING, CorpusdbError, FormatError, nearest
+from corpusdb.errors import nearest, worded
 from corpusdb.result import Result
 
 
@@ -24,19 +23,12 @@ class _Running(methods.Face):
         entry, reword = index.entry(name), partial(in_python, command=name)
         assert entry, name
         given.pop("self", None)
-        token = WORDING.set(reword)
-        try:
-            with interruptible():
-                result = entry.load().run(self.store, given)
-                if not isinstance(result, Result):
-                    return result
-                result.notes = list(map(reword, result.notes))
-                return result.to_pandas() if result.value is None else result.value
-        except CorpusdbError as error:
-            _reword(error, reword)
-            raise
-        finally:
-            WORDING.reset(token)
+        with worded(reword), interruptible():
+            result = entry.load().run(self.store, given)
+            if not isinstance(result, Result):
+                return result
+            result.notes[:] = map(reword, result.notes)
+            return result.to_pandas() if result.value is None else result.value
 
     if not TYPE_CHECKING:
 
@@ -50,17 +42,6 @@ class _Running(methods.Face):
             return lambda *values, **given: self._run(
                 entry.name, dict(zip(names, values, strict=False), **given)
             )
-
-
-def _reword(error: CorpusdbError, reword: Callable[[str], str]) -> None:
-    if isinstance(error, ArgumentError):
-        error.args = (f"`{error.name}` {error.reason}.",)
-    elif isinstance(error, FormatError):
-        error.cause = reword(error.cause)
-    elif len(error.args) == 1:
-        # Further lines quote the user's request or SQL.
-        first, *rest = str(error).partition("\n")
-        error.args = ("".join([reword(first), *rest]),)
 
 
 class Discourse(_Running, methods.DiscourseCommands):
@@ -94,12 +75,9 @@ def connect(
     memory_limit: str | None = None,
 ) -> Database:
     """Open a database, or start one. The default is $CORPUSDB, else corpusdb.duckdb."""
-    try:
-        path = Parameter.of("path", File | None, None, True).accept(path)
-        memory_limit = Parameter.of("memory_limit", str | None, None, False).accept(memory_limit)
-    except ArgumentError as error:
-        _reword(error, str)
-        raise
+    with worded(partial(in_python, command="")):
+        path = checked("path", str | None, path)
+        memory_limit = checked("memory_limit", str | None, memory_limit)
     path = path or os.environ.get("CORPUSDB") or "corpusdb.duckdb"
     store = Store(path, read_only=read_only, memory_limit=memory_limit)
     is_new = is_missing(store.path) and not read_only

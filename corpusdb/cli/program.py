@@ -9,6 +9,7 @@ import click
 from corpusdb.cli.declared import Declared, Documented, declared
 from corpusdb.cli.session import Session
 from corpusdb.commands import index
+from corpusdb.commands.parameter import checked
 from corpusdb.render.output import FORMATS
 
 
@@ -50,7 +51,7 @@ def cli(context: click.Context, db: str, memory_limit: str | None) -> None:
 
     Start with `corpusdb demo`. Each command's --help has examples.
     """
-    context.obj = Session(db, memory_limit)
+    context.obj = Session(checked("db", str, db), checked("memory_limit", str, memory_limit))
     context.call_on_close(context.obj.close)
 
 

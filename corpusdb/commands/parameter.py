@@ -10,7 +10,7 @@ from itertools import chain, islice
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NoReturn, Union, get_args, get_origin
 
-from corpusdb.errors import CorpusdbError
+from corpusdb.errors import CorpusdbError, Wording
 
 Names = str | Sequence[str] | None
 File = str | os.PathLike[str]
@@ -158,7 +158,8 @@ class Parameter:
         if not value.strip() and (self.repeats or self.default is None):
             self._refuse("is empty")
         # Python hands over a byte that is not UTF-8 as half of a surrogate pair.
-        if not self.names_files and value.encode(errors="replace").decode() != value:
+        is_text = value.encode(errors="replace").decode() == value
+        if not is_text and not (self.names_files and os.path.exists(value)):
             self._refuse("is not UTF-8 text")
         if "\0" in value:
             self._refuse("holds a NUL character")
@@ -185,6 +186,14 @@ class ArgumentError(CorpusdbError):
 
     name: str
     reason: str
+
+    def reword(self, wording: Wording) -> None:
+        self.args = (f"`{self.name}` {self.reason}.",)
+
+
+def checked(name: str, annotation: Any, value: object) -> Any:
+    """An optional value that belongs to no command."""
+    return Parameter.of(name, annotation, None, False).accept(value)
 
 
 def _types_in(annotation: Any) -> list[Any]:

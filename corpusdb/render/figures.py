@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from corpusdb.errors import CorpusdbError, warn
+from corpusdb.errors import WORDING, CorpusdbError, warn, worded
 from corpusdb.formats.output import new_file
 
 INK, GREY, FAINT = "#22303c", "#6b7782", "#e3e6e8"
@@ -51,11 +51,12 @@ class Plot:
     """`figure` is the matplotlib figure, which can be changed before saving."""
 
     def __init__(self, figure: Any, *, crop: bool = True) -> None:
-        self.figure, self._crop = figure, crop
+        self.figure, self._crop, self._wording = figure, crop, WORDING.get()
 
     def save(self, path: str | os.PathLike[str], *, replace: bool = False) -> None:
         """Write SVG, PNG or PDF, as the name's ending says."""
-        write(path, self.render(format_of(path)), replace)
+        with worded(self._wording):
+            write(path, self.render(format_of(path)), replace)
 
     def svg(self) -> str:
         return self.render("svg").decode()

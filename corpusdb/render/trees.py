@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
+from corpusdb.errors import WORDING, worded
 from corpusdb.query.excerpts import MOST_WORDS, excerpt
 from corpusdb.query.sentences import Sentence, Word
 from corpusdb.render.figures import GREY, INK, PALETTE, Plot, drawing, format_of, write
@@ -45,7 +46,7 @@ class Tree:
     def __init__(
         self, sentence: Sentence, names: Mapping[int, str] | None = None, most: int = MOST_WORDS
     ) -> None:
-        self.names = dict(names or {})
+        self.names, self._wording = dict(names or {}), WORDING.get()
         self.sentence = sentence = excerpt(sentence, self.names, most)
         self.is_rtl = is_right_to_left("".join(word.form for word in sentence.words))
         words = [word for word in sentence.words if word.id is not None]
@@ -95,7 +96,8 @@ class Tree:
         """Write SVG, PNG or PDF, as the name's ending says."""
         format = format_of(path)
         data = self.svg().encode() if format == "svg" else self._plot().render(format)
-        write(path, data, replace)
+        with worded(self._wording):
+            write(path, data, replace)
 
     def _repr_svg_(self) -> str:
         return self.svg()

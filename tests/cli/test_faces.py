@@ -66,22 +66,23 @@ def rows(text):
 def test_every_face_gives_the_same_rows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(min(DEMO.glob("*.conllu")), "extra.conllu")
+    untried = {name for name, entry in index.entries().items() if not entry.python_only}
     with corpusdb.connect("python.duckdb") as db:
         for line in LINES:
+            [command] = [
+                e.load() for n, e in index.entries().items() if f"{line} ".startswith(f"{n} ")
+            ]
+            before = None if command.writes else Path("cli.duckdb").read_bytes()
             typed = rows(invoke("cli.duckdb", *shlex.split(line), "--format=json"))
             in_shell = rows(invoke("shell.duckdb", "shell", "--format=json", input=f".{line}"))
             frame = eval(as_call(line), {"db": db})
             called = rows(frame.to_json(orient="records", double_precision=15))
             assert typed, line
+            assert command.writes or Path("cli.duckdb").read_bytes() == before, line
+            untried.discard(command.name)
             assert in_shell == typed, line
             assert called == typed, line
-    untried = [
-        entry.name
-        for entry in index.entries().values()
-        if not entry.python_only
-        and not any(f"{line} ".startswith(f"{entry.name} ") for line in LINES)
-    ]
-    assert set(untried) == ELSEWHERE
+    assert untried == ELSEWHERE
 
 
 @pytest.mark.parametrize("name", index.entries())

@@ -108,3 +108,6 @@ def test_errors_warnings_and_notes_name_arguments_and_methods(db):
 def test_methods_take_the_command_lines_names(demo, tmp_path):
     drawn = demo.plot("tree", request="pattern { X [upos=ADJ] }", output=tmp_path / "tree.svg")
     assert drawn.svg() == (tmp_path / "tree.svg").read_text(encoding="utf-8")
+    for picture in (drawn, demo.plot("shares", "subject-order")):
+        with pytest.raises(CorpusdbError, match="`replace=True`"):
+            picture.save(tmp_path / "tree.svg")

@@ -59,6 +59,8 @@ def test_standard_input_is_utf_8_whatever_the_locale(windows, encoding):
         (["sql", b"select '\xeatre'"], b""),
         (["count", b'pattern { X [lemma="\xeatre"] }'], b""),
         (["count", "pattern { X [] }", "--meta", b"a=\xe9"], b""),
+        (["extract", b"\xe9.yaml"], b""),
+        (["--db", b"\xe9.duckdb", "corpora"], b""),
     ],
 )
 def test_other_encodings_are_refused(windows, given, stdin):
