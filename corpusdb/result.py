@@ -65,7 +65,6 @@ class Result:
     """May be a stream that can be read only once."""
     notes: list[str] = field(default_factory=list)
     """Said beside the rows: on standard error, or in `DataFrame.attrs["notes"]`."""
-    percent: Sequence[str] = ()
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     """By column name. It may name columns that are not there."""
     missing: str = ""

@@ -71,7 +71,7 @@ def _column(name: str, values: Sequence[Any], rows: Result) -> _Column:
     is_number = bool(kinds) and bool not in kinds and all(issubclass(k, Number) for k in kinds)
     floats = [value for value in values if isinstance(value, float)]
     kind = rows.kinds.get(name)
-    number = percentage if kind is Kind.SHARE or name in rows.percent else _decimals(floats)
+    number = percentage if kind is Kind.SHARE else _decimals(floats)
     cells = [
         rows.missing
         if value is None
