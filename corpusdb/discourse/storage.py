@@ -7,14 +7,12 @@ from typing import Annotated
 from corpusdb.commands import Option, command
 from corpusdb.engine.corpora import Names, as_list
 from corpusdb.engine.naming import free_name
+from corpusdb.engine.ownership import delete_owned
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError, FormatError, nearest
 from corpusdb.formats.source import Source
 from corpusdb.result import Result
-
-_RESULTS = ("experiments", "predictions", "scores")
-_DATA = ("spans", "relations", "projections", "span_vectors")
 
 
 class UnsuitedCorpus(CorpusdbError):
@@ -66,21 +64,6 @@ def results_on(store: Store, corpus: str) -> list[str]:
     return [f"experiment {name}" for name in names] + [f"{mined:,} mined examples"] * bool(mined)
 
 
-def forget_corpus(store: Store, corpus: str) -> None:
-    for table in _RESULTS + _DATA:
-        store.execute(f"DELETE FROM {table} WHERE corpus = {literal(corpus)}")
-
-
-def forget_experiment(store: Store, name: str) -> None:
-    for table in _RESULTS:
-        store.execute(f"DELETE FROM {table} WHERE experiment = {literal(name)}")
-
-
-def forget_model(store: Store, name: str) -> None:
-    for table in ("models", "model_weights"):
-        store.execute(f"DELETE FROM {table} WHERE model = {literal(name)}")
-
-
 def refuse_stale_rules(store: Store, corpus: str) -> None:
     """Stored rules about relations would no longer recount if `implicit` changed under them."""
     name = literal(corpus)
@@ -110,8 +93,7 @@ def forget_lexicon(store: Store, name: str) -> None:
         "UPDATE relations SET implicit = NULL WHERE source = 'annotated' AND rel_type IS NULL "
         f"AND corpus IN (SELECT corpus FROM projections {where})"
     )
-    for table in ("lexicons", "connectives", "projections", "spans"):
-        store.execute(f"DELETE FROM {table} {where}")
+    delete_owned(store, lexicon=[name])
 
 
 def names_of(store: Store, kind: str) -> list[str]:
@@ -155,12 +137,14 @@ def drop(
       corpusdb discourse drop --experiment evaluation-1
     """
     asked = {"experiment": experiment, "model": model, "lexicon": lexicon}
-    forget = {"experiment": forget_experiment, "model": forget_model, "lexicon": forget_lexicon}
     dropped = [(kind, name) for kind, names in asked.items() for name in as_list(names)]
     if not dropped:
         raise CorpusdbError("Name an --experiment, a --model or a --lexicon to drop.")
     with store.writing():
         for kind, name in dropped:
             require(store, kind, name)
-            forget[kind](store, name)
+            if kind == "lexicon":
+                forget_lexicon(store, name)
+            else:
+                delete_owned(store, **{kind: [name]})
     return Result(["dropped", "name"], dropped)

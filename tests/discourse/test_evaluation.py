@@ -37,7 +37,7 @@ def test_the_same_seed_gives_the_same_result_and_names_are_not_reused(sample):
     first, second = (sample.discourse.evaluate(seeds=1, features="rich") for _ in range(2))
     assert first.accuracy.tolist() == second.accuracy.tolist()
     assert second.experiment[0] == "evaluation-2"
-    with pytest.raises(CorpusdbError, match="--replace"):
+    with pytest.raises(CorpusdbError, match="replace=True"):
         sample.discourse.evaluate(name="evaluation-1")
 
 

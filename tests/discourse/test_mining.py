@@ -80,7 +80,7 @@ def test_sentences_outside_a_document_are_not_paired(db, tmp_path):
 def test_mining_again_changes_nothing_unasked(sample):
     before = sample.store.rows("FROM relations")
     sample.discourse.mine()
-    with pytest.raises(CorpusdbError, match="--replace"):
+    with pytest.raises(CorpusdbError, match="replace=True"):
         sample.discourse.mine(seed=1)
     assert sample.store.rows("FROM relations") == before
     sample.discourse.mine(seed=1, replace=True)

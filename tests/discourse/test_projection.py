@@ -72,7 +72,7 @@ def test_an_edited_lexicon_leaves_no_stale_marks(sample, tmp_path):
     assert sample.discourse.project(lexicon=path).explicit.sum() == 2
     sample.discourse.train("m")
     write(path, "form,relation\ndonc,result\n")
-    with pytest.raises(CorpusdbError, match="--replace"):
+    with pytest.raises(CorpusdbError, match="replace=True"):
         sample.discourse.project(lexicon=path)
     sample.discourse.lexicon(path, replace=True)
     assert sample.store.value("SELECT count(implicit) FROM relations") == 0

@@ -60,7 +60,7 @@ def test_rules_are_not_left_stale_by_another_projection(sample):
 @pytest.mark.parametrize(
     ("conclusion", "message"),
     [
-        (IMPLICIT, "discourse project"),
+        (IMPLICIT, "discourse.project"),
         ("R [unit2_tens=Past]", "Nearest: unit2_tense"),
         ("R -> X", "one node"),
         ("height(R) > 1", "one node"),

@@ -20,6 +20,7 @@ from corpusdb.discourse.classify.scores import scores
 from corpusdb.discourse.connectives.projection import annotated_corpora
 from corpusdb.discourse.options import Recipe
 from corpusdb.engine.corpora import Names
+from corpusdb.engine.ownership import delete_owned
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.learn.strategies import PAPER_SYSTEMS, SYSTEMS
@@ -86,7 +87,7 @@ def evaluate(
             for each in corpora:
                 encode_annotated(store, each, recipe.encoder)
         with store.writing():
-            storage.forget_experiment(store, name)
+            delete_owned(store, experiment=[name])
             for each in corpora:
                 try:
                     data = read_dataset(

@@ -9,6 +9,7 @@ from corpusdb.discourse import storage
 from corpusdb.discourse.classify.features import Features
 from corpusdb.discourse.classify.parameters import TrainingParameters
 from corpusdb.engine.corpora import Corpus
+from corpusdb.engine.ownership import delete_owned
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
 from corpusdb.learn.multinomial import Floats
@@ -55,7 +56,7 @@ def save_model(
         *(setting.parameter, setting.c, parameters.features, labels, parameters.examples),
         json.dumps(asdict(parameters)),
     )
-    storage.forget_model(store, name)
+    delete_owned(store, model=[name])
     store.execute(
         f"INSERT INTO models VALUES ({', '.join(map(literal, values))}, now() AT TIME ZONE 'UTC')"
     )

@@ -15,6 +15,7 @@ from corpusdb.discourse.connectives.projection import mark_connectives
 from corpusdb.discourse.spans import add_relations, add_spans
 from corpusdb.discourse.words import read_words
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
+from corpusdb.engine.ownership import delete_owned
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, literal
 from corpusdb.errors import CorpusdbError, warn
@@ -52,7 +53,7 @@ def predict(
     with store.writing():
         trained = read_model(store, model or _only_model(store))
         name = storage.new_name(store, "experiment", name, replace, "prediction")
-        storage.forget_experiment(store, name)
+        delete_owned(store, experiment=[name])
         notes = []
         for each in _corpora(store, trained, corpus):
             table = _pairs(store, trained, each, as_list(split), adjacent)
