@@ -62,7 +62,10 @@ def running(connection: Connection) -> Iterator[Connection]:
         try:
             with stoppable(connection.interrupt):
                 yield connection
-        except duckdb.InterruptException:
+        except duckdb.InterruptException as error:
+            # The user's own SET max_execution_time.
+            if "time" in str(error).lower():
+                raise
             raise KeyboardInterrupt from None
 
 

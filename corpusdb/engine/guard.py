@@ -29,7 +29,7 @@ _TEMPORARY = {"temp", "temporary"}
 _NEVER_A_TARGET = {"set", "of", "on", "or", "(", ""}
 _REMEDIES = {
     "10": "To correct a corpus, export it (`corpusdb export CORPUS --output FOLDER`), edit the "
-    "files, and load them with `corpusdb load FOLDER --replace`. `corpusdb drop` removes one.",
+    "files, and load them with `corpusdb load FOLDER --name CORPUS --replace`.",
     "30": "`corpusdb extract` and `corpusdb compare` write results, and `corpusdb drop` removes "
     "them.",
     "5": "To correct relations, edit their files and load them with `corpusdb load FOLDER "
@@ -77,7 +77,7 @@ def refuse_if_ours(
     if target.is_temporary(temporaries):
         return
     if target.kind == "database" and target.name == catalog:
-        raise CorpusdbError("That is the corpusdb database, which SQL cannot fill or detach.")
+        raise CorpusdbError("That is the corpusdb database, which SQL cannot fill, rename or detach.")
     is_new_macro = target.kind == "macro" and target.is_made
     if not (owned or is_new_macro) or not _is_in(connection, catalog, target):
         return

@@ -19,7 +19,7 @@ from corpusdb.errors import CorpusdbError
 _AS_WE_EXPECT = """
 SET SESSION default_order = 'ASCENDING'; SET SESSION default_null_order = 'NULLS_LAST';
 SET SESSION default_collation = ''; SET SESSION preserve_insertion_order = true;
-SET SESSION integer_division = false;
+SET SESSION integer_division = false; SET SESSION max_execution_time = 0;
 """
 
 
@@ -49,6 +49,8 @@ class Sessions:
         self.user = UserSession()
         """The connection for the user's own SQL, so that nothing made there is in our way."""
         self._file: SharedFile | None = None
+        self._spare: list[tuple[Connection, Connection]] = []
+        """Idle cursors, each with the connection that it was made from."""
         self._kept = ExitStack()
         self._lock = threading.RLock()
         self._threads = threading.local()
@@ -149,6 +151,7 @@ class Sessions:
             self.user.close()
             self.rest()
             self._file = None
+            self._spare.clear()
             self._kept.close()
 
     @contextmanager
@@ -180,6 +183,10 @@ class Sessions:
                 yield shared
                 if work.depth == 1:
                     self._end_snapshot(work)
+                    # A new cursor takes a millisecond. One that saw an error is not used again.
+                    if work.cursor and work.made_from and not shared.is_joined:
+                        self._spare.append((work.cursor, work.made_from))
+                        work.cursor = None
             finally:
                 work.depth -= 1
                 if not work.depth:
@@ -201,8 +208,11 @@ class Sessions:
 
     def _cursor(self) -> Connection:
         work, shared = self._work, self._shared()
-        if not work.cursor or work.made_from is not shared.connection:
-            work.cursor, work.made_from = self._new_cursor(), shared.connection
+        while not work.cursor or work.made_from is not shared.connection:
+            try:
+                work.cursor, work.made_from = self._spare.pop()
+            except IndexError:
+                work.cursor, work.made_from = self._new_cursor(), shared.connection
         return work.cursor
 
     def _new_cursor(self) -> Connection:

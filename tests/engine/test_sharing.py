@@ -268,7 +268,7 @@ def test_a_failed_first_load_keeps_what_another_wrote_first(tmp_path, monkeypatc
 def test_a_load_that_waited_for_a_removed_file_makes_a_new_one(tmp_path):
     path = tmp_path / "new.duckdb"
     command = [sys.executable, "-m", "corpusdb", "--db", path, "load", DEMO]
-    with pytest.raises(ZeroDivisionError), Store(path).creating():  # noqa: PT012
+    with pytest.raises(ZeroDivisionError), Store(path).creating():
         loading = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         while not os.path.exists(f"{path}.waiting") and loading.poll() is None:
             time.sleep(0.01)
