@@ -110,6 +110,24 @@ def test_show_follows_rules_and_statistics(script):
     assert len(inverted) == stats["n_s"] - stats["n_sq"] > 0
 
 
+@pytest.mark.parametrize(
+    ("command", "column"),
+    [
+        (".compare subject-order --corpus SUD*", "n_sq"),
+        (".save nouns pattern { X [upos=NOUN] }", "matches"),
+        ("relation { R [] } --by R.core_label --corpus demo_discourse", "count"),
+        (".stats --scope pattern { X -[1=subj]-> Y } --conclusion Y.upos --corpus SUD*", "n_sq"),
+    ],
+)
+def test_show_and_tree_follow_any_command(script, command, column):
+    done = script(f".demo\n{command}\n.tree 1\n.show 1 --limit 9999\n.tree 2", "--format=json")
+    _, rows, [first], shown, [second] = results(done)
+    assert len(shown) == rows[0][column]
+    for drawn, listed in zip((first, second), shown, strict=False):
+        assert "\n" in drawn.pop("tree")
+        assert drawn.items() <= listed.items()
+
+
 def test_output_goes_to_a_file_in_its_format(script, tmp_path):
     done = script(".output out.csv\nselect '=1+1' as a;\n.output\nselect 'back' as b;")
     with open(tmp_path / "out.csv") as written:
