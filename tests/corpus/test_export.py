@@ -49,7 +49,7 @@ def test_nothing_is_overwritten_unasked(demo, tmp_path, name, output, format):
     files = sorted((path for path in out.rglob("*") if path.is_file()), reverse=True)
     written = [path.read_bytes() for path in files]
     files[0].write_text("mine")
-    with pytest.raises(CorpusdbError, match=r"exists already.*--replace"):
+    with pytest.raises(CorpusdbError, match=r"exists already.*replace=True"):
         demo.export(name, **asked)
     assert files[0].read_text() == "mine"
     demo.export(name, **asked, replace=True)
@@ -119,12 +119,12 @@ def test_a_study_takes_its_format_from_the_file_name(demo, run, tmp_path):
         ({"name": "token"}, "No corpus, study or table is called token. Nearest: tokens"),
         ({"table": "tokens; DROP TABLE nodes"}, "No table or view"),
         ({"query": "DELETE FROM nodes"}, "one SELECT"),
-        ({"format": "parquet"}, "--output"),
+        ({"format": "parquet"}, "`output"),
         ({"format": "latex"}, "A corpus exports as conllu or parquet"),
         ({"table": "tokens", "study": "x"}, "one thing"),
         ({"output": "test.duckdb", "replace": True}, "the database itself"),
         ({"table": "tokens", "output": ".", "replace": True}, "not a plain file"),
-        ({"table": "tokens", "output": "x.ods"}, "--format"),
+        ({"table": "tokens", "output": "x.ods"}, "`format"),
     ],
 )
 def test_refusals(demo, tmp_path, monkeypatch, asked, message):

@@ -60,7 +60,7 @@ def test_parquet_leaves_the_users_own_folders_alone(demo, tmp_path, mine, replac
     path = write(tmp_path / "proj" / mine, "mine")
     with pytest.raises(CorpusdbError, match="not an earlier export") as refusal:
         demo.export(format="parquet", output=tmp_path / "proj", replace=replace)
-    assert "--replace" not in str(refusal.value)
+    assert "replace=True" not in str(refusal.value)
     assert contents(tmp_path / "proj") == {path: b"mine"}
 
 

@@ -206,7 +206,7 @@ def test_loading_again_changes_nothing_and_other_data_needs_replace(db, tmp_path
     for replace in (False, True):
         assert "loaded already" in db.load(path, replace=replace).attrs["notes"][0]
     write(path, ONE * 2)
-    with pytest.raises(CorpusdbError, match="--replace"):
+    with pytest.raises(CorpusdbError, match="replace=True"):
         db.load(path)
     assert db.store.rows("FROM corpora, nodes") == before
     assert sizes(db.load(path, replace=True)) == {"a": 2}
@@ -217,7 +217,7 @@ def test_results_go_only_when_told_to(demo, tmp_path):
     rules = len(demo.extract("subject-inversion"))
     other = {"paths": write(tmp_path / "a.conllu", ONE), "name": "SUD_French-Demo", "replace": True}
     for command in (lambda: demo.load(**other), lambda: demo.drop("SUD_French-Demo")):
-        with pytest.raises(CorpusdbError, match=r"rules of subject-inversion.*--drop-results"):
+        with pytest.raises(CorpusdbError, match=r"rules of subject-inversion.*drop_results=True"):
             command()
     assert len(demo.rules("subject-inversion")) == rules > 0
     demo.load(**other, drop_results=True)
