@@ -12,7 +12,7 @@ from corpusdb.commands import Parameter
 _MENTION = re.compile(
     r"`corpusdb (?P<quoted>[^`]+)`|(?<=: )corpusdb (?P<bare>.+)"
     r"|(?P<tick>`)?(?<![\w'\"-])--(?P<flag>[a-z][a-z-]*)"
-    r"(?(tick)(?: (?P<value>[^`]+))?`|(?: [A-Z]{3,}\b)?)"
+    r"(?(tick)(?: (?P<value>[^`]+))?`|(?: (?P<next>\w\w[\w-]*))?)"
 )
 
 
@@ -21,6 +21,8 @@ def in_python(message: str, command: str) -> str:
 
     >>> in_python("Add --replace, or a --name. Run `corpusdb drop --study x`.", "load")
     'Add `replace=True`, or a `name`. Run `db.drop(study="x")`.'
+    >>> in_python("Use --labels label or --lexicon FILE, not --nothing.", "discourse train")
+    'Use `labels="label"` or `lexicon`, not --nothing.'
     """
 
     def reworded(found: re.Match[str]) -> str:
@@ -31,11 +33,13 @@ def in_python(message: str, command: str) -> str:
         name = found["flag"].removeprefix("no-").replace("-", "_")
         if not (parameter := next((each[name] for each in owners if name in each), None)):
             return found[0]
+        # What follows may be its value, a placeholder for one, or the rest of the sentence.
+        following = found["next"] or ""
+        value = found["value"] or following * (following in parameter.choices)
+        rest = f" {following}" * bool(following and not value and not following.isupper())
         if parameter.kind is bool:
-            return f"`{name}={not found['flag'].startswith('no-')}`"
-        return (
-            f"`{name}={_literal(parameter, [found['value']])}`" if found["value"] else f"`{name}`"
-        )
+            return f"`{name}={not found['flag'].startswith('no-')}`{rest}"
+        return f"`{name}={_literal(parameter, [value])}`" if value else f"`{name}`{rest}"
 
     return _MENTION.sub(reworded, message)
 

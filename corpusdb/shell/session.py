@@ -115,6 +115,9 @@ class Shell(Session):
         if self.corpora and "corpus" in given and command.name != "drop":
             given = given if any(map(given.get, inputs)) else given | {"corpus": self.corpora}
         is_saved = self.save(lambda: command.run(self.store, given), printing)
+        if is_saved:
+            # Or `.show 2` would mean a row of an earlier result.
+            self.question = self.sentences = None
         rows = Result([], []) if is_saved else command.run(self.store, given)
         if rows.written is not None or not (rows.columns or rows.notes):
             self._stop_clock(rows.written)
