@@ -168,13 +168,18 @@ def _unnest_together(select: exp.Select) -> None:
 
 
 def _group_afterwards(select: exp.Select) -> None:
-    """Spark cannot group by a subquery, so keys given by position are computed first."""
+    """Spark cannot group by a subquery, so keys by position, and what is summed, come first."""
     group = select.args.get("group")
     if not group or not group.expressions or not all(key.is_int for key in group.expressions):
         return
     keys = {f"key{key.name}": select.expressions[int(key.name) - 1] for key in group.expressions}
+    keys |= {
+        f"value{number}": total.this
+        for number, total in enumerate(select.find_all(exp.Sum, exp.Min, exp.Max))
+        if total.parent_select is select
+    }
     rows = exp.Select(**{part: select.args.pop(part, None) for part in ("from_", "joins", "where")})
     for name, key in keys.items():
-        rows.append("expressions", exp.alias_(key.unalias(), name, copy=False))
         key.replace(sql.column(name))
+        rows.append("expressions", exp.alias_(key.unalias(), name, copy=False))
     select.set("from_", exp.From(this=sql.source(rows, "matches")))
