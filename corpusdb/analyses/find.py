@@ -88,6 +88,3 @@ def parse_columns(columns: Names) -> dict[str, Key]:
             else:
                 names[-1] += character
     return {name.strip(): parse_any_key(name) for name in names if name.strip()}
-
-
-from corpusdb.query.interim import show_matches as show_matches  # noqa: E402

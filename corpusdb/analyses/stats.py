@@ -1,7 +1,7 @@
 """The `stats` command: the four counts of a rule, and what follows from them."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 from corpusdb.commands import Explain, Option, Spark, Where, command
 from corpusdb.engine.store import Store
@@ -70,9 +70,3 @@ def stats(
     summary = Result.of(records, shown, kinds=_KINDS, missing="no data")
     columns = [name for name in records[0] if name not in ("p_adjusted", "significant")]
     return Result.of(records, columns, summary=summary, behind=behind)
-
-
-def warn_of_gaps(store: Store, selection: Any, scope: Any, conclusion: Any) -> None:
-    from corpusdb.query.question import Question
-
-    diagnose(Matches(store, Question(scope, conclusion, selection)), (), [1], names=False)

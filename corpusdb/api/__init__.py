@@ -14,6 +14,9 @@ from corpusdb.engine.store import Store
 from corpusdb.errors import nearest, worded
 from corpusdb.result import Result
 
+if TYPE_CHECKING:
+    from corpusdb.api.runs import Run
+
 
 class _Running(methods.Face):
     def __init__(self, store: Store) -> None:
@@ -50,6 +53,15 @@ class Discourse(_Running, methods.DiscourseCommands):
 
 class Database(_Running, methods.Commands):
     """A corpusdb file. It is locked only while a method runs."""
+
+    def run(self, study: str, *, corpus: methods.Names = None, value: str | None = None) -> "Run":
+        """A stored run as an object, whose rules lead to their examples, recounts and plots.
+
+        `corpus` and `value` choose one where the study has several.
+        """
+        from corpusdb.api.runs import Run
+
+        return Run.of(self, super().run(study, corpus=corpus, value=value))
 
     @property
     def discourse(self) -> Discourse:

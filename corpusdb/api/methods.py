@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from corpusdb.render.figures import Plot
     from corpusdb.render.trees import Tree
     from corpusdb.rules.export import Matrix
+    from corpusdb.rules.runs.records import Run
 
 Names = str | Iterable[str] | None
 File = str | PathLike[str]
@@ -188,7 +189,7 @@ class Commands(Face):
             study: A stored study, a catalog name or a YAML file.
             scope: A Grew request.
             conclusion: Clauses, or a key such as Y.Case or S#V#O.
-            contrast: Make Q the corpus, language or a metadata value.
+            contrast: Make Q the corpus, the language, metadata or any key, and balance it.
             name: The name to store the rules under.
             corpus: A corpus or a glob. Default: all.
             split: Only train, dev or test.
@@ -369,6 +370,16 @@ class Commands(Face):
             outline: Give only the outline in the other formats too.
         """
         return self._run("rules", locals())
+
+    def run(self, study: str, *, corpus: Names = None, value: str | None = None) -> "Run":
+        """A stored run as an object, whose rules lead to their examples, recounts and plots.
+
+        Args:
+            study: A stored study.
+            corpus: A corpus or a glob. Default: all.
+            value: For a conclusion with several values, this one.
+        """
+        return self._run("run", locals())
 
     def save(
         self, name: str, request: str, *, columns: Names = (), replace: bool = False,

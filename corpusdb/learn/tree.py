@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from corpusdb.errors import CorpusdbError
-from corpusdb.learn.matrix import Incidence, RowSet, row_mask, usable_columns
+from corpusdb.learn.matrix import Conjunction, Incidence, RowSet, row_mask, usable_columns
 from corpusdb.learn.statistics import ALPHA
 
-# Conditions from the root down: a column, and whether it holds.
-TreeRule = tuple[tuple[int, bool], ...]
+Conditions = tuple[tuple[int, bool], ...]
+"""Each a column, and whether it holds. A tree's are in order from the root down."""
 
 
 def fit_tree(
@@ -23,7 +23,7 @@ def fit_tree(
     min_samples_leaf: int = 5,
     max_depth: int = 12,
     seed: int = 0,
-) -> list[TreeRule]:
+) -> list[Conditions]:
     """A rule for each node under the root, without needless conditions, best split first.
 
     Pruning keeps a branch only if its splits, on average, would be significant after correction
@@ -51,7 +51,7 @@ def fit_tree(
     tree = classifier.fit(incidence.to_scipy()[:, columns], q).tree_
 
     spread = tree.impurity * tree.n_node_samples
-    nodes: list[tuple[int, TreeRule, float]] = [(0, (), 0.0)]
+    nodes: list[tuple[int, Conditions, float]] = [(0, (), 0.0)]
     for node, rule, _ in nodes:
         without, within = tree.children_left[node], tree.children_right[node]
         if without >= 0:
@@ -60,18 +60,22 @@ def fit_tree(
             nodes.append((within, (*rule, (column, True)), gain))
             nodes.append((without, (*rule, (column, False)), gain))
 
-    found: dict[RowSet, TreeRule] = {}
+    found: dict[RowSet, Conditions] = {}
     for _, rule, _ in sorted(nodes[1:], key=lambda item: -item[2]):
         found.setdefault(_occurrences(incidence, rule), _shortened(incidence, rule))
     return list(found.values())
 
 
-def rule_holds(incidence: Incidence, rule: TreeRule) -> NDArray[np.bool_]:
+def all_hold(conjunction: Conjunction) -> Conditions:
+    return tuple((column, True) for column in conjunction)
+
+
+def rule_holds(incidence: Incidence, rule: Conditions) -> NDArray[np.bool_]:
     """For each row, whether it meets all the conditions."""
     return row_mask(_occurrences(incidence, rule), incidence.shape[0])
 
 
-def rule_candidates(incidence: Incidence, rule: TreeRule, min_samples_leaf: int = 5) -> int:
+def rule_candidates(incidence: Incidence, rule: Conditions, min_samples_leaf: int = 5) -> int:
     """The number of tests to correct for: all the rules of this length that a tree could grow.
 
     The factor for the length shares one error rate between all lengths.
@@ -80,14 +84,14 @@ def rule_candidates(incidence: Incidence, rule: TreeRule, min_samples_leaf: int 
     return math.comb(n_columns, length) * length * (length + 1) << length
 
 
-def _occurrences(incidence: Incidence, rule: TreeRule) -> RowSet:
+def _occurrences(incidence: Incidence, rule: Conditions) -> RowSet:
     rows = incidence.everything
     for column, holds in rule:
         rows &= incidence.column(column) if holds else ~incidence.column(column)
     return rows
 
 
-def _shortened(incidence: Incidence, rule: TreeRule) -> TreeRule:
+def _shortened(incidence: Incidence, rule: Conditions) -> Conditions:
     rows = _occurrences(incidence, rule)
     for condition in sorted(rule, key=lambda condition: (condition[1], -condition[0])):
         shorter = tuple(other for other in rule if other != condition)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import cast
 
 from sqlglot import exp
 
@@ -18,8 +18,6 @@ from corpusdb.request.kinds import WORDS, NodeKind
 from corpusdb.request.parser import parse_request
 from corpusdb.request.syntax import Request, quote
 from corpusdb.result import Kind, Result
-
-Folders = Any
 
 
 @dataclass(frozen=True)
@@ -65,9 +63,8 @@ class Selection:
 
 
 @contextmanager
-def reading_from(store: Store, spark: Any, master: str | None = None) -> Iterator[Store]:
+def reading_from(store: Store, spark: Spark) -> Iterator[Store]:
     """Where the corpora are: in the database, or in the Parquet exports that `spark` names."""
-    spark = spark if isinstance(spark, Spark) else Spark(spark, master)
     if spark.spark:
         from corpusdb.engine.spark.store import open_exports
 
@@ -84,11 +81,9 @@ def explained(store: Store, query: exp.Expr) -> Result:
     return Result(["sql"], [[store.explain(query)]], kinds={"sql": Kind.DOCUMENT})
 
 
-def select(
-    store: Store, where: Where | None = None, kind: NodeKind = WORDS, **old: Any
-) -> Selection:
+def select(store: Store, where: Where | None = None, kind: NodeKind = WORDS) -> Selection:
     """Unless corpora are named, those that have this kind of node."""
-    where = where or Where(**old)
+    where = where or Where()
     corpora = tuple(select_corpora(store, where.corpus))
     selection = Selection(corpora, enhanced=where.enhanced, is_everything=not where.corpus)
     for key, globs in _wanted(where).items():

@@ -192,16 +192,3 @@ def _have(corpora: Sequence[Corpus]) -> str:
     names = ", ".join(corpus.name for corpus in corpora[:3])
     more = f" and {len(corpora) - 3} more" if len(corpora) > 3 else ""
     return f"{names}{more} {'has' if len(corpora) == 1 else 'have'}"
-
-
-def warn_of_unknown(
-    store: Store,
-    selection: Selection,
-    request: syntax.Request,
-    keys: Sequence[syntax.Key],
-    matched: Collection[int],
-) -> None:
-    from corpusdb.request.kinds import WORDS
-
-    found = mentions(selection.restrict(request), [c for k in keys for c in syntax.read_by(k)])
-    Vocabulary(store, selection, WORDS).warn_of_unknown(found, matched)

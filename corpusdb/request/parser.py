@@ -32,15 +32,8 @@ _MIRRORED = {">": "<", ">>": "<<"}
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
-class RelationScope(syntax.Request):
-    """A request whose one node is a discourse relation."""
-
-
 def parse_request(text: str) -> syntax.Request:
     return cast(syntax.Request, _parse(text, "request"))
-
-
-parse_scope = parse_request
 
 
 def parse_condition(text: str) -> syntax.Condition:
@@ -124,7 +117,7 @@ class _Builder(Transformer[Token, Any]):
     def request_of_kind(
         self, opening: Token, clauses: tuple[Clause, ...], *blocks: Any
     ) -> syntax.Request:
-        return RelationScope(*self.request(("pattern", clauses), *blocks)[:2], str(opening))
+        return self.request(("pattern", clauses), *blocks)._replace(opening=str(opening))
 
     def condition(self, *parts: Any) -> syntax.Condition:
         if not parts[0] or not isinstance(parts[0][0], str):

@@ -3,25 +3,24 @@
 import json
 import os
 from dataclasses import dataclass
+from dataclasses import replace as changed
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 
-from corpusdb.commands import Corpora, File, Option, command
+from corpusdb.commands import Corpora, File, Option, Where, command
 from corpusdb.engine.corpora import Names, as_list
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats.delimited import lines_of
 from corpusdb.learn.matrix import explicit
 from corpusdb.learn.statistics import grex_statistics
-from corpusdb.query.relations import with_relations
 from corpusdb.query.selection import select
 from corpusdb.result import Kind, Result
 from corpusdb.rules.catalog import find_study
-from corpusdb.rules.extraction.observe import observe
+from corpusdb.rules.extraction.jobs import observed
 from corpusdb.rules.extraction.plan import plan
-from corpusdb.rules.relations import is_about_relations, observe_relations
 from corpusdb.rules.runs import papers
 from corpusdb.rules.runs.records import Run, find_runs, one_run, runs_of
 from corpusdb.rules.runs.table import rule_rows
@@ -83,18 +82,16 @@ def matrix(
         asked, earlier = find_study(store, study), runs_of(store, os.fspath(study))
         names = as_list(corpus)
         pool = next((run.pooled for run in earlier if [run.corpus] == names), None)
-        selection = select(store, corpus=pool or corpus)
-        if is_about_relations(asked):
-            selection = with_relations(store, selection)
+        selection = select(store, Where(pool or corpus), asked.kind)
         jobs = plan(store, asked, selection, Options(), earlier, corpora_are_named=bool(corpus))
         if len(jobs) > 1:
             raise CorpusdbError("A matrix is of one corpus. Choose it with --corpus.")
-        min_count = jobs[0].settings.min_count
-        read = observe_relations if is_about_relations(asked) else observe
-        seen = read(store, jobs[0].settings.applied_to(jobs[0].study), jobs[0].selection, min_count)
-    x, conjunctions = explicit(seen.incidence, degree, min_count)
-    columns = [", ".join(seen.predictors[i].pattern for i in parts) for parts in conjunctions]
-    return Matrix(x, seen.answers, columns, seen.occurrences.sentence)
+        [job] = jobs
+        seen = observed(store, changed(job, held_out=None))[1]
+    x, conjunctions = explicit(seen.incidence, degree, job.settings.min_count)
+    columns = [", ".join(seen.attributes[i].pattern for i in parts) for parts in conjunctions]
+    values = np.array(seen.answers.values, object if seen.question.is_categorical else bool)
+    return Matrix(x, values[seen.answers.numbers], columns, seen.occurrences.sentence)
 
 
 def export_study(

@@ -2,20 +2,20 @@
 
 import hashlib
 import json
+import re
 from contextlib import nullcontext
 from dataclasses import replace as changed
+from functools import partial
 from typing import Annotated
 
 from corpusdb.commands import File, Option, Spark, Where, command
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
-from corpusdb.query.relations import with_relations
 from corpusdb.query.selection import reading_from, select
 from corpusdb.result import Result
 from corpusdb.rules.catalog import catalog_names, catalog_study, find_study
 from corpusdb.rules.extraction.jobs import run_jobs
 from corpusdb.rules.extraction.plan import plan, repeated
-from corpusdb.rules.relations import is_about_relations
 from corpusdb.rules.rules import show_runs
 from corpusdb.rules.runs.records import runs_of
 from corpusdb.rules.settings import Options
@@ -32,7 +32,8 @@ def extract(
         str | None, Option("Q", "Clauses, or a key such as Y.Case or S#V#O.")
     ] = None,
     contrast: Annotated[
-        str | None, Option("KEY", "Make Q the corpus, language or a metadata value.")
+        str | None,
+        Option("KEY", "Make Q the corpus, the language, metadata or any key, and balance it."),
     ] = None,
     name: Annotated[str | None, "The name to store the rules under."] = None,
     where: Where,
@@ -56,19 +57,18 @@ def extract(
     if contrast:
         if conclusion:
             raise CorpusdbError("--contrast takes the place of a conclusion. Give only one.")
-        conclusion = f"meta.{contrast.removeprefix('meta.')}"
+        is_bare_name = re.fullmatch(r"\w[\w:-]*(\[.*\])?", contrast)
+        conclusion = f"meta.{contrast}" if is_bare_name else contrast
         options = changed(options, balance=options.balance is not False)
     if options.sample is not None and not spark.spark:
         raise CorpusdbError("--sample goes with --spark FOLDER.")
-    exports = reading_from(store, spark.spark, spark.master)
+    exports = reading_from(store, spark)
     with (
         exports if spark.spark or spark.master else nullcontext(store) as source,
         store.reading(writable=True, create=bool(spark.spark)),
     ):
         asked = _define(store, study, scope, conclusion, name, contrast)
-        selection = select(source, **vars(where))
-        if is_about_relations(asked):
-            selection = with_relations(source, selection)
+        selection = select(source, where, asked.kind)
         earlier = [] if scope or conclusion else runs_of(store, str(study))
         if fresh and earlier and asked.from_catalog and study in catalog_names():
             asked = changed(catalog_study(str(study)), name=asked.name)
@@ -83,12 +83,12 @@ def extract(
             corpora_are_named=bool(where.corpus),
             adds_corpora=asked.from_catalog and study in catalog_names(),
         )
+        work = None
         if spark.spark:
-            from corpusdb.rules.extraction import spark_jobs
+            from corpusdb.rules.extraction.spark import work_on_spark
 
-            runs, notes = spark_jobs.run_jobs(store, source, jobs, replace)
-        else:
-            runs, notes = run_jobs(store, jobs, replace=replace)
+            work = partial(work_on_spark, source)
+        runs, notes = run_jobs(store, jobs, replace=replace, work=work)
         rows = show_runs(store, runs, all)
     rows.notes[:0] = repeated(jobs, selection, options) + notes
     return rows

@@ -1,23 +1,20 @@
-"""The `rules` and `examples` commands."""
+"""Reading stored rules: the commands `rules`, `run` and `examples`."""
 
-from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
-from corpusdb.analyses.find import show_matches
 from corpusdb.commands import Corpora, Option, command
-from corpusdb.engine.corpora import Names, as_list
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import among, literal
+from corpusdb.engine.text import among
 from corpusdb.errors import CorpusdbError
-from corpusdb.request.parser import RelationScope, parse_scope
-from corpusdb.result import Kind, Result
-from corpusdb.rules.relations import relation_examples
-from corpusdb.rules.runs import records
-from corpusdb.rules.runs.records import Run, require_study
+from corpusdb.request.parser import parse_condition
+from corpusdb.result import Result
+from corpusdb.rules.runs.records import Rule, Run, find_runs, one_run
 from corpusdb.rules.runs.table import rule_rows
 
-Record = dict[str, Any]
+SHOWN = 10
 StudyName = Annotated[str, "A stored study."]
 Value = Annotated[str | None, "For a conclusion with several values, this one."]
 
@@ -38,63 +35,22 @@ def rules(
       corpusdb rules subject-inversion --all
     """
     with store.reading():
-        return show_runs(store, records.find_runs(store, study, corpus, value), all, outline)
+        return show_runs(store, find_runs(store, study, corpus, value), all, outline)
 
 
 def show_runs(store: Store, runs: Sequence[Run], all: bool, outline: bool = False) -> Result:
     rows = rule_rows(sorted(runs, key=lambda run: (run.study, run.corpus)), all, outline)
     if len({run.study for run in runs}) == 1:
         rows.notes += _left_out(store, among("run", [run.run for run in runs]))
+    rows.behind = partial(cases_behind, store)
     return rows
 
 
-def find_runs(
-    store: Store, study: str | None, corpus: Names = None, value: str | None = None
-) -> list[Record]:
-    """The rows of `runs` for a study, or for all."""
-    if study is not None:
-        require_study(store, study)
-    wanted = {"study": study, "value": value}
-    where = " AND ".join(f"{k} = {literal(v)}" for k, v in wanted.items() if v is not None)
-    runs = store.records(f"FROM runs WHERE {where or 'true'} ORDER BY study, corpus, run")
-    globs = as_list(corpus) or ["*"]
-    chosen = [
-        r for r in runs if any(r["corpus"] == g or fnmatchcase(r["corpus"], g) for g in globs)
-    ]
-    if not chosen and (corpus or value is not None):
-        stored = f" There are some for {_listed(runs, 'corpus')}." if runs else ""
-        raise CorpusdbError(f"No rules are stored for that corpus or value.{stored}")
-    return chosen
-
-
-def one_run(store: Store, study: str, corpus: Names = None, value: str | None = None) -> Record:
-    runs = find_runs(store, study, corpus, value)
-    for column in ("corpus", "value"):
-        if len({run[column] for run in runs}) > 1:
-            raise CorpusdbError(
-                f"{study} has rules for {_listed(runs, column)}. Choose with --{column}."
-            )
-    return runs[0]
-
-
-def in_outline_order(
-    records: list[Record], parent: int | None = None, depth: int = 0
-) -> Iterator[tuple[Record, int]]:
-    """The outline of one run, each rule with its depth and followed by those under it."""
-    for record in records:
-        if record["in_outline"] and record["parent_rank"] == parent:
-            yield record, depth
-            yield from in_outline_order(records, record["rank"], depth + 1)
-
-
-def outline_of(records: list[Record]) -> list[tuple[Record, int]]:
-    """Where nothing is significant the first rules stand in, or there would seem to be none."""
-    return list(in_outline_order(records)) or [(record, 0) for record in records[:5]]
-
-
-def hits_of(rule: Record) -> int:
-    """The occurrences of P that go the rule's way."""
-    return rule["n_spq"] if rule["direction"] == "Q" else rule["n_sp"] - rule["n_spq"]
+@command(python_only=True)
+def run(store: Store, study: StudyName, *, corpus: Corpora = None, value: Value = None) -> Run:
+    """A stored run as an object, whose rules lead to their examples, recounts and plots."""
+    with store.reading():
+        return one_run(store, study, corpus, value)
 
 
 def _left_out(store: Store, chosen: str) -> list[str]:
@@ -135,62 +91,57 @@ def examples(
       corpusdb examples subject-inversion 2 --exceptions --tree
     """
     with store.reading():
-        run = records.one_run(store, study, corpus, value)
-        rule = vars(run.rule(rank))
-        if run.spark and not store.rows(f"FROM scope_matches WHERE run = {run.run} LIMIT 1"):
-            raise CorpusdbError(
-                f"No examples are stored: {study} was learned on Spark, from a corpus that this "
-                f"database did not hold. Load a part of {run.corpus} and give `corpusdb find` "
-                "the study's scope followed by the rule's predictor."
+        found = one_run(store, study, corpus, value)
+        cases = Cases(store, found, found.rule(rank), exceptions)
+        rows = cases.page(limit, context=context, tree=tree)
+        some = cases.page(SHOWN if limit is None else limit, context=context, tree=tree)
+    shown = [c for c in some.columns if c not in ("corpus", "document", "relation", "q", "kind")]
+    places = [some.columns.index(column) for column in ("kind", *shown)]
+    lines = ([row[place] for place in places] for row in some.rows)
+    rows.summary = Result(["kind", *shown], lines, kinds=rows.kinds)
+    return rows
+
+
+@dataclass(frozen=True)
+class Cases:
+    """The matches of a rule's predictor."""
+
+    store: Store
+    run: Run
+    rule: Rule
+    only_exceptions: bool
+
+    def page(
+        self, limit: int | None = None, offset: int = 0, *, context: int = 0, tree: bool = False
+    ) -> Result:
+        """The examples, then the exceptions. `limit` keeps that many of each, shortest first."""
+        rule, is_q = self.rule, self.rule.direction == "Q"
+        matches = self.run.matches(self.store).where(parse_condition(rule.predictor))
+        sides = {"example": is_q, "exception": not is_q}
+        pages = {
+            (kind, q): matches.answering(q).page(
+                limit, offset, context=context, tree=tree, shortest=limit is not None
             )
-    if isinstance(parse_scope(run.scope), RelationScope):
-        return relation_examples(store, rule, exceptions, limit)
+            for kind, q in list(sides.items())[self.only_exceptions :]
+        }
+        first, at = next(iter(pages.values())), len(matches.question.kind.headings)
 
-    def shown(most: int | None) -> Iterator[list[Any]]:
-        query = examples_query(run.run, rule, exceptions, most)
-        matches = ((sentence, *nodes, kind, q) for sentence, nodes, kind, q in store.stream(query))
-        yield from show_matches(store, matches, run.nodes, context=context, tree=tree)
+        def rows() -> Iterator[list[Any]]:
+            for side, page in pages.items():
+                yield from ([*row[:at], *side, *row[at:]] for row in page.rows)
 
-    last_column = "tree" if tree else "sentence"
-    kinds = {"tree": Kind.TREE, "sentence": Kind.SENTENCE}
-    against = rule["n_sp"] - hits_of(rule)
-    return Result(
-        ["corpus", "sent_id", "kind", "q", last_column],
-        shown(limit),
-        summary=Result(
-            ["kind", "sent_id", last_column],
-            (
-                [kind, sent_id, text]
-                for _, sent_id, kind, _, text in shown(10 if limit is None else limit)
-            ),
-            kinds=kinds,
-        ),
-        kinds=kinds,
-        notes=[
-            f"Rule {rank} on {run.where}: {rule['pattern']} → {rule['direction']}. "
-            f"{rule['n_sp']:,} occurrences, {against:,} of them exceptions."
-            + " Those shown are from the sample."
-            * bool(run.settings.sample)
-        ],
-    )
+        note = (
+            f"Rule {rule.rank} on {self.run.where}: {rule.pattern} → {rule.direction}. "
+            f"{rule.n_sp:,} occurrences, {rule.n_sp - rule.hits:,} of them exceptions."
+        )
+        columns = [*first.columns[:at], "kind", "q", *first.columns[at:]]
+        return Result(columns, rows(), notes=[note], kinds=first.kinds)
 
 
-def examples_query(run: int, rule: Record, only_exceptions: bool, limit: int | None) -> str:
-    """Rows of (sentence, nodes, kind, q), with the examples before the exceptions."""
-    is_exception = f"m.q <> {rule['direction'] == 'Q'}"
-    order = "m.occurrence" if limit is None else "s.words, m.occurrence"
-    most = f"QUALIFY row_number() OVER (PARTITION BY m.q ORDER BY {order}) <= {limit}"
-    return f"""
-        SELECT m.sentence, m.nodes, if({is_exception}, 'exception', 'example') AS kind, m.q
-        FROM rule_matches AS r
-        JOIN scope_matches AS m USING (run, occurrence)
-        JOIN sentences AS s USING (sentence)
-        WHERE run = {run} AND r.rank = {rule["rank"]}
-            AND {is_exception if only_exceptions else "true"}
-        {"" if limit is None else most}
-        ORDER BY kind, {order}
-    """
-
-
-def _listed(runs: list[Record], column: str) -> str:
-    return ", ".join(list(dict.fromkeys(str(run[column]) for run in runs))[:10])
+def cases_behind(store: Store, row: Mapping[str, Any], exceptions: bool) -> Cases:
+    """For a row that names a rule by `study` and `rank`, and if need be by corpus and `value`."""
+    if row.get("study") is None or row.get("rank") is None:
+        raise CorpusdbError("That row names no rule.")
+    corpus = row.get("source_corpus") or row.get("corpus")
+    found = one_run(store, row["study"], corpus, row.get("value"))
+    return Cases(store, found, found.rule(row["rank"]), exceptions)

@@ -6,6 +6,10 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from corpusdb.errors import CorpusdbError
+from corpusdb.query.question import Question, parse_conclusion
+from corpusdb.query.selection import Selection
+from corpusdb.request.kinds import KINDS, NodeKind
+from corpusdb.request.parser import parse_request
 
 SCHEMES = ("ud", "sud")
 PLACES = ("own", "parent", "child", "prev", "next")
@@ -68,8 +72,24 @@ class Study:
             raise CorpusdbError(f"The study {self.name} is not defined for {scheme.upper()}.")
         return self.scope[scheme], self.conclusion[scheme]
 
+    def question(self, selection: Selection) -> Question:
+        """As it is asked of corpora that share a scheme."""
+        return Question.parse(*self.on(selection.corpora[0].scheme), selection)
+
+    @property
+    def kind(self) -> NodeKind:
+        return KINDS[parse_request(next(iter(self.scope.values()), "")).opening]
+
     def asks_the_same(self, other: "Study") -> bool:
-        return (self.scope, self.conclusion) == (other.scope, other.conclusion)
+        """However each is spaced or commented."""
+        is_spelled_alike = (self.scope, self.conclusion) == (other.scope, other.conclusion)
+        return is_spelled_alike or self._parsed() == other._parsed()
+
+    def _parsed(self) -> list[dict[str, object]]:
+        return [
+            {scheme: parse_request(text) for scheme, text in self.scope.items()},
+            {scheme: parse_conclusion(text) for scheme, text in self.conclusion.items()},
+        ]
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)

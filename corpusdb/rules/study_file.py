@@ -9,9 +9,10 @@ import yaml
 
 from corpusdb.errors import FormatError, RequestError, nearest
 from corpusdb.formats.source import Source
+from corpusdb.query.question import having, negation, parse_conclusion
+from corpusdb.request.kinds import WORDS
 from corpusdb.request.parser import parse_condition, parse_request
-from corpusdb.request.syntax import declared_nodes
-from corpusdb.rules.conclusions import negation, parse_conclusion, with_value
+from corpusdb.request.printer import condition_text
 from corpusdb.rules.study import PLACES, SCHEMES, SENTENCE, Slot, Study, for_both
 
 _TEXTS = ("title", "description", "topic", "wals")
@@ -118,7 +119,10 @@ def read_study(source: Source) -> Study:
     if "predictors" in top:
         options["predictors"] = _predictors(top["predictors"])
     if "features" in top:
-        nodes = [n for text in scope.values() for n in declared_nodes(parse_request(text).pattern)]
+        requests = list(map(parse_request, scope.values()))
+        if any(request.opening != WORDS.opening for request in requests):
+            raise top["features"].mistake("Grex's features are those of words; use `exclude`")
+        nodes = [node for request in requests for node in request.nodes]
         templates = top["templates"].mapping() if "templates" in top else {}
         options["slots"] = _slots(top["features"], templates, nodes)
     return Study(top["name"].text() if "name" in top else source.stem, scope, conclusion, **options)
@@ -150,12 +154,10 @@ def _by_scheme(entry: _Entry, parse: Callable[[str], object]) -> dict[str, str]:
 
 
 def _positive(conclusion: str, positive: _Entry) -> str:
-    try:
-        if not isinstance(parse_conclusion(conclusion), tuple):
-            return with_value(conclusion, positive.text())
-        return conclusion if _TRUTH[positive.choice(_TRUTH)] else negation(conclusion)
-    except RequestError as error:
-        raise positive.mistake(str(error)) from None
+    asked = parse_conclusion(conclusion)
+    if not isinstance(asked, tuple):
+        return positive.checked(parse_condition, condition_text(having(asked, positive.text())))
+    return conclusion if _TRUTH[positive.choice(_TRUTH)] else condition_text(negation(asked))
 
 
 def _predictors(entry: _Entry) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
@@ -35,8 +36,10 @@ class Answer:
     def of(cls, store: "Store", command: Command, given: Record, rows: Result) -> "Answer":
         # SQL cannot say what its rows are, so the manual names the columns that mean a rule.
         if not rows.behind and {"study", "rank"} <= set(rows.columns):
+            from corpusdb.rules.rules import cases_behind
+
             rows.kinds = {**rows.kinds, "rank": Kind.RANK}
-            rows.behind = lambda row, exceptions: _Examples(store, row, exceptions)
+            rows.behind = partial(cases_behind, store)
         if "tree" in given and Kind.SENTENCE in map(rows.kinds.get, rows.columns):
             return cls(rows, lambda: command.run(store, given | {"tree": True}))
         return cls(rows)
@@ -104,21 +107,3 @@ class Answer:
                 if self.count <= TABLE_ROWS:
                     self.shown.append(dict(zip(columns, row, strict=True)))
                 yield (self.count, *row) if numbered else row
-
-
-@dataclass
-class _Examples:
-    store: "Store"
-    rule: Any
-    exceptions: bool
-
-    def page(
-        self, limit: int | None = None, offset: int = 0, *, context: int = 0, tree: bool = False
-    ) -> Result:
-        from corpusdb.rules.rules import examples
-
-        rule = self.rule
-        corpus = rule.get("source_corpus") or rule.get("corpus")
-        options = {"corpus": corpus, "value": rule.get("value"), "exceptions": self.exceptions}
-        rows = examples(self.store, rule["study"], rule["rank"], **options, limit=limit, tree=tree)
-        return Result([], []) if offset else rows

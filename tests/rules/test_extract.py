@@ -30,6 +30,7 @@ def assert_recounts(db, rules):
             conclusion=run.conclusion,
             predictor=rule.predictor,
             corpus=list(run.pooled),
+            enhanced=json.loads(run.parameters)["enhanced"],
         )
         assert counted[COUNTS].sum().tolist() == [getattr(rule, c) for c in COUNTS], rule.predictor
 
@@ -79,8 +80,8 @@ def test_every_attribute_recounts(demo):
     demo.extract(scope=scope, conclusion="D [upos=PRON]", name="three", **options)
     [run] = read_runs(demo.store)
     seen = observe(demo.store, run.settings.applied_to(run.definition), select(demo.store), 40)
-    assert {"G << D", "D.weight=2-3", "N$.length=1"} <= {p.pattern for p in seen.predictors}
-    for predictor, count in zip(seen.predictors, seen.incidence.counts, strict=True):
+    assert {"G << D", "D.weight=2-3", "N$.length=1"} <= {p.pattern for p in seen.attributes}
+    for predictor, count in zip(seen.attributes, seen.incidence.counts, strict=True):
         counted = demo.stats(scope=scope, conclusion="", predictor=predictor.blocks)
         assert counted.n_sp[0] == count, predictor
 

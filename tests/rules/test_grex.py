@@ -8,6 +8,7 @@ import pytest
 from samples import write
 
 from corpusdb import FormatError
+from corpusdb.commands import Where
 from corpusdb.formats.source import Source
 from corpusdb.query.selection import select
 from corpusdb.rules.extraction.observe import observe
@@ -25,16 +26,16 @@ def test_counts_and_first_rules_are_those_of_grex(treebanks, shared, name):
     config = shared / "reference" / "grex" / f"{name}.yaml"
     theirs = json.loads(config.with_suffix(".json").read_text())
     study = read_study(Source.of_path(config))
-    seen = observe(treebanks.store, study, select(treebanks.store, corpus=FRENCH), min_count=1)
-    columns = {predictor.grex: index for index, predictor in enumerate(seen.predictors)}
+    seen = observe(treebanks.store, study, select(treebanks.store, Where(FRENCH)), min_count=1)
+    columns = {predictor.grex: index for index, predictor in enumerate(seen.attributes)}
 
     def rows(pattern):
         return seen.incidence.holds([columns[part] for part in parts(pattern)])
 
-    assert (len(seen.answers), seen.answers.sum()) == (theirs["s_occs"], theirs["q_occs"])
+    assert (seen.size, seen.y(None).sum()) == (theirs["s_occs"], theirs["q_occs"])
     for rule in theirs["rules"]:
         holds = rows(rule["pattern"])
-        assert (holds.sum(), seen.answers[holds].sum()) == (rule["p_occs"], rule["p_q_occs"]), rule
+        assert (holds.sum(), seen.y(None)[holds].sum()) == (rule["p_occs"], rule["p_q_occs"]), rule
 
     treebanks.extract(config, corpus=FRENCH)
     ours = json.loads(treebanks.export(name, format="grex").iloc[0, 0])
@@ -72,16 +73,17 @@ features:
 def test_every_position_of_a_configuration_recounts(demo, tmp_path):
     study = read_study(Source.of_path(write(tmp_path / "adjectives.txt", CONFIG)))
     seen = observe(demo.store, study, select(demo.store), min_count=1)
-    names = [predictor.grex for predictor in seen.predictors]
+    names = [predictor.grex for predictor in seen.attributes]
     for start in "node:N:prev:form=", "node:N:next:SpaceAfter=", "sentence:meta:genre=":
         assert any(name.startswith(start) for name in names)
     assert not [name for name in names if re.search("N:own:upos=PROPN|child:lemma|A:child", name)]
-    commonest = demo.count(seen.scope, by="A.lemma")["A.lemma"][:2]
+    scope, conclusion = study.on("sud")
+    commonest = demo.count(scope, by="A.lemma")["A.lemma"][:2]
     assert {n for n in names if "A:own:lemma" in n} == {f"node:A:own:lemma={x}" for x in commonest}
     # One attribute of each kind and place.
     for index in {name.partition("=")[0]: i for i, name in enumerate(names)}.values():
-        blocks = seen.predictors[index].blocks
-        counted = demo.stats(scope=seen.scope, conclusion=seen.conclusion, predictor=blocks)
+        blocks = seen.attributes[index].blocks
+        counted = demo.stats(scope=scope, conclusion=conclusion, predictor=blocks)
         assert counted.n_sp[0] == seen.incidence.counts[index], blocks
 
 

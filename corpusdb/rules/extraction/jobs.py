@@ -2,56 +2,88 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace as changed
 
-from corpusdb.analyses.stats import warn_of_gaps
 from corpusdb.engine.store import Store
 from corpusdb.errors import warn
 from corpusdb.progress import progress
-from corpusdb.query.vocabulary import warn_of_unknown
-from corpusdb.request import syntax
-from corpusdb.request.parser import parse_scope
-from corpusdb.rules.conclusions import parse_conclusion
+from corpusdb.query.diagnosis import diagnose
+from corpusdb.query.matches import Matches
+from corpusdb.request.parser import parse_condition
+from corpusdb.request.syntax import Whether
 from corpusdb.rules.extraction.learning import Learned, learn
-from corpusdb.rules.extraction.observe import Observations, observe, scheme_of
+from corpusdb.rules.extraction.observe import Observations, Sampler, observe
 from corpusdb.rules.extraction.plan import Job
-from corpusdb.rules.relations import is_about_relations, observe_relations
+from corpusdb.rules.extraction.write import Outcome, store_runs
 from corpusdb.rules.runs.records import Run
-from corpusdb.rules.runs.write import store_runs
+
+Advance = Callable[[float], object]
 
 
 def run_jobs(
-    store: Store, jobs: list[Job], *, replace: bool = False
+    store: Store,
+    jobs: Sequence[Job],
+    *,
+    replace: bool = False,
+    work: Callable[[Store, Sequence[Job], Advance], Generator[Outcome, None, None]] | None = None,
 ) -> tuple[list[Run], list[str]]:
-    """The runs made, and notes. Each job is a transaction, so Ctrl-C keeps those done."""
-    runs, notes, unused = [], [], []
-    with store.reading(writable=True), progress("Learning rules", len(jobs)) as advance:
-        for job, seen, results in _learned(store, jobs, advance):
-            made, said = store_runs(store, describe_job(job, seen), seen, results, replace)
-            runs, notes = runs + made, notes + said
-            unused += [seen.unused_exclusions] * bool(len(seen.answers))
-    warn_of_exclusions(jobs[0], unused)
+    """The runs made, and notes. Each job is a transaction, so Ctrl-C keeps those done.
+
+    `work` takes the place of reading the corpora in the database.
+    """
+    runs, notes, unused = list[Run](), list[str](), []
+    with (
+        store.reading(writable=True),
+        progress("Learning rules", len(jobs)) as advance,
+        closing((work or _work)(store, jobs, advance)) as outcomes,
+    ):
+        for outcome in outcomes:
+            made, said = store_runs(store, outcome, replace)
+            runs += made
+            notes += [*outcome.notes, *said]
+            unused += [outcome.seen.space.unused_exclusions] * bool(outcome.seen.size)
+    _warn_of_exclusions(jobs[0], unused)
     return runs, notes
 
 
-def warn_of_exclusions(job: Job, unused: list[Mapping[str, str]]) -> None:
-    """Name each exclusion that matched nothing in any corpus."""
-    for regex, hint in (unused or [{}])[0].items():
-        is_ours = job.study.from_catalog and regex not in job.settings.exclude
-        if not is_ours and all(regex in others for others in unused):
-            warn(
-                f"--exclude {regex} matches no attribute's whole name, and left nothing out.{hint}"
-            )
+def observed(
+    store: Store, job: Job, sampler: Callable[[], Sampler | None] = lambda: None
+) -> tuple[Run, Observations, Observations | None]:
+    """What the job's runs have in common, what they learn from, and what checks them."""
+    study, min_count = job.settings.applied_to(job.study), job.settings.min_count
+    seen = observe(store, study, job.selection, min_count, None, sampler())
+    _warn_of_answers(store, job, seen)
+    held_out = job.held_out and observe(store, study, job.held_out, min_count, seen, sampler())
+    left_out = seen.left_out
+    common = Run(
+        study=study.name,
+        corpus=job.corpus,
+        scheme=job.selection.corpora[0].scheme,
+        scope=seen.question.scope_text,
+        conclusion=seen.question.conclusion_text,
+        n_s=seen.size,
+        n_sq=0,
+        n_attributes=sum(attribute.pattern not in left_out for attribute in seen.attributes),
+        definition=job.study,
+        settings=job.settings if seen.sample else changed(job.settings, sample=None),
+        subcorpus=job.subcorpus,
+        enhanced=job.selection.enhanced,
+        corpora=[corpus.name for corpus in job.corpora],
+        pooled=[corpus.name for corpus in job.selection.corpora],
+        checksum="+".join(corpus.checksum for corpus in job.selection.corpora),
+        nodes=seen.question.scope.nodes,
+    )
+    return common, seen, held_out
 
 
-def _learned(
-    store: Store, jobs: list[Job], advance: Callable[[float], object]
-) -> Iterator[tuple[Job, Observations, list[Learned]]]:
+def _work(store: Store, jobs: Sequence[Job], advance: Advance) -> Generator[Outcome, None, None]:
     """While some jobs are being learned, DuckDB reads the next and writes the last."""
     if len(jobs) == 1:
-        seen, held_out = _observe(store, jobs[0])
-        yield jobs[0], seen, learn(seen, held_out, jobs[0].settings, advance)
+        common, seen, held_out = observed(store, jobs[0])
+        yield Outcome(seen, seen.occurrences, learn(common, seen, held_out, advance))
         return
     stopped = False
 
@@ -61,65 +93,40 @@ def _learned(
         advance(share)
 
     workers = max(1, (os.cpu_count() or 1) // 2)
-    waiting: deque[tuple[Job, Observations, Future[list[Learned]]]] = deque()
+    waiting: deque[tuple[Observations, Future[list[Learned]]]] = deque()
     with ThreadPoolExecutor(workers) as threads:
         try:
             for job in jobs:
-                seen, held_out = _observe(store, job)
-                waiting.append(
-                    (job, seen, threads.submit(learn, seen, held_out, job.settings, tick))
-                )
+                common, seen, held_out = observed(store, job)
+                waiting.append((seen, threads.submit(learn, common, seen, held_out, tick)))
                 while len(waiting) > (workers if job is not jobs[-1] else 0):
-                    done, seen, future = waiting.popleft()
-                    yield done, seen, future.result()
+                    seen, future = waiting.popleft()
+                    yield Outcome(seen, seen.occurrences, future.result())
         finally:
             stopped = True
 
 
-def _observe(store: Store, job: Job) -> tuple[Observations, Observations | None]:
-    study, min_count = job.settings.applied_to(job.study), job.settings.min_count
-    read = observe_relations if is_about_relations(study) else observe
-    seen = read(store, study, job.selection, min_count)
-    warn_of_job(store, job, seen)
-    return seen, read(store, study, job.held_out, min_count, seen) if job.held_out else None
-
-
-def warn_of_job(store: Store, job: Job, seen: Observations) -> None:
-    scope, question = parse_scope(seen.scope), parse_conclusion(seen.conclusion)
-    n_s, where = len(seen.answers), f"{job.study.name} on {job.corpus}"
-    if (not job.study.from_catalog or not n_s) and not is_about_relations(job.study):
-        key = syntax.Whether(question) if isinstance(question, tuple) else question
+def _warn_of_answers(store: Store, job: Job, seen: Observations) -> None:
+    n_s, where = seen.size, f"{job.study.name} on {job.corpus}"
+    checks_names = not job.study.from_catalog or not n_s or bool(job.settings.predictor)
+    has_no_gap = seen.sides and all(None not in side.values for side in seen.sides)
+    if checks_names or not has_no_gap:
+        predictors = job.settings.applied_to(job.study).predictors.values()
+        own = [Whether(parse_condition(text)) for text in predictors]
         matched = [corpus.id for corpus in job.selection.corpora] if n_s else []
-        warn_of_unknown(store, job.selection, scope, [key], matched)
+        diagnose(Matches(store, seen.question), own, matched, names=checks_names)
     if not n_s:
         warn(f"{where}: no data. The scope has 0 occurrences.")
-        return
-    has_no_gap = seen.compared and all(side.min() >= 0 for side in seen.compared)
-    if isinstance(question, tuple) and not has_no_gap:
-        warn_of_gaps(store, job.selection, scope, question)
-    if (seen.answers == (only := seen.answers[0])).all():
+    elif (seen.answers.numbers == seen.answers.numbers[0]).all():
+        only = seen.answers.values[seen.answers.numbers[0]]
         how = {True: "always true", False: "never true"}.get(only, f"always {only}")
-        n_sq = n_s if only else 0
+        n_sq = 0 if only is False else n_s
         warn(f"{where}: Q is {how} ({n_sq} of {n_s} occurrences), so there is no rule to learn.")
 
 
-def describe_job(job: Job, seen: Observations) -> Run:
-    """What the job's runs have in common."""
-    return Run(
-        study=job.study.name,
-        corpus=job.corpus,
-        scheme=scheme_of(job.selection),
-        scope=seen.scope,
-        conclusion=seen.conclusion,
-        n_s=len(seen.answers),
-        n_sq=0,
-        n_attributes=sum(p.pattern not in seen.left_out for p in seen.predictors),
-        definition=job.study,
-        settings=job.settings,
-        subcorpus=job.subcorpus,
-        enhanced=job.selection.enhanced,
-        corpora=[corpus.name for corpus in job.corpora],
-        pooled=[corpus.name for corpus in job.selection.corpora],
-        checksum="+".join(corpus.checksum for corpus in job.selection.corpora),
-        nodes=list(seen.node_names),
-    )
+def _warn_of_exclusions(job: Job, unused: list[Mapping[str, str]]) -> None:
+    """Name each exclusion that matched nothing in any corpus."""
+    for regex, hint in (unused or [{}])[0].items():
+        is_ours = job.study.from_catalog and regex not in job.settings.exclude
+        if not is_ours and all(regex in others for others in unused):
+            warn(f"--exclude {regex} matches no attribute's whole name.{hint}")

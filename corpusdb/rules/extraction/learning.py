@@ -1,262 +1,168 @@
-"""From observations to rules with their statistics. Nothing here touches the database."""
+"""From observations to runs, whose rules are counted, worded and arranged. Nothing is stored."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from corpusdb.learn import tree, validation
-from corpusdb.learn.hierarchy import arrange
-from corpusdb.learn.matrix import Incidence
-from corpusdb.learn.path import fit_path, penalty_grid
+from corpusdb.learn.hierarchy import Link, arrange
 from corpusdb.learn.statistics import rule_statistics
-from corpusdb.rules.attributes import Predictor
-from corpusdb.rules.conclusions import negation
+from corpusdb.learn.tree import Conditions, all_hold, rule_holds
+from corpusdb.query.question import negation
+from corpusdb.query.tally import Tally
+from corpusdb.request.parser import parse_condition
+from corpusdb.request.printer import blocks_text
+from corpusdb.rules.attributes.attribute import Attribute
+from corpusdb.rules.extraction.learners import Fit, Found, Training, learner_called
 from corpusdb.rules.extraction.observe import Observations
-from corpusdb.rules.settings import Settings
+from corpusdb.rules.runs.records import Rule, Run
 
-MAX_VALUES = 30
 MAX_SYNONYMS = 50
 
-Record = dict[str, Any]
-Conditions = Sequence[tuple[int, bool]]
 
-
-@dataclass
+@dataclass(frozen=True)
 class Learned:
-    """One yes/no question. Each list holds the rows of a table."""
+    """One yes/no question, with what is stored beside its run."""
 
+    run: Run
     y: np.ndarray
-    run: Record
-    rules: list[Record] = field(default_factory=list)
-    matches: list[np.ndarray] = field(default_factory=list)
+    fit: Fit
+    matches: Sequence[np.ndarray]
     """For each rule, its occurrences."""
-    conditions: list[Conditions] = field(default_factory=list)
-    searched: list[int] = field(default_factory=list)
-    """For each rule, how many patterns it was chosen from."""
-    links: list[Record] = field(default_factory=list)
-    steps: list[Record] = field(default_factory=list)
-    coefficients: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))
+    links: Sequence[Link]
 
 
 def learn(
+    common: Run,
     seen: Observations,
     held_out: Observations | None,
-    settings: Settings,
     advance: Callable[[float], object],
 ) -> list[Learned]:
-    """`advance` is given shares of the work, which add up to 1."""
-    outcomes = seen.outcomes(settings.min_count, MAX_VALUES)
-    sample = (
-        _balanced(seen, [value for value, _ in outcomes], settings.seed)
-        if settings.balance
-        else None
-    )
-    ticks = len(outcomes) * ((settings.alpha_num or 100) + settings.stability)
-    results = []
-    for value, conclusion in outcomes:
-        y = seen.y(value)
-        run: Record = {
-            "value": value,
-            "conclusion": conclusion,
-            "n_s": len(y),
-            "n_sq": int(y.sum()),
-        }
-        run |= {"chance": _chance(seen, np.ones(len(y), bool)), "n_candidates": 0}
-        held_out_y = held_out.y(value) if held_out else None
-        if held_out_y is not None:
-            run |= {"held_out_n_s": len(held_out_y), "held_out_n_sq": int(held_out_y.sum())}
-        results.append(learned := Learned(y, run))
-        training = _Training(seen, y, sample, settings, lambda: advance(1 / ticks))
-        if training.y.any() and not training.y.all():
-            fit = _fit_tree if settings.learner == "tree" else _fit_path
-            found = fit(training, learned, held_out)
-            _describe(found, seen, held_out, learned)
-    return results
-
-
-class _Training:
-    def __init__(
-        self,
-        seen: Observations,
-        y: np.ndarray,
-        sample: np.ndarray | None,
-        settings: Settings,
-        tick: Callable[[], object],
-    ) -> None:
-        rows = slice(None) if sample is None else sample
-        self.incidence = seen.incidence if sample is None else seen.incidence.take(sample)
-        self.y, self.sentence = y[rows], seen.occurrences.sentence[rows]
-        self.predictors, self.settings, self.tick = seen.predictors, settings, tick
-
-
-def _fit_path(
-    training: _Training, learned: Learned, held_out: Observations | None
-) -> list[tuple[Conditions, Record]]:
-    settings, incidence, y = training.settings, training.incidence, training.y
-    path = fit_path(
-        incidence,
-        y,
-        degree=settings.degree or 2,
-        min_count=settings.min_count,
-        penalties=penalty_grid(**settings.grid) if settings.grid else None,
-        solver=settings.solver,
-        progress=training.tick,
-    )
-    steps = {
-        "step": np.arange(1, len(path.penalties) + 1),
-        "penalty": path.penalties,
-        "intercept": path.intercepts,
-        "n_rules": np.count_nonzero(path.coefficients, axis=1),
-        "log_loss": validation.log_loss_path(path, incidence, y),
-    }
-    if held_out and len(held_out.answers):
-        held_out_y = held_out.y(learned.run["value"])
-        steps["held_out_log_loss"] = validation.log_loss_path(path, held_out.incidence, held_out_y)
-    rows = zip(*(column.tolist() for column in steps.values()), strict=True)
-    learned.steps = [dict(zip(steps, row, strict=True)) for row in rows]
-    learned.coefficients, learned.run["n_candidates"] = path.coefficients, path.n_candidates
-    shares = [None] * len(path.entries)
-    if settings.stability:
-        shares = validation.stability(
-            incidence,
-            y,
-            training.sentence,
-            path,
-            settings.stability,
-            settings.seed,
-            progress=training.tick,
-        ).tolist()
+    """A run like `common` for each outcome. `advance` is given shares that add up to 1."""
+    settings = common.settings
+    values = seen.outcomes(settings.min_count)
+    incidence, rows = seen.incidence, np.arange(seen.size)
+    if settings.balance:
+        incidence = incidence.take(rows := _balanced(seen, values, settings.seed))
+    share = 1 / len(values) / ((settings.alpha_num or 100) + settings.stability)
+    sentences, fits = seen.occurrences.sentence[rows], []
+    for value in values:
+        y = seen.y(value)[rows]
+        checking = (held_out.incidence, held_out.y(value)) if held_out and held_out.size else None
+        training = Training(incidence, y, sentences, settings, checking, lambda: advance(share))
+        fits.append(learner_called(settings.learner)(training) if 0 < y.sum() < len(y) else Fit())
+    # Counts are those of the whole scope, even if a sample was learned from.
+    patterns = list(dict.fromkeys([(), *(found.conditions for f in fits for found in f.patterns)]))
+    tallies = dict(zip(patterns, seen.tally(patterns), strict=True))
+    checks = {} if held_out is None else dict(zip(patterns, held_out.tally(patterns), strict=True))
     return [
-        (
-            _all_hold(entry.conjunction),
-            {"penalty": entry.penalty, "coefficient": entry.coefficient, "stability": share}
-            | {"synonyms": entry.synonyms, "n_candidates": path.n_candidates},
-        )
-        for entry, share in zip(path.entries, shares, strict=True)
+        _described(replace(common, value=value), fit, seen, tallies, checks)
+        for value, fit in zip(values, fits, strict=True)
     ]
 
 
-def _fit_tree(
-    training: _Training, learned: Learned, held_out: Observations | None
-) -> list[tuple[Conditions, Record]]:
-    settings, incidence = training.settings, training.incidence
-
-    def grow(some: Incidence, y: np.ndarray) -> list[tree.TreeRule]:
-        return tree.fit_tree(
-            some,
-            y,
-            min_samples_leaf=settings.min_count,
-            max_depth=settings.max_depth,
-            seed=settings.seed,
-        )
-
-    rules = grow(incidence, training.y)
-    rows = [tree.rule_holds(incidence, rule).tobytes() for rule in rules]
-    found = np.zeros(len(rules))
-    for half in validation.halves(training.sentence, settings.stability, settings.seed):
-        y = training.y[half]
-        again = grow(incidence.take(half), y) if y.any() and not y.all() else []
-        again_rows = {tree.rule_holds(incidence, rule).tobytes() for rule in again}
-        found += [some in again_rows for some in rows]
-        training.tick()
-    searched = [tree.rule_candidates(incidence, rule, settings.min_count) for rule in rules]
-    learned.run["n_candidates"] = min(max(searched, default=0), 2**63 - 1)
-    return [
-        (
-            rule,
-            {
-                "stability": n / settings.stability if settings.stability else None,
-                "synonyms": (),
-                "n_candidates": candidates,
-            },
-        )
-        for rule, n, candidates in zip(rules, found.tolist(), searched, strict=True)
-    ]
-
-
-def _describe(
-    found: list[tuple[Conditions, Record]],
+def _described(
+    run: Run,
+    fit: Fit,
     seen: Observations,
-    held_out: Observations | None,
-    learned: Learned,
-) -> None:
-    """Counts are those of the whole scope, even if a sample was learned from."""
-    run, y = learned.run, learned.y
-    learned.conditions = [conditions for conditions, _ in found]
-    learned.searched = [record["n_candidates"] for _, record in found]
-    masks = [tree.rule_holds(seen.incidence, tuple(conditions)) for conditions, _ in found]
-    for rank, ((conditions, record), mask) in enumerate(zip(found, masks, strict=True), 1):
-        counts = {"n_s": run["n_s"], "n_sq": run["n_sq"], "n_sp": int(mask.sum())}
-        counts["n_spq"] = int((mask & y).sum())
-        record |= counts | rule_statistics(**counts, n_candidates=record.pop("n_candidates"))
-        record |= _wording(seen.predictors, conditions) | {
-            "rank": rank,
-            "chance": _chance(seen, mask),
-        }
-        record["synonyms"] = [
-            _wording(seen.predictors, _all_hold(synonym))["pattern"]
-            for synonym in record["synonyms"][:MAX_SYNONYMS]
-            if np.array_equal(seen.incidence.holds(synonym), mask)
-        ]
-        if held_out:
-            holds = tree.rule_holds(held_out.incidence, tuple(conditions))
-            n_sp, n_spq = int(holds.sum()), int((holds & held_out.y(run["value"])).sum())
-            record |= held_out_figures(run, record["direction"], n_sp, n_spq)
-        learned.rules.append(record)
-        learned.matches.append(np.flatnonzero(mask).astype(np.int32))
-    arrange_rules(masks, learned)
+    tallies: dict[Conditions, Tally],
+    checks: dict[Conditions, Tally],
+) -> Learned:
+    whole, value, y = tallies[()], run.value, seen.y(run.value)
+    masks = [rule_holds(seen.incidence, found.conditions) for found in fit.patterns]
 
-
-def held_out_figures(run: Record, direction: str, n_sp: int, n_spq: int) -> Record:
-    """A rule's `held_out_` columns, in the direction that it was learned with."""
-    checked = rule_statistics(run["held_out_n_s"], run["held_out_n_sq"], n_sp, n_spq, direction)
-    figures = checked | {"n_sp": n_sp, "n_spq": n_spq}
-    return {f"held_out_{n}": figures[n] for n in ("n_sp", "n_spq", "precision", "coverage")}
-
-
-def arrange_rules(masks: list[np.ndarray], learned: Learned) -> None:
-    lengths = list(map(len, learned.conditions))
-    directions, significant = ([r[k] for r in learned.rules] for k in ("direction", "significant"))
-    hierarchy = arrange(masks, directions, learned.y, significant, lengths=lengths)
-    relations: dict[tuple[int, int], str] = {}
-    for link in hierarchy.links:
-        relations[link.other, link.rule] = relations.get((link.other, link.rule), link.kind)
-        relations[link.rule, link.other] = link.kind
-        learned.links.append(
-            {"rank": link.rule + 1, "relation": link.kind, "other_rank": link.other + 1}
-            | {"shared": link.shared, "containment": link.containment, "jaccard": link.jaccard}
+    def rule(rank: int, found: Found, mask: np.ndarray) -> Rule:
+        counts = whole.counts(under := tallies[found.conditions], value)
+        figures = counts._asdict() | rule_statistics(*counts, n_candidates=found.searched)
+        if checks:
+            checked = checks[()].counts(checks[found.conditions], value)
+            again = checked._asdict() | rule_statistics(*checked, figures["direction"])
+            figures |= {
+                f"held_out_{n}": again[n] for n in ("n_sp", "n_spq", "precision", "coverage")
+            }
+        parts = [(seen.attributes[column], holds) for column, holds in found.conditions]
+        # Patterns with the same occurrences in a sample may differ outside it.
+        others = () if seen.sample else map(all_hold, found.synonyms[:MAX_SYNONYMS])
+        return Rule(
+            study=run.study,
+            corpus=run.corpus,
+            value=value,
+            rank=rank,
+            pattern=_pattern(parts),
+            predictor=" ".join(a.blocks if holds else _denied(a) for a, holds in parts),
+            grex_pattern=_grex_pattern(parts),
+            synonyms=[
+                _pattern([(seen.attributes[column], holds) for column, holds in other])
+                for other in others
+                if np.array_equal(rule_holds(seen.incidence, other), mask)
+            ],
+            penalty=found.penalty,
+            coefficient=found.coefficient,
+            stability=found.stability,
+            chance=under.chance,
+            **figures,
         )
-    for index, (rule, parent) in enumerate(zip(learned.rules, hierarchy.parents, strict=True)):
-        rule["in_outline"] = hierarchy.in_outline[index]
-        rule["parent_rank"] = None if parent is None else parent + 1
-        rule["parent_relation"] = None if parent is None else relations[index, parent]
+
+    rules = list(map(rule, range(1, len(masks) + 1), fit.patterns, masks))
+    rules, links = _arranged(rules, fit.patterns, masks, y, seen)
+    run = replace(
+        run,
+        conclusion=seen.question.outcome(value).conclusion_text,
+        n_s=whole.n,
+        n_sq=whole.n_q(value),
+        chance=whole.chance,
+        n_candidates=fit.n_candidates,
+        held_out_n_s=checks[()].n if checks else None,
+        held_out_n_sq=checks[()].n_q(value) if checks else None,
+        rules=rules,
+    )
+    return Learned(run, y, fit, [np.flatnonzero(mask).astype(np.int32) for mask in masks], links)
 
 
-def _all_hold(conjunction: Sequence[int]) -> Conditions:
-    return [(column, True) for column in conjunction]
+def _arranged(
+    rules: list[Rule],
+    found: Sequence[Found],
+    masks: list[np.ndarray],
+    y: np.ndarray,
+    seen: Observations,
+) -> tuple[list[Rule], list[Link]]:
+    directions, significant = [r.direction for r in rules], [r.significant for r in rules]
+    lengths = [len(each.conditions) for each in found]
+    hierarchy = arrange(masks, directions, y, significant, lengths=lengths)
+    links = list(hierarchy.links)
+    if seen.sample:
+        both = seen.tally([found[k.rule].conditions + found[k.other].conditions for k in links])
+        for index, (link, tally) in enumerate(zip(links, both, strict=True)):
+            n, own, other = tally.n, rules[link.rule].n_sp, rules[link.other].n_sp
+            links[index] = replace(
+                link, shared=n, containment=n / own, jaccard=n / (own + other - n)
+            )
+    kinds: dict[tuple[int, int | None], str] = {(k.other, k.rule): k.kind for k in links}
+    kinds |= {(link.rule, link.other): link.kind for link in links}
+    placed = [
+        replace(
+            rule,
+            in_outline=hierarchy.in_outline[index],
+            parent_rank=None if parent is None else parent + 1,
+            parent_relation=kinds.get((index, parent)),
+        )
+        for index, (rule, parent) in enumerate(zip(rules, hierarchy.parents, strict=True))
+    ]
+    return placed, links
 
 
-def _wording(predictors: Sequence[Predictor], conditions: Conditions) -> Record:
-    parts = [(predictors[column], holds) for column, holds in conditions]
-    is_plain = all(holds for _, holds in parts)
-    return {
-        "pattern": ", ".join("not " * (not holds) + p.pattern for p, holds in parts),
-        "predictor": " ".join(p.blocks if holds else negation(p.blocks) for p, holds in parts),
-        "grex_pattern": ",".join(p.grex for p, _ in parts)
-        if is_plain
-        else str([f"{holds:d}:{p.grex}" for p, holds in parts]),
-    }
+def _pattern(parts: Sequence[tuple[Attribute, bool]]) -> str:
+    return ", ".join("not " * (not holds) + attribute.pattern for attribute, holds in parts)
 
 
-def _chance(seen: Observations, rows: np.ndarray) -> float | None:
-    """How often the two sides would agree if each kept its values but they were independent."""
-    if not seen.compared or not rows.any():
-        return None
-    size = max(side.max() for side in seen.compared) + 2
-    a, b = (np.bincount(side[rows] + 1, minlength=size)[1:] for side in seen.compared)
-    return float(a @ b / rows.sum() ** 2)
+def _grex_pattern(parts: Sequence[tuple[Attribute, bool]]) -> str:
+    if all(holds for _, holds in parts):
+        return ",".join(attribute.grex for attribute, _ in parts)
+    return str([f"{holds:d}:{attribute.grex}" for attribute, holds in parts])
+
+
+def _denied(attribute: Attribute) -> str:
+    return blocks_text(negation(parse_condition(attribute.blocks)))
 
 
 def _balanced(seen: Observations, values: list[str | None], seed: int) -> np.ndarray:

@@ -1,9 +1,10 @@
 """A study's occurrences in some corpora, as a matrix of attributes."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from sqlglot import exp
@@ -11,19 +12,22 @@ from sqlglot import exp
 from corpusdb.engine.matrix import read_entries
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
-from corpusdb.errors import CorpusdbError
 from corpusdb.learn.matrix import Incidence
+from corpusdb.learn.tree import Conditions, rule_holds
+from corpusdb.query.matches import Matches
+from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
+from corpusdb.query.tally import Tally
 from corpusdb.request import build as sql
-from corpusdb.request import syntax
 from corpusdb.request.compiler import Match
 from corpusdb.request.keys import key_text
-from corpusdb.request.parser import parse_condition, parse_request
-from corpusdb.rules.attributes import Predictor
-from corpusdb.rules.conclusions import Variable, answerable, parse_conclusion, with_value
-from corpusdb.rules.features import features_query
-from corpusdb.rules.space import RESTATES_S, Key, Space
+from corpusdb.request.parser import parse_condition
+from corpusdb.rules.attributes.attribute import Attribute, Context, Key
+from corpusdb.rules.attributes.space import RESTATES_S, Space
 from corpusdb.rules.study import Study
+
+MOST_OCCURRENCES = 10_000_000
+MAX_VALUES = 30
 
 
 @dataclass(frozen=True)
@@ -32,8 +36,10 @@ class Occurrences:
 
     sentence: np.ndarray
     nodes: Sequence[np.ndarray]
-    holds: Sequence[np.ndarray] = ()
-    """For each predictor that is written as clauses."""
+    holds: Sequence[np.ndarray]
+    """For each attribute that is tested by its clauses."""
+    identity: Mapping[str, np.ndarray]
+    """The column that names each, where a node is not a word."""
 
     @contextmanager
     def as_query(self, store: Store, q: np.ndarray | None = None, run: int = 0) -> Iterator[str]:
@@ -44,57 +50,91 @@ class Occurrences:
         columns |= {f"holds{i}": values for i, values in enumerate(self.holds)}
         nodes = ", ".join(f"node{i}" for i in range(len(self.nodes)))
         holds = "".join(f" || if(holds{i}, [{i}], [])" for i in range(len(self.holds)))
-        with store.registered("observed", columns):
+        with store.registered("observed", columns | dict(self.identity)):
             yield (
-                f"SELECT occurrence::INTEGER AS occurrence, sentence, q, "
-                f"[{nodes}]::BIGINT[] AS nodes, []::INTEGER[]{holds} AS holds, "
+                f"SELECT occurrence::INTEGER AS occurrence, {', '.join(['q', *self.identity])}, "
+                f"sentence, [{nodes}]::BIGINT[] AS nodes, []::INTEGER[]{holds} AS holds, "
                 f"{run} AS run FROM observed"
             )
+
+
+class Categories(NamedTuple):
+    """A column as numbers, each the index of its value."""
+
+    values: list[Any]
+    numbers: np.ndarray
+
+    @classmethod
+    def of(cls, column: np.ndarray) -> "Categories":
+        if column.dtype == bool:
+            return cls([False, True], np.asarray(column).view(np.uint8))
+        index: dict[object, int] = {}
+        numbers = [index.setdefault(value, len(index)) for value in column.tolist()]
+        return cls(list(index), np.array(numbers, np.intp))
+
+    def counted(self, rows: np.ndarray) -> Counter[Any]:
+        counts = np.bincount(self.numbers[rows]).tolist()
+        return Counter(dict(zip(self.values, counts, strict=False)))
+
+
+class Sampler(Protocol):
+    """Reads a scope that may be too large to hold, and counts on all of it."""
+
+    @property
+    def is_partial(self) -> bool: ...
+    def read(self, query: exp.Select) -> dict[str, np.ndarray]: ...
+    def tally(self, seen: "Observations", patterns: Sequence[Conditions]) -> list[Tally]: ...
 
 
 @dataclass(frozen=True)
 class Observations:
     """All that learning needs, and all that is stored beside the rules."""
 
-    scope: str
-    conclusion: str
-    answers: np.ndarray
-    """Q for each occurrence: true or false, or one of several values."""
+    question: Question
     occurrences: Occurrences
-    node_names: Sequence[str]
+    answers: Categories
+    sides: Sequence[Categories]
+    """Of an agreement."""
     incidence: Incidence
-    predictors: Sequence[Predictor]
+    attributes: Sequence[Attribute]
     """One per column."""
-    features_sql: str | None = None
-    keys: Mapping[Key, Predictor] = field(default_factory=dict)
-    """Which rows of `features_sql` make which column."""
-    left_out: Mapping[str, str] = field(default_factory=dict)
-    unused_exclusions: Mapping[str, str] = field(default_factory=dict)
-    """Each with a hint."""
-    compared: Sequence[np.ndarray] = ()
-    """For agreement, the values of its two sides, as numbers, with -1 for none."""
+    space: Space
+    keys: Mapping[Key, Attribute]
+    """Which rows of the feature query make which column."""
+    sample: Sampler | None = field(default=None, kw_only=True)
+    """If these are only some of the occurrences."""
 
-    def outcomes(self, min_count: int, most: int) -> list[tuple[str | None, str]]:
-        """Each yes/no question, as its value and its conclusion."""
-        if self.answers.dtype == bool or not len(self.answers):
-            return [(None, self.conclusion)]
-        values, counts = np.unique(self.answers, return_counts=True)
-        commonest = np.argsort(-counts, kind="stable")[:most]
-        kept = [i for i in commonest if counts[i] >= min_count] or commonest[:1].tolist()
-        return [(str(values[i]), with_value(self.conclusion, str(values[i]))) for i in kept]
+    @property
+    def size(self) -> int:
+        return self.incidence.shape[0]
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        constant = np.flatnonzero(self.incidence.counts == self.size)
+        return self.space.left_out | {self.attributes[i].pattern: RESTATES_S for i in constant}
+
+    def outcomes(self, min_count: int) -> list[str | None]:
+        """The values to set against the rest, commonest first. A yes/no question has only None."""
+        if not self.question.is_categorical or not self.size:
+            return [None]
+        counts = self.answers.counted(np.arange(self.size))
+        commonest = sorted(counts, key=lambda value: (-counts[value], value))[:MAX_VALUES]
+        return [value for value in commonest if counts[value] >= min_count] or commonest[:1]
 
     def y(self, value: str | None) -> np.ndarray:
-        return self.answers.astype(bool) if value is None else self.answers == value
+        wanted = True if value is None else value
+        return np.array([v == wanted for v in self.answers.values], bool)[self.answers.numbers]
 
-
-def scheme_of(selection: Selection) -> str:
-    schemes = {corpus.scheme for corpus in selection.corpora}
-    if len(schemes) > 1:
-        raise CorpusdbError(
-            "UD and SUD corpora cannot be pooled: the same request means different things in "
-            "each. Choose corpora of one scheme with --corpus."
-        )
-    return schemes.pop()
+    def tally(self, patterns: Sequence[Conditions]) -> list[Tally]:
+        """For each pattern over the columns, the whole scope's occurrences where it holds."""
+        if self.sample:
+            return self.sample.tally(self, patterns)
+        tallies = []
+        for pattern in patterns:
+            rows = np.flatnonzero(rule_holds(self.incidence, pattern))
+            first, second = [side.counted(rows) for side in self.sides] or (Counter(), Counter())
+            tallies.append(Tally(self.answers.counted(rows), (first, second)))
+        return tallies
 
 
 def observe(
@@ -103,111 +143,68 @@ def observe(
     selection: Selection,
     min_count: int,
     like: Observations | None = None,
-    read: Callable[[exp.Select], dict[str, np.ndarray]] | None = None,
+    sampler: Sampler | None = None,
 ) -> Observations:
-    """With `like`, the matrix has that one's columns. `read` may choose among the occurrences."""
-    scheme = scheme_of(selection)
-    scope, conclusion = study.on(scheme)
-    question = parse_conclusion(conclusion)
-    scope = answerable(scope, conclusion)
-    request = parse_request(scope)
-    inventory = store.rows(
-        "SELECT DISTINCT kind, name FROM inventory WHERE kind IN ('feats', 'misc') AND "
-        + among("corpus", [corpus.name for corpus in selection.corpora])
-    )
-    space = Space(study, request, question, scheme, set(inventory))
-    matches = _scope_query(selection.match(request), question, space)
-    found = read(matches) if read else store.arrays(sql.to_sql(matches))
-    occurrences = Occurrences(
-        found["sentence"], _numbered(found, "node"), _numbered(found, "holds")
-    )
+    """With `like`, the matrix has that one's columns."""
+    matches = Matches(store, question := study.question(selection))
+    space = like.space if like else Space(Context(study, question, _inventory(store, selection)))
+    query = _scope_query(matches, space.clauses)
+    if not sampler:
+        matches.refuse_past(MOST_OCCURRENCES, "for learning rules")
+    found = sampler.read(query) if sampler else store.arrays(query)
 
-    query = features_query(space.nodes, space.kinds, space.has_metadata)
-    query = like.features_sql or query if like else query
-    matrix = read_matrix(store, occurrences, query, lambda n: space.choose(n, min_count), like)
-    return Observations(
-        f"{scope}\n{selection.subcorpus}".strip(),
-        conclusion,
-        np.asarray(found["q"]),
-        occurrences,
-        space.nodes,
-        matrix.incidence,
-        matrix.predictors,
-        query,
-        matrix.keys,
-        space.left_out | matrix.constant,
-        space.exclusions.unused,
-        _coded(_numbered(found, "side")),
-    )
+    def numbered(prefix: str) -> list[np.ndarray]:
+        return [values for name, values in found.items() if name.startswith(prefix)]
 
+    identity = {question.kind.identity: found["identity"]} if "identity" in found else {}
+    occurrences = Occurrences(found["sentence"], numbered("node"), numbered("holds"), identity)
+    keys: dict[Key, Attribute] = {}
 
-class AttributeMatrix(NamedTuple):
-    incidence: Incidence
-    predictors: list[Predictor]
-    keys: dict[Key, Predictor]
-    constant: dict[str, str]
-    """The predictors that are left out for holding everywhere."""
-
-
-def read_matrix(
-    store: Store,
-    occurrences: Occurrences,
-    query: str,
-    choose: Callable[[dict[Any, int]], dict[Key, Predictor]],
-    like: Observations | None,
-) -> AttributeMatrix:
-    """Run a feature query. Its rows become columns as in `like`, or else as `choose` says."""
-    keys: dict[Key, Predictor] = {}
-
-    def chosen(counts: dict[Any, int]) -> list[Key]:
-        keys.update(like.keys if like else choose(counts))
+    def chosen(rows: dict[Any, int]) -> list[Key]:
+        counts = {Key(*row): count for row, count in rows.items()}
+        keys.update(like.keys if like else space.choose(counts, min_count))
         return [key for key in keys if key in counts]
 
     with occurrences.as_query(store) as rows:
-        listed = f"WITH study_scope AS ({rows}) SELECT * EXCLUDE (run) FROM ({query})"
+        listed = f"WITH study_scope AS ({rows}) SELECT * EXCLUDE (run) FROM ({space.query})"
         entries = read_entries(store, listed, chosen)
-    predictors = list(dict.fromkeys(keys.values()))
-    numbers = {predictor: number for number, predictor in enumerate(predictors)}
-    columns = np.array([numbers[keys[key]] for key in entries.features], np.int32)
-    shape = (len(occurrences.sentence), len(predictors))
-    incidence = Incidence(entries.rows, columns[entries.columns], shape)
-    constant = np.flatnonzero(incidence.counts == shape[0])
-    return AttributeMatrix(
-        incidence, predictors, keys, {predictors[i].pattern: RESTATES_S for i in constant}
+    numbers = {attribute: i for i, attribute in enumerate(dict.fromkeys(keys.values()))}
+    columns = np.array([numbers[keys[Key(*key)]] for key in entries.features], np.int32)
+    shape = (len(occurrences.sentence), len(numbers))
+    return Observations(
+        question,
+        occurrences,
+        Categories.of(found["q"]),
+        list(map(Categories.of, numbered("side"))),
+        Incidence(entries.rows, columns[entries.columns], shape),
+        list(numbers),
+        space,
+        keys,
+        sample=sampler if sampler and sampler.is_partial else None,
     )
 
 
-def _scope_query(match: Match, question: syntax.Condition | Variable, space: Space) -> exp.Select:
-    columns: dict[str, exp.Expr] = {"sentence": match.home["sentence"]}
-    columns |= {f"node{i}": match.node(name)["node"] for i, name in enumerate(space.nodes)}
-    in_text_order = exp.Order(expressions=[sql.value(i + 1) for i in range(len(columns))])
-    if isinstance(question, tuple):
-        columns["q"] = match.holds(question)
-        columns |= {f"side{i}": match.term(side)[0] for i, side in enumerate(_sides(question))}
-    else:
-        columns["q"] = key_text(match, question)
-    for i, predictor in enumerate(space.clauses):
-        columns[f"holds{i}"] = match.holds(parse_condition(predictor.blocks))
-    query = match.select(columns)
-    query.set("order", in_text_order)
+def _inventory(store: Store, selection: Selection) -> set[tuple[str, str]]:
+    corpora = among("corpus", [corpus.name for corpus in selection.corpora])
+    query = f"SELECT kind, name FROM inventory WHERE kind IN ('feats', 'misc') AND {corpora}"
+    return set(store.rows(f"{query} GROUP BY ALL"))
+
+
+def _scope_query(matches: Matches, tested: Sequence[Attribute]) -> exp.Select:
+    question = matches.question
+    names, identity, asked = question.scope.nodes, question.kind.identity, question.conclusion
+
+    def columns(match: Match) -> dict[str, exp.Expr]:
+        found = {} if identity == "node" else {"identity": match.node(names[0])[identity]}
+        place: dict[str, exp.Expr] = {**found, "sentence": match.home["sentence"]}
+        place |= {f"node{i}": match.node(name)["node"] for i, name in enumerate(names)}
+        q = match.holds(asked) if isinstance(asked, tuple) else key_text(match, asked)
+        sides = {f"side{i}": match.value(side) for i, side in enumerate(question.sides)}
+        holds = {f"holds{i}": match.holds(parse_condition(a.blocks)) for i, a in enumerate(tested)}
+        return place | {"q": q} | sides | holds
+
+    query = matches.select(columns)
+    # In the enhanced graph, parallel edges make several matches of the same words.
+    telling = len(query.expressions) if question.selection.enhanced else 1 + len(names)
+    query.set("order", exp.Order(expressions=[sql.value(i + 1) for i in range(telling)]))
     return query
-
-
-def _sides(conclusion: syntax.Condition) -> list[syntax.Feature]:
-    """The two features of a conclusion that is one agreement."""
-    match conclusion:
-        case [([syntax.Test(syntax.Feature() as a, "=", syntax.Feature() as b)], True)]:
-            return [a, b]
-    return []
-
-
-def _numbered(found: dict[str, np.ndarray], prefix: str) -> list[np.ndarray]:
-    return [values for name, values in found.items() if name.startswith(prefix)]
-
-
-def _coded(sides: list[np.ndarray]) -> list[np.ndarray]:
-    codes: dict[object, int] = {None: -1}
-    return [
-        np.array([codes.setdefault(value, len(codes) - 1) for value in side.tolist()], np.int64)
-        for side in sides
-    ]

@@ -1,6 +1,5 @@
 """From a study, options and what is stored, to the jobs that an extraction consists of."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,8 +7,9 @@ from corpusdb.engine.corpora import Corpus, all_corpora, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
 from corpusdb.errors import CorpusdbError
+from corpusdb.query.question import parse_any_key
 from corpusdb.query.selection import Selection
-from corpusdb.rules.extraction.observe import scheme_of
+from corpusdb.request.syntax import META, Feature, read_by, tests_in, underived
 from corpusdb.rules.runs.records import Run, in_words
 from corpusdb.rules.settings import Options, Settings
 from corpusdb.rules.study import Study
@@ -105,10 +105,19 @@ def repeated(jobs: Sequence[Job], selection: Selection, options: Options) -> lis
     ]
 
 
+def name_apart(corpus: Corpus) -> str:
+    """For a corpus on Spark, if the database knows another of the same name."""
+    return f"{corpus.name}@{corpus.checksum[:8]}"
+
+
 def _job(store: Store, study: Study, chosen: Selection, settings: Settings) -> Job:
     name, training, checking = settings.held_out, chosen, None
     others = _held_out_corpora(store, name)
-    scheme_of(chosen.only(*chosen.corpora, *others))
+    if len({corpus.scheme for corpus in (*chosen.corpora, *others)}) > 1:
+        raise CorpusdbError(
+            "UD and SUD corpora cannot be pooled: the same request means different things in "
+            "each. Choose corpora of one scheme with --corpus."
+        )
     if others:
         checking = Selection(tuple(others), enhanced=chosen.enhanced)
     elif name:
@@ -122,7 +131,7 @@ def _job(store: Store, study: Study, chosen: Selection, settings: Settings) -> J
 
 def _pool_of(run: Run, known: Sequence[Corpus]) -> tuple[Corpus, ...]:
     """The corpora that a run learned from, or none if some are not among those known."""
-    names = {name: c for c in known for name in (c.name, f"{c.name}@{c.checksum[:8]}")}
+    names = {name: c for c in known for name in (c.name, name_apart(c))}
     return tuple(names[name] for name in run.pooled) if names.keys() >= set(run.pooled) else ()
 
 
@@ -141,4 +150,6 @@ def _can_hold_out(store: Store, name: str | None, corpora: Sequence[Corpus]) -> 
 
 def _is_about_corpora(study: Study) -> bool:
     """Whether Q is which corpus or language an occurrence is from, which takes several at once."""
-    return any(re.search(r"\bmeta\.(corpus|language)\b", q) for q in study.conclusion.values())
+    asked = (read_by(parse_any_key(text)) for text in study.conclusion.values())
+    terms = {test.term for clauses in asked for c in underived(clauses) for test in tests_in(c)}
+    return bool(terms & {Feature(META, ("corpus",)), Feature(META, ("language",))})

@@ -1,7 +1,8 @@
-"""A run's rules as a table for a paper, in Markdown or LaTeX."""
+"""A run's rules as a table for a paper or a notebook: Markdown, LaTeX or HTML."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from html import escape
 
 from corpusdb.result import percentage
 from corpusdb.rules.runs.records import Line, Run
@@ -18,7 +19,7 @@ def markdown(run: Run, everything: bool) -> str:
     def text(cell: str) -> str:
         return re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", cell).replace("\xa0", "&nbsp;")
 
-    heading, *rows = _cells(run, everything, text)
+    heading, *rows = _cells(run.lines(everything), text, everything)
     lines = [heading, ["--:", "---", "---", *["--:"] * (len(heading) - 3)], *rows]
     table = "".join(f"| {' | '.join(line)} |\n" for line in lines)
     return f"{text(_caption(run, everything))}\n" + f"\n{table}" * bool(rows)
@@ -29,7 +30,7 @@ def latex(run: Run, everything: bool) -> str:
         special = r'[\\~^<>|\[\]&%$#_{}≈└"\xa0]'
         return re.sub(special, lambda found: _LATEX.get(found[0], f"\\{found[0]}"), cell)
 
-    cells = _cells(run, everything, text)
+    cells = _cells(run.lines(everything), text, everything)
     heading, *rows = (" & ".join(line) + r" \\" for line in cells)
     # Patterns wrap, so that the table keeps to the page.
     columns = r"{rp{0.3\linewidth}l" + "r" * (len(cells[0]) - 3) + "}"
@@ -45,15 +46,24 @@ def latex(run: Run, everything: bool) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _cells(run: Run, everything: bool, text: Callable[[str], str]) -> list[list[str]]:
-    lines = run.lines(everything)
+def html(lines: Sequence[Line], caption: str) -> str:
+    heading, *rows = _cells(lines, escape)
+    head = "".join(f"<th>{cell}</th>" for cell in heading)
+    cells = ("".join(f'<td style="text-align:left">{cell}</td>' for cell in row) for row in rows)
+    body = "".join(f"<tr>{row}</tr>" for row in cells)
+    return f"<p>{escape(caption)}</p>" + f"<table><tr>{head}</tr>{body}</table>" * bool(rows)
+
+
+def _cells(
+    lines: Sequence[Line], text: Callable[[str], str], stars: bool = False
+) -> list[list[str]]:
     checks = checks_of(lines)
 
     def row(line: Line) -> list[str]:
         rule, p = line.rule, line.rule.p_adjusted or 1
         shares = [getattr(rule, name) for name in ("precision", "coverage", *checks)]
         return [
-            f"{rule.rank}{'*' * (everything and rule.in_outline)}",
+            f"{rule.rank}{'*' * (stars and rule.in_outline)}",
             "\xa0\xa0" * (line.depth - 1) + _one_line(indented(line)),
             rule.direction,
             f"{rule.hits:,}/{rule.n_sp:,}",

@@ -8,10 +8,13 @@ from datetime import datetime
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from corpusdb.engine.corpora import Names, as_list
+from corpusdb.engine.corpora import Names, all_corpora, as_list
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, literal
 from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.query.matches import Matches
+from corpusdb.query.question import Question
+from corpusdb.query.selection import Selection
 from corpusdb.rules.settings import Settings
 from corpusdb.rules.study import Study
 
@@ -135,6 +138,19 @@ class Run:
                 f"{self.study} has {len(self.rules)} rules on {self.where}, and no rule {rank}."
             )
         return self.rules[rank - 1]
+
+    def matches(self, store: Store) -> Matches:
+        """The occurrences of its scope, in the corpora that it was learned from."""
+        found = {corpus.name: corpus for corpus in all_corpora(store)}
+        corpora = tuple(found[name] for name in self.pooled if name in found)
+        if "+".join(corpus.checksum for corpus in corpora) != self.checksum:
+            raise CorpusdbError(
+                f"No examples are stored: {self.study} was learned on Spark, from a corpus that "
+                f"this database does not hold. Load a part of {self.corpus} and give "
+                "`corpusdb find` the study's scope followed by the rule's predictor."
+            )
+        selection = Selection(corpora, enhanced=self.enhanced)
+        return Matches(store, Question.parse(self.scope, self.conclusion, selection))
 
     def _under(self, parent: int | None, depth: int) -> Iterator[Line]:
         for rule in self.rules:

@@ -1,10 +1,11 @@
 """Storing a run with its rules."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace as changed
 from datetime import UTC, datetime
 from importlib import import_module
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,31 +13,28 @@ from corpusdb.engine.naming import free_name
 from corpusdb.engine.ownership import delete_owned, update_owned
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
+from corpusdb.learn.hierarchy import Link
 from corpusdb.rules.extraction.learning import Learned
-from corpusdb.rules.extraction.observe import Observations
-from corpusdb.rules.runs.records import Rule, Run, read_runs, runs_of
+from corpusdb.rules.extraction.observe import Observations, Occurrences
+from corpusdb.rules.runs.records import Run, read_runs, runs_of
 from corpusdb.rules.runs.views import refresh_views
 from corpusdb.version import VERSION
 
 
-def store_runs(
-    store: Store,
-    common: Run,
-    seen: Observations,
-    results: list[Learned],
-    replace: bool,
-    with_occurrences: bool = True,
-) -> tuple[list[Run], list[str]]:
+class Outcome(NamedTuple):
+    """What a job has found."""
+
+    seen: Observations
+    occurrences: Occurrences | None
+    """As the database numbers them, if it holds their corpus."""
+    results: Sequence[Learned]
+    notes: Sequence[str] = ()
+
+
+def store_runs(store: Store, outcome: Outcome, replace: bool) -> tuple[list[Run], list[str]]:
     """Store a job's runs in one transaction, unless they are empty and would displace others."""
-    place = {"study": common.study, "corpus": common.corpus}
-    runs = [
-        changed(
-            common,
-            **learned.run,
-            rules=[Rule(**rule, **place, value=learned.run["value"]) for rule in learned.rules],
-        )
-        for learned in results
-    ]
+    runs = [learned.run for learned in outcome.results]
+    common = runs[0]
     with store.writing():
         stored = runs_of(store, common.study)
         displaced = [
@@ -54,10 +52,10 @@ def store_runs(
         others = [old for old in displaced if old.n_s and not _same_question(old, common)]
         notes = [] if replace or not others else [_set_aside(store, others)]
         first = store.reserve("run", len(runs))
-        for number, (run, learned) in enumerate(zip(runs, results, strict=True), first):
-            _write(store, changed(run, run=number), seen, learned, with_occurrences)
+        for number, learned in enumerate(outcome.results, first):
+            _write(store, changed(learned.run, run=number), learned, outcome)
             for old in displaced:
-                if old not in others and _same_rules(old, run):
+                if old not in others and _same_rules(old, learned.run):
                     store.execute(f"UPDATE rule_counts SET run = {number} WHERE run = {old.run}")
         delete_owned(store, run=[old.run for old in displaced if replace or old not in others])
         refresh_views(store, common.study)
@@ -89,9 +87,8 @@ def _set_aside(store: Store, runs: list[Run]) -> str:
     return f"{first.study}{where} was another question. Its rules are kept as the study {kept}."
 
 
-def _write(
-    store: Store, run: Run, seen: Observations, learned: Learned, with_occurrences: bool
-) -> None:
+def _write(store: Store, run: Run, learned: Learned, outcome: Outcome) -> None:
+    seen, fit = outcome.seen, learned.fit
     owner = {"study": run.study, "corpus": run.corpus, "run": run.run}
     parameters = {"subcorpus": run.subcorpus, "enhanced": run.enhanced, "spark": run.spark}
     row = {k: v for k, v in vars(run).items() if k not in (*parameters, "settings", "rules")}
@@ -102,17 +99,26 @@ def _write(
         "definition": run.definition.to_json(),
         "parameters": json.dumps(vars(run.settings) | parameters),
         "versions": json.dumps(_versions()),
-        "features_sql": seen.features_sql,
+        "features_sql": seen.space.query,
         "created_at": datetime.now(UTC).strftime("%F %T"),
     }
     store.insert_records("runs", [row])
     store.insert_records("rules", [vars(rule) | owner for rule in run.rules])
-    store.insert_records("rule_links", [link | owner for link in learned.links])
-    store.insert_records("path_steps", [step | owner for step in learned.steps])
+    store.insert_records("rule_links", [_link(link) | owner for link in learned.links])
+    store.insert_records("path_steps", [step._asdict() | owner for step in fit.steps])
     store.insert_records("attributes", [attribute | owner for attribute in _attributes(seen)])
-    if with_occurrences:
-        _write_occurrences(store, run.run, seen, learned)
-    _write_coefficients(store, run.run, learned)
+    if outcome.occurrences:
+        _write_occurrences(store, run.run, outcome.occurrences, learned)
+    if fit.coefficients.any():
+        steps, rules = fit.coefficients.nonzero()
+        weights = {"step": steps + 1, "rank": rules + 1}
+        weights["coefficient"] = fit.coefficients[steps, rules]
+        store.insert("path_coefficients", weights, run=run.run)
+
+
+def _link(link: Link) -> dict[str, object]:
+    ends = {"rank": link.rule + 1, "relation": link.kind, "other_rank": link.other + 1}
+    return ends | {name: getattr(link, name) for name in ("shared", "containment", "jaccard")}
 
 
 def _versions() -> dict[str, str]:
@@ -120,18 +126,19 @@ def _versions() -> dict[str, str]:
     return {"corpusdb": VERSION, **libraries}
 
 
-def _attributes(seen: Observations) -> list[dict[str, Any]]:
-    keys: dict[str, list[str]] = {p.pattern: [] for p in seen.predictors}
-    for key, predictor in seen.keys.items():
-        keys[predictor.pattern].append(" ".join(key))
+def _attributes(seen: Observations) -> list[dict[str, object]]:
+    keys: dict[str, list[str]] = {}
+    for key, attribute in seen.keys.items():
+        keys.setdefault(attribute.pattern, []).append(" ".join(key))
+    left_out = seen.left_out
     return [
-        {"attribute": name, "left_out": seen.left_out.get(name), "keys": keys.get(name, [])}
-        for name in keys | dict(seen.left_out)
+        {"attribute": name, "left_out": left_out.get(name), "keys": keys.get(name, [])}
+        for name in keys | left_out
     ]
 
 
-def _write_occurrences(store: Store, run: int, seen: Observations, learned: Learned) -> None:
-    with seen.occurrences.as_query(store, learned.y, run) as rows:
+def _write_occurrences(store: Store, run: int, occurrences: Occurrences, learned: Learned) -> None:
+    with occurrences.as_query(store, learned.y, run) as rows:
         store.execute(f"INSERT INTO scope_matches BY NAME {rows}")
     if learned.matches:
         ranks = np.arange(1, len(learned.matches) + 1, dtype=np.int32)
@@ -140,14 +147,3 @@ def _write_occurrences(store: Store, run: int, seen: Observations, learned: Lear
             "occurrence": np.concatenate(learned.matches),
         }
         store.insert("rule_matches", matches, run=run)
-
-
-def _write_coefficients(store: Store, run: int, learned: Learned) -> None:
-    if learned.coefficients.any():
-        steps, rules = learned.coefficients.nonzero()
-        weights = {
-            "step": steps + 1,
-            "rank": rules + 1,
-            "coefficient": learned.coefficients[steps, rules],
-        }
-        store.insert("path_coefficients", weights, run=run)

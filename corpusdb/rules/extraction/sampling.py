@@ -1,10 +1,8 @@
 """A study's occurrences on Spark: a sample to learn from, and exact counts on them all."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,38 +10,16 @@ from sqlglot import exp
 
 from corpusdb.engine.spark.exports import RANGE
 from corpusdb.engine.spark.store import SparkStore
-from corpusdb.request import build as sql
-from corpusdb.rules.extraction.learning import Conditions
+from corpusdb.learn.tree import Conditions
+from corpusdb.query.tally import Tally
 from corpusdb.rules.extraction.observe import Observations
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 
-@dataclass
-class Tally:
-    """Some occurrences, counted by their answer to Q and by each side of an agreement."""
-
-    answers: Counter[object] = field(default_factory=Counter)
-    sides: tuple[Counter[object], Counter[object]] = field(
-        default_factory=lambda: (Counter(), Counter())
-    )
-
-    @property
-    def n(self) -> int:
-        return self.answers.total()
-
-    def n_q(self, value: str | None) -> int:
-        return self.answers[True if value is None else value]
-
-    @property
-    def chance(self) -> float:
-        first, second = self.sides
-        return sum(n * second[side] for side, n in first.items() if side is not None) / self.n**2
-
-
-class Scope:
-    """Give `read` to `observe`. What it matched stays on Spark until `closing` closes."""
+class SparkSampler:
+    """What it has matched stays on Spark until `closing` closes."""
 
     def __init__(self, exports: SparkStore, most: int, seed: int, closing: ExitStack) -> None:
         self._exports, self._most, self._seed, self._closing = exports, most, seed, closing
@@ -51,15 +27,15 @@ class Scope:
         self.size = 0
 
     @property
-    def is_sampled(self) -> bool:
+    def is_partial(self) -> bool:
         return self.size > self._most
 
     def read(self, query: exp.Select) -> dict[str, np.ndarray]:
         query.set("order", None)
-        self._whole = chosen = self._kept(self._exports.frame(sql.to_sql(query)))
+        self._whole = chosen = self._kept(self._exports.frame(query))
         self.size = chosen.count()
         place = ["sentence", *self._columns("node")]
-        if self.is_sampled:
+        if self.is_partial:
             exported = ", ".join(f"{name} % {RANGE}" for name in place)
             # The bound spares a sort of the whole scope. It is ten deviations from biting.
             share = (self._most + 10 * math.sqrt(self._most) + 100) / self.size
@@ -72,8 +48,8 @@ class Scope:
             )
         return self._exports.arrays_of(chosen, order=place)
 
-    def count(self, seen: Observations, patterns: Sequence[Conditions]) -> list[Tally]:
-        """For each pattern over the columns of `seen`, the occurrences where it holds."""
+    def tally(self, seen: Observations, patterns: Sequence[Conditions]) -> list[Tally]:
+        """From the profiles, which one pass over the scope gives for any number of patterns."""
         import pyarrow as pa
 
         tallies = [Tally() for _ in patterns]
@@ -110,20 +86,20 @@ class Scope:
         scope = self._whole.selectExpr(
             # The query lists occurrences by run. A run per sentence keeps every list short.
             "sentence AS run",
-            f"array({', '.join(['sentence', *nodes])}) AS occurrence",
+            f"array({', '.join(['sentence', *nodes, holds or '0'])}) AS occurrence",
             f"CAST(array({', '.join(nodes)}) AS ARRAY<BIGINT>) AS nodes",
             f"array_remove(CAST(array({holds}) AS ARRAY<INT>), -1) AS holds",
             *("sentence", "q", *sides),
         )
         self._exports.view(scope, "study_scope")
-        numbers = {predictor: number for number, predictor in enumerate(seen.predictors)}
+        numbers = {attribute: number for number, attribute in enumerate(seen.attributes)}
         naming = ["node", "place", "kind", "item"]
         keys = {
             n: pa.array([key[i] for key in seen.keys], pa.string()) for i, n in enumerate(naming)
         }
         keys["number"] = pa.array([numbers[p] for p in seen.keys.values()], pa.int64())
         attributes = (
-            self._exports.frame(seen.features_sql or "")
+            self._exports.frame(seen.space.query)
             .join(self._exports.spark.createDataFrame(pa.table(keys)).hint("broadcast"), naming)
             .selectExpr("explode(rows) AS occurrence", "number")
             .groupBy("occurrence")

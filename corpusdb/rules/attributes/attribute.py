@@ -1,0 +1,165 @@
+"""An attribute of an occurrence: its SQL, its Grew clauses, its wording and its leak test."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar, NamedTuple, Self
+
+from corpusdb.query.question import Question
+from corpusdb.request.kinds import WORDS
+from corpusdb.rules.attributes.tested import Tested
+from corpusdb.rules.study import PLACES, SENTENCE, Slot, Study
+
+_NEIGHBOURS = {"child": "D", "prev": "P", "next": "N"}
+
+
+class Key(NamedTuple):
+    """A row of the feature query."""
+
+    node: str
+    place: str
+    kind: str
+    item: str
+
+
+@dataclass(frozen=True)
+class Context:
+    """What decides which attributes are searched."""
+
+    study: Study
+    question: Question
+    inventory: Collection[tuple[str, str]]
+    """The features that the corpora use, each under `feats` or `misc`."""
+
+    @cached_property
+    def nodes(self) -> list[str]:
+        return self.question.scope.nodes
+
+    @property
+    def is_sud(self) -> bool:
+        return self.question.selection.corpora[0].scheme == "sud"
+
+    @property
+    def is_grex(self) -> bool:
+        """A Grex configuration says exactly what to search."""
+        return self.study.slots is not None
+
+    @cached_property
+    def slots(self) -> dict[tuple[str, str], Slot]:
+        return {(slot.node, slot.place): slot for slot in self.study.slots or ()}
+
+    def lists(self, place: str, name: str | None = None) -> bool:
+        """Whether Grex's configuration searches a place, or this feature there."""
+        slots = [slot for slot in self.slots.values() if slot.place == place]
+        return any(name is None or slot.takes(name) for slot in slots)
+
+    def neighbour(self, place: str) -> str:
+        """A name for the word at a place, which no node of the scope has."""
+        name = _NEIGHBOURS.get(place, "G")
+        while name in self.nodes or f"{name}$" in self.nodes:
+            name += name[0]
+        return name
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """One value of one property, of a node of the scope or of the word at a `place` around it.
+
+    A subclass is a family of them. Its values come from `sql`, on that word's row of `nodes`;
+    or from a `query` of its own; or it lists its `instances`, which their clauses then test.
+    """
+
+    node: str
+    place: str
+    name: str
+    value: str
+    other: str = field(default="", compare=False)
+    """What the clauses call the word at `place`."""
+
+    families: ClassVar[list[type["Attribute"]]] = []
+    node_kind: ClassVar[str] = WORDS.name
+    kind: ClassVar[str]
+    """The family's name in the feature query."""
+    called: ClassVar[str] = ""
+    """Its name in a pattern, if that is another."""
+    in_grex: ClassVar[str | None] = None
+    """Its name in a Grex configuration, if Grex has it."""
+    plainness: ClassVar[int]
+    """Of patterns with the same occurrences, the one with the lowest names the rule."""
+    places: ClassVar[Collection[str]] = ()
+    """Where it is searched by default."""
+    sql: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            Attribute.families.append(cls)
+
+    @classmethod
+    def is_searched(cls, context: Context, place: str) -> bool:
+        if context.is_grex:
+            return cls.in_grex is not None and context.lists(place, cls.in_grex)
+        return place in cls.places
+
+    @classmethod
+    def columns(cls, context: Context, place: str) -> Mapping[str, str]:
+        """SQL on the row at a place, by the `kind` that it is listed under."""
+        return {cls.kind: cls.sql} if cls.is_searched(context, place) else {}
+
+    @classmethod
+    def query(cls, context: Context) -> str | None:
+        """Rows of the feature query, for what no word's row tells."""
+        return None
+
+    @classmethod
+    def instances(cls, context: Context) -> Iterable[Self]:
+        return ()
+
+    @classmethod
+    def read(cls, context: Context, key: Key) -> "Attribute | None":
+        """None if no request could spell it."""
+        name = cls.called or key.kind
+        return cls(key.node, key.place, name, key.item, context.neighbour(key.place))
+
+    @classmethod
+    def offered(cls, context: Context, counts: Mapping[Key, int]) -> dict[Key, "Attribute"]:
+        """Of the family's rows, those to search. Several may be one attribute."""
+        found = ((key, cls.read(context, key)) for key in counts)
+        return {key: a for key, a in found if a and (not context.is_grex or a.is_listed(context))}
+
+    def is_listed(self, context: Context) -> bool:
+        slot = context.slots.get((self.node or SENTENCE, self.place))
+        return slot is not None and slot.takes(self.in_grex or self.name, self.value)
+
+    @property
+    def path(self) -> str:
+        """Such as `X.child.upos`."""
+        return ".".join(filter(None, [self.node, self.place * (self.place != "own"), self.name]))
+
+    @property
+    def pattern(self) -> str:
+        return f"{self.path}={self.value}"
+
+    @property
+    def grex(self) -> str:
+        owner = f"node:{self.node}" if self.node else SENTENCE
+        return f"{owner}:{self.place}:{self.in_grex or self.name}={self.value}"
+
+    @property
+    def blocks(self) -> str:
+        """Grew blocks that hold exactly where the SQL gives this value."""
+        return f"with {{ {self.clauses} }}"
+
+    @property
+    def clauses(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def simplicity(self) -> tuple[object, ...]:
+        return (*PLACES, "meta").index(self.place), self.plainness, self.node, self.name, self.value
+
+    def names(self, context: Context) -> list[str]:
+        """What an exclusion is matched against."""
+        return [self.path, self.pattern]
+
+    def gives_away(self, tested: Tested) -> bool:
+        return any(side == self.place for side, _ in tested.neighbours.get(self.node, ()))

@@ -1,0 +1,106 @@
+"""The label by which a node, or one of its dependents, is attached."""
+
+import re
+from collections.abc import Mapping
+
+from corpusdb.request.syntax import Edge, Feature, Values, quote
+from corpusdb.rules.attributes.attribute import Attribute, Context
+from corpusdb.rules.attributes.tested import Tested
+
+_SHALLOW = "concat_ws(':', rel, subrel)"
+
+
+class OfEdge(Attribute):
+    places = ("own", "child")
+
+    @classmethod
+    def is_searched(cls, context: Context, place: str) -> bool:
+        return place in cls.places and super().is_searched(context, place)
+
+    @property
+    def test(self) -> str:
+        return _spelled(self.value)
+
+    @property
+    def clauses(self) -> str:
+        top, below = ("*", self.node) if self.place == "own" else (self.node, self.other)
+        return f"{top} -[{self.test}]-> {below}"
+
+    def gives_away(self, tested: Tested) -> bool:
+        if self.place == "own" and self.node in tested.labelled:
+            return True
+        side = "parent" if self.place == "own" else self.place
+        looked_for = tested.neighbours.get(self.node, ())
+        return any(where == side and self.may_pass(edge) for where, edge in looked_for)
+
+    def may_pass(self, edge: Edge) -> bool:
+        """Whether an edge clause could take this label, as far as its first part tells."""
+        for test in edge.tests:
+            is_on_first = isinstance(test.term, Feature) and test.term.names[0] in ("1", "label")
+            if is_on_first and test.operator == "=" and isinstance(test.operand, Values):
+                return _first_part(self.value) in map(_first_part, test.operand.values)
+        return True
+
+
+class ShallowRelation(OfEdge):
+    """SUD's `comp:obj`."""
+
+    kind, in_grex, plainness = "rel", "rel_shallow", 10
+    sql = f"CASE WHEN head IS NOT NULL THEN {_SHALLOW} END"
+
+    @classmethod
+    def is_searched(cls, context: Context, place: str) -> bool:
+        return (context.is_grex or context.is_sud) and super().is_searched(context, place)
+
+    @property
+    def test(self) -> str:
+        first, _, second = self.value.partition(":")
+        return f"1={_spelled(first)}, " + (f"2={_spelled(second)}" if second else "!2")
+
+
+class UniversalRelation(OfEdge):
+    """UD's `nsubj`, whatever its subtype."""
+
+    kind, called, plainness = "base", "rel", 20
+    sql = "CASE WHEN head IS NOT NULL THEN rel END"
+
+    @classmethod
+    def is_searched(cls, context: Context, place: str) -> bool:
+        return not context.is_sud and super().is_searched(context, place)
+
+    @property
+    def test(self) -> str:
+        return f"1={_spelled(self.value)}"
+
+
+class WholeLabel(OfEdge):
+    """Where it says more than the relation."""
+
+    kind, plainness = "label", 30
+
+    @classmethod
+    def columns(cls, context: Context, place: str) -> Mapping[str, str]:
+        relation = _SHALLOW if context.is_sud else "rel"
+        value = f"CASE WHEN head IS NOT NULL AND deprel <> {relation} THEN deprel END"
+        return {cls.kind: value} if cls.is_searched(context, place) else {}
+
+
+class DeepLabel(OfEdge):
+    kind, in_grex, plainness = "deep", "rel_deep", 40
+    sql = "CASE WHEN head IS NOT NULL THEN deep END"
+
+    @classmethod
+    def is_searched(cls, context: Context, place: str) -> bool:
+        return context.is_grex and super().is_searched(context, place)
+
+    @property
+    def test(self) -> str:
+        return f"deep={_spelled(self.value)}"
+
+
+def _spelled(label: str) -> str:
+    return label if re.fullmatch(r"\w[\w:@$/.-]*", label) else quote(label)
+
+
+def _first_part(label: str) -> str:
+    return re.split("[:@]", label.removeprefix("E:"))[0]

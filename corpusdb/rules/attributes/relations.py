@@ -1,0 +1,29 @@
+"""What a discourse relation is: the columns of `relation_attributes`."""
+
+from collections.abc import Mapping
+
+from corpusdb.request.kinds.relations import LABELS, MARKING, Relations
+from corpusdb.request.syntax import quote
+from corpusdb.rules.attributes.attribute import Attribute, Context
+from corpusdb.rules.attributes.tested import Tested
+
+
+class OfRelation(Attribute):
+    kind = node_kind = Relations.name
+
+    @classmethod
+    def columns(cls, context: Context, place: str) -> Mapping[str, str]:
+        names = Relations.attributes if place == "own" else ()
+        return {n: n for n in names if context.study.lemmas or not n.endswith("_lemma")}
+
+    @property
+    def clauses(self) -> str:
+        return f"{self.node} [{self.name}={quote(self.value)}]"
+
+    @property
+    def simplicity(self) -> tuple[object, ...]:
+        return Relations.attributes.index(self.name), self.value
+
+    def gives_away(self, tested: Tested) -> bool:
+        alike = next((names for names in (LABELS, MARKING) if self.name in names), [self.name])
+        return not tested.features.isdisjoint(alike)

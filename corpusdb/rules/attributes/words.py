@@ -1,0 +1,204 @@
+"""What a word is: its tags, features, lemma and form."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from corpusdb.engine.text import among
+from corpusdb.request import build as sql
+from corpusdb.request.features import MISC_PREFIX, WORD_COLUMNS, is_morphological, stored_feature
+from corpusdb.request.syntax import META, quote
+from corpusdb.rules.attributes.attribute import Attribute, Context, Key
+from corpusdb.rules.attributes.tested import Tested
+from corpusdb.rules.study import Slot
+
+CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
+SIMILAR_TAGS = (("NOUN", "PROPN", "PRON"), ("AUX", "VERB"), ("DET", "NUM"))
+_FAMILY = ("own", "parent", "child")
+# Each column, with those that tell it.
+_TOLD_BY = {"lemma": {"form", "upos"}, "form": {"lemma"}, "xpos": {"upos"}}
+
+
+class OfWord(Attribute):
+    @property
+    def test(self) -> str:
+        return f"{self.name}={quote(self.value)}"
+
+    @property
+    def clauses(self) -> str:
+        x, other = self.node, self.other
+        if self.place == "own":
+            return f"{x} [{self.test}]"
+        tie = {"parent": f"{other} -> {x}", "child": f"{x} -> {other}"}
+        tie |= {"prev": f"{other} < {x}", "next": f"{x} < {other}"}
+        return f"{tie[self.place]}; {other} [{self.test}]"
+
+    def gives_away(self, tested: Tested) -> bool:
+        names = {self.name, *_TOLD_BY.get(self.name, ())} if self.place == "own" else ()
+        return any((self.node, n) in tested.columns for n in names) or super().gives_away(tested)
+
+
+class Tag(OfWord):
+    kind = sql = in_grex = "upos"
+    plainness, places = 50, _FAMILY
+
+
+class TagGroup(OfWord):
+    kind, called, plainness, places = "class", "upos", 60, _FAMILY
+    sql = "CASE {} END".format(
+        " ".join(f"WHEN {among('upos', tags)} THEN '{'|'.join(tags)}'" for tags in SIMILAR_TAGS)
+    )
+
+    @property
+    def test(self) -> str:
+        return f"upos={self.value}"
+
+
+class Feature(OfWord):
+    kind = sql = "feats"
+    plainness, places = 70, _FAMILY
+
+    @classmethod
+    def is_searched(cls, context: Context, place: str) -> bool:
+        return context.lists(place) if context.is_grex else place in cls.places
+
+    @classmethod
+    def read(cls, context: Context, key: Key) -> Attribute | None:
+        name, value = _name_and_value(key.item)
+        if not name or name in (*WORD_COLUMNS, "textform", "wordform"):
+            return None
+        name = MISC_PREFIX + name if key.kind == "misc" and is_morphological(name) else name
+        return Feature(key.node, key.place, name, value, context.neighbour(key.place))
+
+    def gives_away(self, tested: Tested) -> bool:
+        # Wherever it stands: a determiner's Number is its noun's.
+        return self.name.split("__")[0] in tested.features or super().gives_away(tested)
+
+
+class Miscellany(Feature):
+    """MISC is searched where Grex asks, or where a request for a feature would find it too."""
+
+    kind = sql = "misc"
+
+    @classmethod
+    def is_searched(cls, context: Context, place: str) -> bool:
+        if not context.is_grex:
+            return place in cls.places and bool(_also_in_feats(context))
+        names = {name for kind, name in context.inventory if kind == "misc"} - {"wordform"}
+        return any(context.lists(place, MISC_PREFIX * is_morphological(n) + n) for n in names)
+
+    @classmethod
+    def offered(cls, context: Context, counts: Mapping[Key, int]) -> dict[Key, Attribute]:
+        found, shared = super().offered(context, counts), _also_in_feats(context)
+        return {key: a for key, a in found.items() if context.is_grex or a.name in shared}
+
+
+class TaggedLemma(OfWord):
+    kind, called, plainness, places = "tagged_lemma", "lemma", 120, _FAMILY
+
+    @classmethod
+    def columns(cls, context: Context, place: str) -> Mapping[str, str]:
+        value = "lemma || '/' || upos"
+        if not context.study.lemmas:
+            value = f"CASE WHEN {among('upos', CLOSED_CLASSES)} THEN {value} END"
+        return {cls.kind: value} if cls.is_searched(context, place) else {}
+
+    @property
+    def test(self) -> str:
+        lemma, _, upos = self.value.rpartition("/")
+        return f"lemma={quote(lemma)}, upos={quote(upos)}"
+
+
+class Lemma(OfWord):
+    """Grex's, of which a configuration may take only the commonest with some tags."""
+
+    kind = in_grex = "lemma"
+    plainness, sql = 130, "coalesce(upos, '') || ' ' || lemma"
+
+    @classmethod
+    def read(cls, context: Context, key: Key) -> Attribute | None:
+        return super().read(context, key._replace(item=key.item.partition(" ")[2]))
+
+    @classmethod
+    def offered(cls, context: Context, counts: Mapping[Key, int]) -> dict[Key, Attribute]:
+        slots = context.slots.items()
+        top = {where: _commonest(slot, counts) for where, slot in slots if slot.lemma_top_k >= 0}
+        found = super().offered(context, counts).items()
+        return {k: a for k, a in found if k[:2] not in top or a.value.lower() in top[k[:2]]}
+
+
+class LanguageTag(OfWord):
+    kind = sql = in_grex = "xpos"
+    plainness = 140
+
+
+class Form(OfWord):
+    kind = sql = in_grex = "form"
+    plainness = 150
+
+
+class WordForm(OfWord):
+    kind = in_grex = "wordform"
+    plainness, sql = 160, sql.to_sql(stored_feature(kind))
+
+
+class TextForm(OfWord):
+    kind = in_grex = "textform"
+    plainness, sql = 170, sql.to_sql(stored_feature(kind))
+
+
+class Metadata(Attribute):
+    """A comment on the word's sentence."""
+
+    kind, plainness = META, 180
+
+    @classmethod
+    def columns(cls, context: Context, place: str) -> Mapping[str, str]:
+        return {}
+
+    @classmethod
+    def query(cls, context: Context) -> str | None:
+        rows = """
+            SELECT
+                run, '' AS node, 'meta' AS place, 'meta' AS kind, key || '=' || value AS item,
+                list(occurrence) AS rows
+            FROM (
+                SELECT
+                    run, occurrence,
+                    unnest(map_keys(metadata)) AS key, unnest(map_values(metadata)) AS value
+                FROM study_scope JOIN sentences USING (sentence)
+            )
+            GROUP BY run, key, value
+        """
+        return rows if context.lists(META) else None
+
+    @classmethod
+    def read(cls, context: Context, key: Key) -> Attribute | None:
+        name, value = _name_and_value(key.item)
+        return cls("", META, name, value) if name else None
+
+    @property
+    def clauses(self) -> str:
+        return f"{self.path} = {quote(self.value)}"
+
+
+def _name_and_value(item: str) -> tuple[str | None, str]:
+    """The name is as a request spells it, if one can."""
+    name, _, value = item.partition("=")
+    name = re.sub(r"\[([a-z0-9]+)\]$", r"__\1", name)
+    return name if value and re.fullmatch(r"[^\W_](?:[\w:-]*\w)?", name) else None, value
+
+
+def _also_in_feats(context: Context) -> set[str]:
+    in_misc = (name for kind, name in context.inventory if kind == "misc")
+    return {n for n in in_misc if ("feats", n) in context.inventory and not is_morphological(n)}
+
+
+def _commonest(slot: Slot, counts: Mapping[Key, int]) -> set[str]:
+    lemmas: Counter[str] = Counter()
+    for key, count in sorted(counts.items()):
+        upos, _, lemma = key.item.partition(" ")
+        competes = upos in slot.lemma_upos_filter or not slot.lemma_upos_filter
+        if key[:2] == (slot.node, slot.place) and competes:
+            lemmas[lemma.lower()] += count
+    return {lemma for lemma, _ in lemmas.most_common(slot.lemma_top_k)}
