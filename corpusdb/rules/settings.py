@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from corpusdb.commands import Names, Option
 from corpusdb.rules.study import Study
@@ -69,7 +69,7 @@ class Options:
     ] = None
 
     @property
-    def given(self) -> dict[str, object]:
+    def given(self) -> dict[str, Any]:
         values = {name: value for name, value in vars(self).items() if value not in (None, (), [])}
         return values | {"held_out": None} if self.held_out == NOTHING_HELD_OUT else values
 
@@ -139,7 +139,7 @@ class Settings:
         return flags
 
     @property
-    def grid(self) -> dict[str, float]:
+    def grid(self) -> dict[str, Any]:
         """What was given of the λ grid. The rest is Grex's, and with nothing given it adapts."""
         given = {"start": self.alpha_start, "end": self.alpha_end, "num": self.alpha_num}
         return {name: value for name, value in given.items() if value is not None}

@@ -172,12 +172,12 @@ def test_a_scope_of_sentences_has_only_the_users_predictors(demo):
 @pytest.mark.parametrize("key", ["S#V#O", "O.Number", "length(V,O)"])
 def test_each_value_is_set_against_the_rest(demo, key):
     rules = demo.extract(scope=CLAUSES, conclusion=key, name="values")
-    counts = demo.count(CLAUSES, by=key).query("count >= 5").set_index(key)["count"]
+    counts = demo.count(CLAUSES, by=key).query("count >= 5").set_index(key)["count"].rename(str)
     runs = demo.sql("from runs").set_index("value")
     assert runs.n_sq.to_dict() == counts.drop("__undefined__", errors="ignore").to_dict()
     assert len(runs) > 1
     assert_recounts(demo, rules)
-    with pytest.raises(CorpusdbError, match="--value"):
+    with pytest.raises(CorpusdbError, match="Choose with `value`"):
         demo.examples("values", 1)
     assert len(demo.examples("values", 1, value=rules.value[0])) == rules.n_sp[0]
 

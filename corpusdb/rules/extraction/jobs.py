@@ -56,7 +56,9 @@ def observed(
     study, min_count = job.settings.applied_to(job.study), job.settings.min_count
     seen = observe(store, study, job.selection, min_count, None, sampler())
     _warn_of_answers(store, job, seen)
-    held_out = job.held_out and observe(store, study, job.held_out, min_count, seen, sampler())
+    held_out = None
+    if job.held_out:
+        held_out = observe(store, study, job.held_out, min_count, seen, sampler())
     left_out = seen.left_out
     common = Run(
         study=study.name,
@@ -124,7 +126,7 @@ def _warn_of_answers(store: Store, job: Job, seen: Observations) -> None:
         warn(f"{where}: Q is {how} ({n_sq} of {n_s} occurrences), so there is no rule to learn.")
 
 
-def _warn_of_exclusions(job: Job, unused: list[Mapping[str, str]]) -> None:
+def _warn_of_exclusions(job: Job, unused: Sequence[Mapping[str, str]]) -> None:
     """Name each exclusion that matched nothing in any corpus."""
     for regex, hint in (unused or [{}])[0].items():
         is_ours = job.study.from_catalog and regex not in job.settings.exclude

@@ -110,7 +110,7 @@ class Observations:
 
     @property
     def left_out(self) -> dict[str, str]:
-        constant = np.flatnonzero(self.incidence.counts == self.size)
+        constant = np.flatnonzero(self.incidence.counts == self.size).tolist()
         return self.space.left_out | {self.attributes[i].pattern: RESTATES_S for i in constant}
 
     def outcomes(self, min_count: int) -> list[str | None]:

@@ -59,7 +59,7 @@ def plan(
     stored = {_pool_of(run, known): run for run in earlier}
     held_out = _held_out_corpora(store, Settings().under(options).held_out)
     corpora = tuple(corpus for corpus in selection.corpora if corpus not in held_out)
-    groups = [(corpus,) for corpus in corpora]
+    groups: list[tuple[Corpus, ...]] = [(corpus,) for corpus in corpora]
     if pool:
         groups = [corpora]
     elif earlier and not corpora_are_named:
