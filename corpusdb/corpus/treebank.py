@@ -101,7 +101,8 @@ class Treebank:
 
     def _warn_of_labels(self) -> None:
         labels = outside_ud(label for label, _ in self._labels.most_common() if label.strip("_"))
-        if self.scheme != "ud" or not labels:
+        # spaCy writes ROOT even with models that follow UD.
+        if self.scheme != "ud" or labels in ([], ["ROOT"]):
             return
         are = "is not a UD label" if len(labels) == 1 else "are not UD labels"
         said = [f"{self.name}: {_listed(labels)} {are}."]

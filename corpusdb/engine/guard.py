@@ -77,7 +77,9 @@ def refuse_if_ours(
     if target.is_temporary(temporaries):
         return
     if target.kind == "database" and target.name == catalog:
-        raise CorpusdbError("That is the corpusdb database, which SQL cannot fill, rename or detach.")
+        raise CorpusdbError(
+            "That is the corpusdb database, which SQL cannot fill, rename or detach."
+        )
     is_new_macro = target.kind == "macro" and target.is_made
     if not (owned or is_new_macro) or not _is_in(connection, catalog, target):
         return

@@ -1,6 +1,5 @@
 """The runs that a report shows: stored ones where they are current, and new ones otherwise."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +7,7 @@ from corpusdb.analyses.typology.measures import is_defined
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.naming import free_name
 from corpusdb.engine.store import Store
-from corpusdb.errors import CorpusdbError, CorpusdbWarning
+from corpusdb.errors import CorpusdbError, muted
 from corpusdb.query.selection import Selection
 from corpusdb.rules.extraction.jobs import run_jobs
 from corpusdb.rules.extraction.plan import Job, plan
@@ -41,10 +40,8 @@ def current_runs(
             "and the database is read-only. Name a stored study."
         )
     if jobs:
-        with warnings.catch_warnings():
-            # The report itself says where there is no data or no variation.
-            if all(job.study.from_catalog for job in jobs):
-                warnings.simplefilter("ignore", CorpusdbWarning)
+        # The report itself says where there is no data or no variation.
+        with muted(all(job.study.from_catalog for job in jobs)):
             run_jobs(store, jobs)
     runs = read_runs(store)
     found = [run for place in places for run in runs if (run.study, run.corpus) == place]
