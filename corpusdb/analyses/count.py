@@ -6,13 +6,14 @@ from typing import Annotated, Any
 
 from corpusdb.commands import Explain, Names, Option, Spark, Where, command
 from corpusdb.engine.corpora import as_list
+from corpusdb.engine.source import reading_from
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.learn.statistics import wilson
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question, having, parse_any_key
-from corpusdb.query.selection import explained, reading_from
+from corpusdb.query.selection import explained
 from corpusdb.request import build as sql
 from corpusdb.request import syntax
 from corpusdb.request.keys import UNDEFINED

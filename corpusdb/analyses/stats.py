@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from corpusdb.commands import Explain, Option, Spark, Where, command
+from corpusdb.engine.source import reading_from
 from corpusdb.engine.store import Store
 from corpusdb.learn.statistics import rule_statistics
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import parse_conclusion
-from corpusdb.query.selection import explained, reading_from
+from corpusdb.query.selection import explained
 from corpusdb.query.tally import Counts, Share, Tallying
 from corpusdb.request.parser import parse_condition, parse_request
 from corpusdb.request.syntax import Whether

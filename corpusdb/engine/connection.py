@@ -19,6 +19,7 @@ CATALOG = "corpusdb"
 """What the file is attached as."""
 # The oldest DuckDB that can open the file.
 STORAGE_VERSION = "v1.4.0"
+_OUR_HEADER = b"DUCK" + (67).to_bytes(4, "little")
 SETTINGS = """
 SET autoinstall_known_extensions = false;
 SET python_enable_replacements = false;
@@ -112,7 +113,7 @@ def attach(instance: Connection, path: str, writable: bool) -> None:
     if _is_open_here(before):
         raise _open_here(path)
     # DuckDB would open a CSV file as a database, and download an extension for a SQLite one.
-    if before and not _may_be_duckdb(path):
+    if not (header := _header(path)).startswith(b"DUCK") and _identity(path) == before is not None:
         raise not_ours(path)
     # Look first where there is a log, which a writer would fold into somebody else's file.
     if writable and os.path.exists(f"{path}.wal"):
@@ -121,11 +122,13 @@ def attach(instance: Connection, path: str, writable: bool) -> None:
             stored_version(instance, path)
         finally:
             detach(instance)
-    if before:
+    if _identity(path) == before is not None:
+        # Should the file be removed this very moment, DuckDB makes another, in its newest format.
+        version = f", STORAGE_VERSION '{STORAGE_VERSION}'" * (writable and header == _OUR_HEADER)
         with _opening(path, before):
             instance.execute(
-                f"ATTACH {literal(path)} AS {CATALOG} (TYPE duckdb, READ_ONLY {not writable});"
-                f"USE {CATALOG}.main"
+                f"ATTACH {literal(path)} AS {CATALOG} "
+                f"(TYPE duckdb, READ_ONLY {not writable}{version}); USE {CATALOG}.main"
             )
         if _identity(path) == before:
             return
@@ -178,12 +181,13 @@ def _is_open_here(identity: tuple[int, int] | None) -> bool:
     return False
 
 
-def _may_be_duckdb(path: str) -> bool:
-    if os.path.exists(path) and not os.path.isfile(path):
-        return False
+def _header(path: str) -> bytes:
+    """DuckDB's mark and the storage version. What cannot be read is left for DuckDB to explain."""
+    if not os.path.isfile(path):
+        return b""
     with suppress(OSError), open(path, "rb") as stream:
-        return stream.read(12)[8:] == b"DUCK"
-    return True
+        return stream.read(16)[8:]
+    return b"DUCK"
 
 
 def _open_here(path: str) -> OpenHere:

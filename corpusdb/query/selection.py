@@ -1,13 +1,12 @@
 """What a request runs on: some corpora, a part of each, and the basic or the enhanced graph."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
 from sqlglot import exp
 
-from corpusdb.commands import Names, Spark, Where
+from corpusdb.commands import Names, Where
 from corpusdb.engine.corpora import Corpus, as_list, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
@@ -60,21 +59,6 @@ class Selection:
 
     def only(self, *corpora: Corpus) -> "Selection":
         return replace(self, corpora=corpora, is_everything=False)
-
-
-@contextmanager
-def reading_from(store: Store, spark: Spark) -> Iterator[Store]:
-    """Where the corpora are: in the database, or in the Parquet exports that `spark` names."""
-    if spark.spark:
-        from corpusdb.engine.spark.store import open_exports
-
-        with open_exports(spark.spark, spark.master) as exports:
-            yield exports
-    elif spark.master:
-        raise CorpusdbError("--master goes with --spark FOLDER.")
-    else:
-        with store.reading():
-            yield store
 
 
 def explained(store: Store, query: exp.Expr) -> Result:

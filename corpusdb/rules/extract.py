@@ -9,9 +9,10 @@ from functools import partial
 from typing import Annotated
 
 from corpusdb.commands import File, Option, Spark, Where, command
+from corpusdb.engine.source import reading_from
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
-from corpusdb.query.selection import reading_from, select
+from corpusdb.query.selection import select
 from corpusdb.result import Result
 from corpusdb.rules.catalog import catalog_names, catalog_study, find_study
 from corpusdb.rules.extraction.jobs import run_jobs

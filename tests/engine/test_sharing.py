@@ -296,3 +296,17 @@ def test_a_plain_clients_spill_is_removed_by_a_writer_and_nothing_else_with_it(d
         open(os.path.join(folder, name), "w").close()
     demo.drop("SUD_French-Demo")
     assert os.listdir(folder) == ["notes.txt"]
+
+
+def test_a_file_removed_as_it_is_locked_is_made_again_for_older_clients(db, monkeypatch):
+    opening = connection._opening
+
+    def overtaken(path, identity):
+        monkeypatch.undo()
+        os.remove(path)
+        return opening(path, identity)
+
+    monkeypatch.setattr(connection, "_opening", overtaken)
+    db.load(DEMO)
+    tags = db.store.value("SELECT tags FROM duckdb_databases() WHERE database_name = 'corpusdb'")
+    assert tags["storage_version"].startswith(connection.STORAGE_VERSION)

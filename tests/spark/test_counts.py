@@ -147,3 +147,10 @@ def test_a_time_limit_stops_spark(demo_export):
     endless = "SELECT max(md5(a.form || b.form || c.form)) FROM nodes AS a, nodes AS b, nodes AS c"
     with pytest.raises(TimedOut), Cancellation(seconds=4), open_exports(demo_export[1]) as exports:
         exports.rows(endless)
+
+
+def test_endless_work_is_refused_and_pairs_are_not(demo_export):
+    assert_alike(demo_export, "count", "pattern { X [upos=NOUN]; Y [upos=VERB]; Z [upos=DET] }")
+    nodes = "; ".join(f"N{number} []" for number in range(12))
+    with pytest.raises(CorpusdbError, match="combinations"):
+        demo_export[0].count(f"pattern {{ {nodes} }}", spark=demo_export[1])

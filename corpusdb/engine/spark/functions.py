@@ -12,7 +12,7 @@ from corpusdb.request import build as sql
 _ALIKE = (
     *(exp.And, exp.Or, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.Exists, exp.Cast),
     *(exp.Count, exp.Sum, exp.Min, exp.Max, exp.Least, exp.Greatest, exp.Abs, exp.Round),
-    *(exp.Array, exp.Explode, exp.Lower, exp.Chr, exp.MD5),
+    *(exp.Array, exp.Explode, exp.Lower, exp.Chr, exp.MD5, exp.Pow, exp.Sqrt, exp.Sign),
 )
 _ALIKE_BY_NAME = {"map_keys", "map_values", "inline", "arrays_zip"}
 
