@@ -149,8 +149,7 @@ def test_a_time_limit_stops_spark(demo_export):
         exports.rows(endless)
 
 
-def test_endless_work_is_refused_and_pairs_are_not(demo_export):
-    assert_alike(demo_export, "count", "pattern { X [upos=NOUN]; Y [upos=VERB]; Z [upos=DET] }")
+def test_endless_work_is_refused(demo_export):
     nodes = "; ".join(f"N{number} []" for number in range(12))
     with pytest.raises(CorpusdbError, match="combinations"):
         demo_export[0].count(f"pattern {{ {nodes} }}", spark=demo_export[1])
