@@ -59,6 +59,8 @@ def test_counts_are_stored_once_and_go_with_their_corpus(learned, add):
     with corpusdb.connect(learned.store.path, read_only=True) as reader:
         assert reader.compare(rules=True).verdict[0] == "shared"
     learned.extract("subject-inversion", corpus="source")
+    assert stored() == [("b", 50)], "the rules are the same"
+    learned.extract("subject-inversion", corpus="source", learner="tree")
     assert stored() == []
 
 
