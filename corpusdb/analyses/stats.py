@@ -57,7 +57,7 @@ def stats(
                 {"corpus": corpus.name, **({"value": value} if question.is_categorical else {})}
                 | counts._asdict()
                 | {name: getattr(share, name) for name in _SHARE}
-                | rule_statistics(*counts)
+                | {**rule_statistics(*counts)}
             )
 
     def behind(row: Mapping[str, object], exceptions: bool) -> Matches:

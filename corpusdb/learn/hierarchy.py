@@ -131,7 +131,7 @@ class _Rules:
         rows = self.rows[rule]
         counts = [some.bit_count() for some in (scope, scope & self._q, rows, rows & self._q)]
         found = rule_statistics(counts[0], counts[1], counts[2], counts[3], self._directions[rule])
-        return float(found["g_statistic"]) if (found["phi"] or 0) > 0 else 0.0
+        return (found["g_statistic"] or 0.0) if (found["phi"] or 0) > 0 else 0.0
 
     def _link(self) -> Iterable[Link]:
         n, sizes = len(self._y), self._sizes

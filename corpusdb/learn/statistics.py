@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import math
 import sys
-from typing import Any
+from typing import TypedDict, cast
 
 ALPHA = 0.05
 _Z = 1.959963984540054  # the normal quantile of a 95% interval
-_FIELDS = (
-    "direction",
-    "precision",
-    "coverage",
-    "precision_low",
-    "precision_high",
-    "g_statistic",
-    "p_value",
-    "log10_p",
-    "phi",
-    "odds_ratio",
-    "p_adjusted",
-    "significant",
-)
+
+
+class Statistics(TypedDict):
+    """The columns of `rules` that follow from its counts."""
+
+    direction: str | None
+    precision: float | None
+    coverage: float | None
+    precision_low: float | None
+    precision_high: float | None
+    g_statistic: float | None
+    p_value: float | None
+    log10_p: float | None
+    phi: float | None
+    odds_ratio: float | None
+    p_adjusted: float | None
+    significant: bool | None
 
 
 def wilson(k: int, n: int) -> tuple[float, float] | tuple[None, None]:
@@ -39,7 +42,7 @@ def wilson(k: int, n: int) -> tuple[float, float] | tuple[None, None]:
 
 def rule_statistics(
     n_s: int, n_sq: int, n_sp: int, n_spq: int, direction: str | None = None, n_candidates: int = 1
-) -> dict[str, Any]:
+) -> Statistics:
     """A rule's statistics, with None for those that the counts leave undefined.
 
     The direction is "Q" if Q is more frequent under P than in the scope, else "not Q"; where the
@@ -54,7 +57,7 @@ def rule_statistics(
     if direction is None and n_sp:
         excess = n_spq * n_s - n_sp * n_sq
         direction = "Q" if excess > 0 or (excess == 0 and 2 * n_spq >= n_sp) else "not Q"
-    result: dict[str, Any] = dict.fromkeys(_FIELDS)
+    result = cast(Statistics, dict.fromkeys(Statistics.__annotations__))
     result["direction"] = direction
     if direction is None:
         return result
@@ -69,16 +72,15 @@ def rule_statistics(
     phi = (hits * rest - misses * others) / math.sqrt(n_sp * (n_s - n_sp) * side * (n_s - side))
     log_p = fisher_log_p(n_s, side, n_sp, hits)
     log_adjusted = min(0.0, log_p + math.log(max(n_candidates, 1)))
-    result.update(
-        g_statistic=_g(hits, n_sp, side / n_s) + _g(others, n_s - n_sp, side / n_s),
-        p_value=max(math.exp(log_p), sys.float_info.min),
-        log10_p=log_p / math.log(10),
-        phi=phi,
-        odds_ratio=(hits + 0.5) * (rest + 0.5) / ((misses + 0.5) * (others + 0.5)),
-        p_adjusted=max(math.exp(log_adjusted), sys.float_info.min),
-        significant=phi > 0 and log_adjusted < math.log(ALPHA),
-    )
-    return result
+    return result | {
+        "g_statistic": _g(hits, n_sp, side / n_s) + _g(others, n_s - n_sp, side / n_s),
+        "p_value": max(math.exp(log_p), sys.float_info.min),
+        "log10_p": log_p / math.log(10),
+        "phi": phi,
+        "odds_ratio": (hits + 0.5) * (rest + 0.5) / ((misses + 0.5) * (others + 0.5)),
+        "p_adjusted": max(math.exp(log_adjusted), sys.float_info.min),
+        "significant": phi > 0 and log_adjusted < math.log(ALPHA),
+    }
 
 
 def fisher_log_p(n_s: int, n_sq: int, n_sp: int, n_spq: int) -> float:
@@ -122,7 +124,7 @@ def fisher_log_p(n_s: int, n_sq: int, n_sp: int, n_spq: int) -> float:
     return min(0.0, margins - math.lgamma(n_s + 1) + observed + math.log(total))
 
 
-def grex_statistics(n_s: int, n_sq: int, n_sp: int, n_spq: int) -> dict[str, Any]:
+def grex_statistics(n_s: int, n_sq: int, n_sp: int, n_spq: int) -> dict[str, float | str | None]:
     """The fields of a rule in Grex's JSON that follow from its counts, by Grex's definitions."""
     yes = n_spq * n_s > n_sp * n_sq
     hits, side = (n_spq, n_sq) if yes else (n_sp - n_spq, n_s - n_sq)

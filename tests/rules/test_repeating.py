@@ -91,7 +91,7 @@ def test_a_stored_study_repeats_its_settings_and_sentences(demo, name):
     first = parameters(demo, name)
     again = demo.extract(name)
     assert parameters(demo, name) == first
-    assert "--held-out test" in again.attrs["notes"][0]
+    assert "`held_out` test" in again.attrs["notes"][0]
     assert again.held_out_n_sp.notna().all()
     assert demo.sql("from runs").study.tolist() == [name]
 
@@ -126,3 +126,20 @@ def test_a_stored_study_comes_before_the_catalogs_in_every_command(demo):
         assert demo.compare("subject-order").n_s[0] == n_s
     assert demo.extract("subject-order").n_s[0] == len(demo.matrix("subject-order").y) == n_s
     assert demo.compare("catalog:subject-order").n_s[0] != n_s
+
+
+def test_a_chosen_split_does_not_empty_the_one_held_out(demo):
+    demo.extract(STUDY, split="train")
+    demo.extract(STUDY, held_out="test")
+    run = demo.run(STUDY)
+    assert run.held_out_n_s == demo.count(run.definition.scope["sud"], split="test")["count"][0] > 0
+
+
+def test_a_view_of_features_has_one_with_for_runs_that_search_differently(two):
+    """DuckDB 1.4.1 loses any WITH below the top of a view."""
+    two.extract(STUDY, corpus="planted")
+    two.extract(STUDY, corpus="SUD_*", weight=True)
+    view = two.sql("select sql from duckdb_views() where view_name like 'subject%features'").sql[0]
+    assert view.count("WITH ") == 1
+    found = two.sql("from subject_inversion_features where attribute like '%weight%'")
+    assert set(found.corpus) == {"SUD_French-Demo"}

@@ -29,13 +29,14 @@ def judge(rule: Rule, found: Counts) -> dict[str, Any]:
     statistics = rule_statistics(*found, rule.direction)
     if found.n_sp < FEWEST_CASES:
         verdict = "too rare"
-    elif statistics["phi"] is None:
+    elif statistics["phi"] is None or statistics["p_value"] is None:
         verdict = "no variation"
     elif statistics["p_value"] < LEVEL:
         verdict = "shared" if statistics["phi"] > 0 else "reversed"
     else:
-        verdict = "own" if _is_much_weaker(rule, found, statistics["precision_high"]) else "unclear"
-    return {name: statistics[name] for name in _KEPT} | {"verdict": verdict}
+        is_own = _is_much_weaker(rule, found, statistics["precision_high"] or 0.0)
+        verdict = "own" if is_own else "unclear"
+    return {name: statistics.get(name) for name in _KEPT} | {"verdict": verdict}
 
 
 def _is_much_weaker(rule: Rule, found: Counts, highest: float) -> bool:

@@ -59,6 +59,8 @@ def observed(
     held_out = None
     if job.held_out:
         held_out = observe(store, study, job.held_out, min_count, seen, sampler())
+        if seen.size and not held_out.size:
+            warn(f"{job.settings.held_out} has no occurrence of the scope to check the rules on.")
     left_out = seen.left_out
     common = Run(
         study=study.name,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -73,10 +74,11 @@ def _described(
 
     def rule(rank: int, found: Found, mask: np.ndarray) -> Rule:
         counts = whole.counts(under := tallies[found.conditions], value)
-        figures = counts._asdict() | rule_statistics(*counts, n_candidates=found.searched)
+        figures: dict[str, Any] = counts._asdict()
+        figures |= rule_statistics(*counts, n_candidates=found.searched)
         if checks:
             checked = checks[()].counts(checks[found.conditions], value)
-            again = checked._asdict() | rule_statistics(*checked, figures["direction"])
+            again = checked._asdict() | {**rule_statistics(*checked, figures["direction"])}
             figures |= {
                 f"held_out_{n}": again[n] for n in ("n_sp", "n_spq", "precision", "coverage")
             }

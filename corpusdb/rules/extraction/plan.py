@@ -1,5 +1,6 @@
 """From a study, options and what is stored, to the jobs that an extraction consists of."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -125,7 +126,10 @@ def _job(store: Store, study: Study, chosen: Selection, settings: Settings) -> J
             raise CorpusdbError(
                 f"{chosen.corpora[0].name} needs a {name} split and another to hold it out."
             )
-        training, checking = chosen.without("split", name), chosen.within("split", [name])
+        # A choice of splits says what to learn from, and does not empty the one held out.
+        unsplit = re.sub(r"global \{ split = [^}]*\}", "", chosen.subcorpus).strip()
+        training = chosen.without("split", name)
+        checking = replace(chosen, subcorpus=unsplit).within("split", [name])
     return Job(study, settings, chosen.subcorpus, training, checking)
 
 

@@ -1,11 +1,12 @@
 """Each study's own views: its occurrences, and its features in long form."""
 
 import re
+from itertools import accumulate
 from operator import itemgetter
 
 from corpusdb.engine.naming import free_name
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import among, identifier, literal, without_ctes
+from corpusdb.engine.text import among, identifier, literal
 from corpusdb.engine.views import create_view, drop_views, is_free
 
 
@@ -23,7 +24,7 @@ def refresh_views(store: Store, study: str) -> list[str]:
             by_query.setdefault(query, []).append(run)
     queries = {
         "occurrences": _occurrences(study, nodes),
-        "features": " UNION ALL ".join(_features(*item) for item in sorted(by_query.items())),
+        "features": _features(by_query) if by_query else "",
     }
     names = []
     for kind, query in filter(itemgetter(1), queries.items()):
@@ -42,13 +43,23 @@ def _occurrences(study: str, nodes: list[str]) -> str:
     )
 
 
-def _features(query: str, runs: list[int]) -> str:
-    occurrences = f"FROM (FROM scope_matches WHERE {among('run', sorted(runs))})"
-    query = without_ctes(query).replace("FROM study_scope", occurrences)
-    return f"""(
+def _features(runs_by_query: dict[str, list[int]]) -> str:
+    """Every WITH is at the very top, since DuckDB 1.4.1 loses any other in a view."""
+    ctes, parts = [], []
+    for number, (query, runs) in enumerate(sorted(runs_by_query.items())):
+        query = re.sub(r"\b(FROM|WITH) (study_scope|members)\b", rf"\g<0>{number}", query).strip()
+        ctes.append(f"study_scope{number} AS (FROM scope_matches WHERE {among('run', runs)})")
+        if query.startswith("WITH "):
+            depths = accumulate((character == "(") - (character == ")") for character in query)
+            end = list(depths).index(0, query.index("(")) + 1
+            ctes.append(query[len("WITH ") : end])
+            query = query[end:]
+        parts.append(f"({query})")
+    return f"""
+        WITH {", ".join(ctes)}
         SELECT DISTINCT a.corpus AS corpus, unnest(f.rows) AS occurrence, a.attribute AS attribute,
             a.run AS run
-        FROM ({query}) AS f
+        FROM ({" UNION ALL ".join(parts)}) AS f
         JOIN (SELECT *, unnest(keys) AS key FROM attributes WHERE left_out IS NULL) AS a
             ON a.run = f.run AND a.key = f.node || ' ' || f.place || ' ' || f.kind || ' ' || f.item
-    )"""
+    """
