@@ -13,7 +13,6 @@ from corpusdb.commands import Corpora, File, Option, Where, command
 from corpusdb.engine.corpora import Names, as_list
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
-from corpusdb.formats.delimited import lines_of
 from corpusdb.learn.matrix import explicit
 from corpusdb.learn.statistics import grex_statistics
 from corpusdb.query.selection import select
@@ -29,8 +28,6 @@ from corpusdb.rules.settings import Options
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
-
-FORMATS = ("grex", "csv", "markdown", "latex", "npz", "parquet")
 
 
 @dataclass(frozen=True)
@@ -104,10 +101,8 @@ def export_study(
     value: str | None = None,
     all: bool = False,
 ) -> Result:
-    """Without an `output`, give a text format as rows."""
-    if format in ("npz", "parquet"):
-        if output is None:
-            raise CorpusdbError(f"The {format} format needs --output.")
+    """Without an `output`, give a text format as rows. `csv` is always given as rows."""
+    if output and format in ("npz", "parquet"):
         found = matrix(store, study, corpus=corpus)
         if format == "npz":
             found.save_npz(output)
@@ -116,20 +111,15 @@ def export_study(
 
             write_table(found.to_arrow(), output)
         return Result(["study", "rows", "columns"], [[study, *found.X.shape]])
-    if format not in FORMATS:
-        raise CorpusdbError(f"A study exports as {', '.join(FORMATS)}, not {format}.")
     with store.reading():
+        runs = find_runs(store, study, corpus, value)
+        if format == "csv":
+            return rule_rows(runs, everything=True)
         if format == "grex":
             text = _grex(store, one_run(store, study, corpus, value))
         else:
-            runs = find_runs(store, study, corpus, value)
-            if format == "csv" and output is None:
-                return rule_rows(runs, everything=True)
-            if format == "csv":
-                text = "".join(lines_of(rule_rows(runs), format))
-            else:
-                table = papers.markdown if format == "markdown" else papers.latex
-                text = "\n".join(table(run, all) for run in [r for r in runs if r.n_s] or runs)
+            table = papers.markdown if format == "markdown" else papers.latex
+            text = "\n".join(table(run, all) for run in [r for r in runs if r.n_s] or runs)
     if output is None:
         return Result([format], [[text]], kinds={format: Kind.DOCUMENT})
     output.write_text(text, encoding="utf-8", newline="\n")

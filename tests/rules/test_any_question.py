@@ -9,7 +9,7 @@ from rules.test_extract import SUBJECTS, assert_recounts
 from rules.test_grex import CONFIG
 from samples import conllu, write
 
-from corpusdb import CorpusdbError
+from corpusdb import CorpusdbError, CorpusdbWarning
 from corpusdb.commands import Where
 from corpusdb.query.selection import select
 from corpusdb.rules.attributes.space import families
@@ -62,7 +62,10 @@ def test_each_family_of_attributes_agrees_with_its_clauses(db, tmp_path, enhance
 def test_the_enhanced_graph_is_another_question_and_is_repeated(db, tmp_path):
     db.load(write(tmp_path / "en.conllu", GAPPING * 12), scheme="ud")
     asked = {"scope": "pattern { X -> Y }", "conclusion": "Y [upos=VERB]", "name": "verbs"}
-    basic, enhanced = db.extract(**asked), db.extract(**asked, enhanced=True)
+    basic = db.extract(**asked)
+    # In each sentence, four pairs of words have both a basic and an enhanced edge.
+    with pytest.warns(CorpusdbWarning, match="48 of 192 occurrences repeat the same words"):
+        enhanced = db.extract(**asked, enhanced=True)
     assert enhanced.n_s[0] == db.count(asked["scope"], enhanced=True)["count"][0] > basic.n_s[0]
     assert set(db.extract("verbs").subcorpus) == {"enhanced graph"}
     assert_recounts(db, db.rules().groupby("study").head(3))

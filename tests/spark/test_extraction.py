@@ -2,6 +2,7 @@
 
 import pytest
 from pandas.testing import assert_frame_equal
+from rules.test_any_question import GAPPING
 from rules.test_grex import CONFIG
 from samples import DEMO, conllu, write
 
@@ -97,3 +98,12 @@ def test_a_sample_is_seeded_and_serves_each_value_of_a_conclusion(demo, demo_exp
     """
     stored = demo.sql("select X from number_occurrences where value = 'Sing'")
     assert sorted(stored.X) == sorted(demo.sql(lots).node)
+
+
+def test_the_enhanced_graph_gives_the_rules_of_duckdb(db, tmp_path):
+    db.load(write(tmp_path / "en.conllu", GAPPING * 6), scheme="ud")
+    db.export("en", format="parquet", output=tmp_path / "export")
+    study = {"scope": "pattern { X -> Y }", "conclusion": "Y [upos=VERB]", "enhanced": True}
+    expected, found = db.extract(**study), db.extract(**study, spark=tmp_path / "export")
+    assert len(expected)
+    assert_frame_equal(found.drop(columns="run"), expected.drop(columns="run"))

@@ -7,11 +7,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace as changed
 
+import numpy as np
+
 from corpusdb.engine.store import Store
 from corpusdb.errors import warn
 from corpusdb.progress import progress
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
+from corpusdb.request.kinds import WORDS
 from corpusdb.request.parser import parse_condition
 from corpusdb.request.syntax import Whether
 from corpusdb.rules.extraction.learning import Learned, learn
@@ -119,6 +122,14 @@ def _warn_of_answers(store: Store, job: Job, seen: Observations) -> None:
         own = [Whether(parse_condition(text)) for text in predictors]
         matched = [corpus.id for corpus in job.selection.corpora] if n_s else []
         diagnose(Matches(store, seen.question), own, matched, names=checks_names)
+    places = [seen.occurrences.sentence, *seen.occurrences.nodes]
+    has_edges = job.selection.enhanced and seen.question.kind is WORDS
+    if has_edges and (twice := (np.diff(places) == 0).all(axis=0).sum()):
+        warn(
+            f"{where}: {twice:,} of {n_s:,} occurrences repeat the same words, which overstates "
+            "the evidence. An edge matches both its basic and its enhanced copy: add "
+            "`enhanced=yes` to its label, as in -[1=nsubj, enhanced=yes]->."
+        )
     if not n_s:
         warn(f"{where}: no data. The scope has 0 occurrences.")
     elif (seen.answers.numbers == seen.answers.numbers[0]).all():
