@@ -1,8 +1,8 @@
 title: Order of adjective and noun
 description: >
   Does an attributive adjective come before its noun? Each adjective Y that modifies a common
-  noun X is counted, and Q is true when the adjective comes first. The relation is amod in UD
-  and mod in SUD, where adjectives that head a relative clause are set aside.
+  noun X is counted. The relation is amod in UD and mod in SUD, where adjectives that head a
+  relative clause are set aside.
 topic: order
 wals: 87A
 scope:
@@ -10,4 +10,8 @@ scope:
   sud: |-
     pattern { X -[1=mod]-> Y; X[upos=NOUN]; Y[upos=ADJ] }
     without { X -[deep=relcl]-> Y }
+nodes: {X: noun, Y: adjective}
 conclusion: Y << X
+outcomes:
+  holds: the adjective precedes the noun
+  fails: the adjective follows the noun

@@ -1,9 +1,8 @@
 title: Order of adverbial clause and main verb
 description: >
   Does an adverbial clause come before the verb it modifies? Each such clause Y, finite or not,
-  is counted with the verb X of the main clause, and Q is true when the adverbial clause comes
-  first. UD has the relation advcl; in SUD, Y is a modifier that is a subordinator, a verb, or
-  an adposition with a clause as its complement.
+  is counted with the verb X of the main clause. UD has the relation advcl; in SUD, Y is a
+  modifier that is a subordinator, a verb, or an adposition with a clause as its complement.
 topic: order
 scope:
   ud: pattern { X -[1=advcl]-> Y; X[upos=VERB] }
@@ -13,4 +12,8 @@ scope:
     without { Y[ExtPos=ADV] }
     without { X[upos=AUX]; X -[2=pred]-> P }
     without { X -[2=aux]-> A; A[upos=AUX]; A -[2=pred]-> P }
+nodes: {X: main verb, Y: adverbial clause}
 conclusion: Y << X
+outcomes:
+  holds: the adverbial clause precedes the main verb
+  fails: the adverbial clause follows the main verb

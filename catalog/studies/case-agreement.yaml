@@ -1,10 +1,13 @@
 title: Case agreement
 description: >
   When do two linked words agree in case? Every dependency whose governor X and dependent Y both
-  have Case is counted, whatever the relation, and Q is true when the two values are the same.
-  UD also links nouns across an adposition, which SUD does not; a treebank without Case gives no
-  data.
+  have Case is counted, whatever the relation. UD also links nouns across an adposition, which
+  SUD does not; a treebank without Case gives no data.
 topic: agreement
 scope: pattern { X -> Y; X[Case]; Y[Case] }
+nodes: {X: governor, Y: dependent}
 conclusion: X.Case = Y.Case
+outcomes:
+  holds: the two words agree in case
+  fails: the two words differ in case
 exclude: ['.*\.Case']

@@ -1,7 +1,7 @@
 title: Nouns without a determiner
 description: >
   When does a common noun go without a determiner? Each common noun X is counted, unless it is a
-  dependent part of a compound, name or fixed expression, and Q is true when no word tagged DET
+  dependent part of a compound, name or fixed expression. It has none when no word tagged DET
   determines it. Numerals and possessive pronouns are not DET, so UD and SUD give the same
   answer although they attach these differently.
 topic: omission
@@ -13,5 +13,9 @@ scope:
     pattern { X[upos=NOUN] }
     without { H -[1=compound|flat|unk|goeswith]-> X }
     without { X[InIdiom=Yes] }
+nodes: {X: noun}
 conclusion: without { X -[1=det]-> D; D[upos=DET] }
+outcomes:
+  holds: the noun has no determiner
+  fails: the noun has a determiner
 exclude: ['X\.child\..*']

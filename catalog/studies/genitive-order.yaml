@@ -2,8 +2,8 @@ title: Order of genitive and noun
 description: >
   Does a possessor or other genitive noun come before the noun X it modifies? A modifier Y
   counts if it is labelled as a possessor, or else if it has no case but the genitive and no
-  adposition but a genitive one (the scope lists them: add your language's), and Q is true when
-  it comes first. Y is the noun in UD and its adposition, where there is one, in SUD.
+  adposition but a genitive one (the scope lists them: add your language's). Y is the noun in UD
+  and its adposition, where there is one, in SUD.
 topic: order
 scope:
   ud: |-
@@ -16,4 +16,8 @@ scope:
     without { X -[udep|mod]-> Y; Y[Case<>Gen] }
     without { X -[udep|mod]-> Y; Y[upos=ADP|PART, lemma<>of|de|di|van|von|"の"|"的"] }
     without { Y[upos=ADP|PART]; Y -[1=comp]-> C; C[upos<>NOUN|PROPN] }
+nodes: {X: noun, Y: genitive}
 conclusion: Y << X
+outcomes:
+  holds: the genitive precedes the noun
+  fails: the genitive follows the noun

@@ -1,9 +1,8 @@
 title: Order of numeral and noun
 description: >
   Does a numeral come before the noun it counts? Each numeral Y written in words that modifies a
-  common noun X is counted, and Q is true when the numeral comes first; figures are left out
-  because many are years or labels ("page 12") attached in the same way. The relation is nummod
-  in UD and det or mod in SUD.
+  common noun X is counted; figures are left out because many are years or labels ("page 12")
+  attached in the same way. The relation is nummod in UD and det or mod in SUD.
 topic: order
 scope:
   ud: |-
@@ -12,4 +11,8 @@ scope:
   sud: |-
     pattern { X -[1=det|mod]-> Y; X[upos=NOUN]; Y[upos=NUM] }
     without { Y[form=re".*[0-9].*"] }
+nodes: {X: noun, Y: numeral}
 conclusion: Y << X
+outcomes:
+  holds: the numeral precedes the noun
+  fails: the numeral follows the noun

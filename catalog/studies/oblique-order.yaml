@@ -1,9 +1,9 @@
 title: Order of oblique and verb
 description: >
   Does an oblique noun phrase, argument or adjunct, come before the verb? Each oblique Y of a
-  verbal clause is counted, with or without an adposition, and Q is true when it precedes the
-  verb X. In UD, Y is the noun and X the lexical verb; in SUD, Y is the adposition where there
-  is one, and X may be the auxiliary.
+  verbal clause is counted, with or without an adposition. In UD, Y is the noun
+  and X the lexical verb; in SUD, Y is the adposition where there is one, and X may be the
+  auxiliary.
 topic: order
 scope:
   ud: pattern { X -[1=obl]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN] }
@@ -14,4 +14,8 @@ scope:
     without { Y[ExtPos=ADV] }
     without { X[upos=AUX]; X -[2=pred]-> P }
     without { X -[2=aux]-> A; A[upos=AUX]; A -[2=pred]-> P }
+nodes: {X: verb, Y: oblique}
 conclusion: Y << X
+outcomes:
+  holds: the oblique precedes the verb
+  fails: the oblique follows the verb

@@ -1,9 +1,9 @@
 title: Nominative subjects
 description: >
   When is a subject in the nominative, and when in another case such as the ergative, genitive
-  or partitive? Each subject Y of a verbal clause that has Case is counted, and Q is true when
-  its value is or includes Nom. The governor X is the lexical verb in UD and the auxiliary,
-  where there is one, in SUD.
+  or partitive? Each subject Y of a verbal clause that has Case is counted, as nominative if its
+  value is or includes Nom. The governor X is the lexical verb in UD and the auxiliary, where
+  there is one, in SUD.
 topic: case
 scope:
   ud: pattern { X -[1=nsubj]-> Y; X[upos=VERB]; Y[Case] }
@@ -11,5 +11,9 @@ scope:
     pattern { X -[1=subj]-> Y; X[upos=VERB|AUX]; Y[Case] }
     without { X[upos=AUX]; X -[2=pred]-> P }
     without { X -[2=aux]-> A; A[upos=AUX]; A -[2=pred]-> P }
+nodes: {X: verb, Y: subject}
 conclusion: Y[Case=re".*Nom.*"]
+outcomes:
+  holds: the subject is nominative
+  fails: the subject is not nominative
 exclude: ['Y\.(child\.)?Case']

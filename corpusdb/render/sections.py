@@ -1,6 +1,5 @@
 """What the templates show of a run, and of a comparison."""
 
-import re
 import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -123,9 +122,7 @@ def _links(store: Store, run: Run) -> dict[int, list[tuple[str, int]]]:
 
 
 def gloss(study: Study) -> str | None:
-    """Q in words, if the description says "Q is true when …", as the catalog's do."""
-    found = re.search(r"Q is true when (.+?)(?:[.;](?!\S)|, [a-z]|$)", study.description or "")
-    return found[1] if found else None
+    return study.outcomes.get("holds")
 
 
 def axis_titles(studies: Sequence[Study]) -> dict[str, str]:

@@ -123,6 +123,8 @@ def _define(
             description=None,
             topic=None,
             wals=None,
+            nodes={} if scope else found.nodes,
+            outcomes={},
             from_catalog=False,
             exclude=[] if conclusion else found.exclude,
         )

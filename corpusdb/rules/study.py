@@ -47,6 +47,10 @@ class Study:
     description: str | None = None
     topic: str | None = None
     wals: str | None = None
+    nodes: dict[str, str] = field(default_factory=dict)
+    """What sentences call each node, without an article: `{"X": "verb"}`."""
+    outcomes: dict[str, str] = field(default_factory=dict)
+    """A clause for when the conclusion `holds`, and one for when it `fails`."""
     slots: list[Slot] | None = None
     """Grex's space of predictors. Without it, the paper's."""
     exclude: list[str] = field(default_factory=list)

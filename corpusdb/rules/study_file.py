@@ -17,7 +17,9 @@ from corpusdb.rules.study import PLACES, SCHEMES, SENTENCE, Slot, Study, for_bot
 
 _TEXTS = ("title", "description", "topic", "wals")
 _FLAGS = ("lemmas", "weight", "length")
-_KEYS = ("name", "scope", "conclusion", "exclude", "predictors", "degree", *_TEXTS, *_FLAGS)
+_QUESTION = ("scope", "nodes", "conclusion", "outcomes")
+_KEYS = ("name", *_QUESTION, "exclude", "predictors", "degree", *_TEXTS, *_FLAGS)
+_OUTCOMES = ("holds", "fails")
 # Grex itself ignores conclusion_meta.
 _GREX_KEYS = ("templates", "features", "positive", "conclusion_meta")
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
@@ -45,6 +47,11 @@ class _Entry:
         if not isinstance(self.node, yaml.ScalarNode):
             raise self.mistake("expected text; put it in quotes if it starts with { or [")
         return str(self.node.value).strip()
+
+    def phrase(self) -> str:
+        if self.is_empty or not self.text():
+            raise self.mistake("expected a few words")
+        return " ".join(self.text().split())
 
     def texts(self) -> list[str]:
         if isinstance(self.node, yaml.SequenceNode):
@@ -118,11 +125,17 @@ def read_study(source: Source) -> Study:
         options["exclude"] = top["exclude"].regexes()
     if "predictors" in top:
         options["predictors"] = _predictors(top["predictors"])
+    requests = list(map(parse_request, scope.values()))
+    nodes = list(dict.fromkeys(node for request in requests for node in request.nodes))
+    if "nodes" in top:
+        names = top["nodes"].mapping(nodes).items()
+        options["nodes"] = {node: name.phrase().removeprefix("the ") for node, name in names}
+    if "outcomes" in top:
+        outcomes = top["outcomes"].mapping(_OUTCOMES, required=_OUTCOMES).items()
+        options["outcomes"] = {key: clause.phrase().removesuffix(".") for key, clause in outcomes}
     if "features" in top:
-        requests = list(map(parse_request, scope.values()))
         if any(request.opening != WORDS.opening for request in requests):
             raise top["features"].mistake("Grex's features are those of words; use `exclude`")
-        nodes = [node for request in requests for node in request.nodes]
         templates = top["templates"].mapping() if "templates" in top else {}
         options["slots"] = _slots(top["features"], templates, nodes)
     return Study(top["name"].text() if "name" in top else source.stem, scope, conclusion, **options)
@@ -168,7 +181,7 @@ def _predictors(entry: _Entry) -> dict[str, str]:
 
 def _slots(features: _Entry, templates: dict[str, _Entry], nodes: list[str]) -> list[Slot]:
     slots = []
-    for node, entry in features.mapping([*dict.fromkeys(nodes), SENTENCE]).items():
+    for node, entry in features.mapping([*nodes, SENTENCE]).items():
         if isinstance(entry.node, yaml.ScalarNode) and not entry.is_empty:
             if entry.text() not in templates:
                 hint = nearest(entry.text(), templates)
