@@ -1,9 +1,8 @@
 title: Order of oblique and verb
 description: >
   Does an oblique noun phrase, argument or adjunct, come before the verb? Each oblique Y of a
-  verbal clause is counted, with or without an adposition. In UD, Y is the noun
-  and X the lexical verb; in SUD, Y is the adposition where there is one, and X may be the
-  auxiliary.
+  verbal clause is counted, with or without an adposition. In UD, Y is the noun and X the
+  lexical verb; in SUD, Y is the adposition where there is one, and X may be the auxiliary.
 topic: order
 scope:
   ud: pattern { X -[1=obl]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN] }

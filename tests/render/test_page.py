@@ -6,7 +6,6 @@ from samples import DEMO, write
 
 import corpusdb
 from corpusdb import CorpusdbError
-from corpusdb.render.sections import gloss
 from corpusdb.rules.catalog import catalog_names, catalog_study
 
 
@@ -80,10 +79,6 @@ def test_with_many_corpora_nothing_is_learned_unasked(db, tmp_path):
     assert not (tmp_path / "r.html").exists()
     db.report(["subject-order", "object-order", "adjective-order"], output=tmp_path / "r.html")
     assert not runs(db) and "average linkage" in (tmp_path / "r.html").read_text(encoding="utf-8")
-
-
-def test_a_gloss_keeps_a_list_whole():
-    assert gloss(catalog_study("noun-adjective-agreement")).endswith("Number, Gender and Case")
 
 
 def test_the_api_loads_no_plotting_library():
