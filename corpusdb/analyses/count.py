@@ -13,6 +13,7 @@ from corpusdb.learn.statistics import wilson
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question, having, parse_any_key
+from corpusdb.query.requests import Requests, reads_requests
 from corpusdb.query.selection import explained
 from corpusdb.request import build as sql
 from corpusdb.request import syntax
@@ -24,9 +25,10 @@ _SHARES = ["share", "share_low", "share_high"]
 
 
 @command
+@reads_requests
 def count(
     store: Store,
-    request: Annotated[str, "A Grew request."],
+    request: Requests,
     *,
     by: Annotated[
         Names, Option("KEY", "A clustering key, such as X.upos, S#V#O or '{ X << Y }'.")
@@ -38,9 +40,10 @@ def count(
     spark: Spark,
     explain: Explain = False,
 ) -> Result:
-    """Count the matches of a Grew request.
+    """Count the matches of a Grew request, or of words.
 
     Examples:
+      corpusdb count pouvoir 'un *' '*ment/ADV'
       corpusdb count 'pattern { X [upos=NOUN] }' --per-thousand
       corpusdb count 'pattern { N -> A; A [upos=ADJ] }' --by 'A#N' --shares
       corpusdb count 'pattern { X [Number] }' --by X.upos --by X.Number --cross
@@ -50,7 +53,7 @@ def count(
         raise CorpusdbError("A cross-table takes two --by keys, and holds counts only.")
     if shares and not keys:
         raise CorpusdbError("Shares need a --by key to share the matches out.")
-    scope = parse_request(request)
+    scope = parse_request(str(request))
     groups = [p for key in keys.values() for p in _on_sentences(key, scope)] * per_thousand
     with reading_from(store, spark) as source:
         matches = Matches.of(source, scope, where)

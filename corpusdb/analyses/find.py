@@ -9,6 +9,7 @@ from corpusdb.engine.store import Store
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import parse_any_key
+from corpusdb.query.requests import OneRequest, reads_requests
 from corpusdb.query.selection import explained
 from corpusdb.query.sentences import conllu_of
 from corpusdb.request.parser import parse_request
@@ -22,9 +23,10 @@ Columns = Annotated[
 
 
 @command
+@reads_requests
 def find(
     store: Store,
-    request: Annotated[str, "A Grew request."],
+    request: OneRequest,
     *,
     columns: Columns = (),
     context: Annotated[int, Option("N", "Sentences to add on each side.", least=0)] = 0,

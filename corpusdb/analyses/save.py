@@ -13,6 +13,7 @@ from corpusdb.engine.views import create_view, drop_views
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
+from corpusdb.query.requests import OneRequest, reads_requests
 from corpusdb.query.selection import Selection
 from corpusdb.request import build as sql
 from corpusdb.request.compiler import Match
@@ -23,10 +24,11 @@ from corpusdb.result import Result
 
 
 @command(writes=True)
+@reads_requests
 def save(
     store: Store,
     name: Annotated[str, "The name of the view."],
-    request: Annotated[str, "A Grew request."],
+    request: OneRequest,
     *,
     columns: Columns = (),
     replace: Annotated[bool, "Replace a request saved under this name."] = False,

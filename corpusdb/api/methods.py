@@ -79,15 +79,16 @@ class Commands(Face):
         return self._run("corpora", locals())
 
     def count(
-        self, request: str, *, by: Names = (), per_thousand: bool = False, shares: bool = False,
+        self, request: Names, *, by: Names = (), per_thousand: bool = False, shares: bool = False,
         cross: bool = False, corpus: Names = None, split: Names = None, file: Names = None,
         document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
         spark: Files = None, master: str | None = None, explain: bool = False,
     ) -> "DataFrame":
-        """Count the matches of a Grew request.
+        """Count the matches of a Grew request, or of words.
 
         Args:
-            request: A Grew request.
+            request: A Grew request, words such as 'give up', a .req file, or - for standard input.
+                Several give a column each.
             by: A clustering key, such as X.upos, S#V#O or '{ X << Y }'.
             per_thousand: Add the frequency per thousand words.
             shares: Add each value's share of the last key, with a 95% interval.
@@ -253,7 +254,7 @@ class Commands(Face):
         """List the matches of a request in their sentences.
 
         Args:
-            request: A Grew request.
+            request: A Grew request, words such as 'give up', a .req file, or - for standard input.
             columns: Columns to add, such as X.lemma,e.label,meta.speaker.
             context: Sentences to add on each side.
             limit: Only the first N matches.
@@ -390,7 +391,7 @@ class Commands(Face):
 
         Args:
             name: The name of the view.
-            request: A Grew request.
+            request: A Grew request, words such as 'give up', a .req file, or - for standard input.
             columns: Columns to add, such as X.lemma,e.label,meta.speaker.
             replace: Replace a request saved under this name.
             corpus: A corpus or a glob. Default: all.

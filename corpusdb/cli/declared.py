@@ -111,10 +111,14 @@ def _click_parameters(parameter: Parameter) -> list[click.Parameter]:
 def _value(parameter: Parameter, typed: dict[str, Any]) -> Any:
     value, again = typed[parameter.name], typed.get(f"{parameter.name}_option")
     if parameter.repeats:
-        return [*value, *(again or ())] or None
-    if value == "-" and parameter.option.stdin:
-        # Not in the locale's encoding, which on Windows would turn être into something else.
-        return sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")
+        return [_or_stdin(parameter, each) for each in (*value, *(again or ()))] or None
     if value is None and parameter.option.unless_typed:
         return parameter.option.unless_typed.format(**typed)
-    return again if value is None else value
+    return again if value is None else _or_stdin(parameter, value)
+
+
+def _or_stdin(parameter: Parameter, value: Any) -> Any:
+    if value != "-" or not parameter.option.stdin:
+        return value
+    # Not in the locale's encoding, which on Windows would turn être into something else.
+    return sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")

@@ -124,7 +124,7 @@ class Shell(Session):
         else:
             self.answer(Answer.of(self.store, command, given, rows), printing.format)
         if command.name == "count":
-            self._request = given["request"]
+            self._request = given["request"][-1]
 
     def answer(self, answer: Answer, format: str | None) -> None:
         """Show rows, and remember them for `.show` and `.tree`."""
@@ -183,7 +183,9 @@ class Shell(Session):
             if statements.begins_filter(request):
                 if not self._request:
                     raise CorpusdbError("This block narrows a request. Start with pattern { … }.")
-                request = f"{self._request}\n{request}"
+                from corpusdb.query.requests import read_requests
+
+                request = f"{read_requests(self.store, self._request)[-1].request}\n{request}"
             self.invoke("count", [request, *options])
             return
         name, *rest = given[1:] or ["help"] if given[0] == "corpusdb" else given

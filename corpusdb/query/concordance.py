@@ -1,0 +1,78 @@
+"""A concordance: each match between its left and right context, and the order of its lines."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+from sqlglot import exp
+
+from corpusdb.errors import RequestError
+from corpusdb.query.sentences import Sentence
+from corpusdb.request import build as sql
+from corpusdb.request import syntax
+from corpusdb.result import Kind, Marked
+
+Sort = Literal["left", "right", "match", "length"]
+KINDS = {"left": Kind.LEFT_CONTEXT, "match": Kind.KEYWORD, "right": Kind.RIGHT_CONTEXT}
+SORTED_WORDS = 3
+
+
+def keywords(scope: syntax.Request) -> list[str]:
+    """The nodes in the middle of a line: the first, with those that `<` ties to it.
+
+    >>> from corpusdb.request.parser import parse_request
+    >>> keywords(parse_request("pattern { V -> P; N []; V < P; N < V; V -> O }"))
+    ['N', 'V', 'P']
+    """
+    if not scope.nodes or scope.opening != "pattern":
+        raise RequestError("A concordance needs a request that names a word.")
+    pairs = [c for c in scope.pattern if isinstance(c, syntax.Order) and c.operator == "<"]
+    run = scope.nodes[:1]
+    for _ in pairs:
+        run[:0] = [c.left for c in pairs if c.right == run[0] and c.left not in run][:1]
+        run += [c.right for c in pairs if c.left == run[-1] and c.right not in run][:1]
+    return [name for name in run if name in scope.nodes]
+
+
+def by_context(query: exp.Select, scope: syntax.Request, sort: Sort) -> exp.Select:
+    """Rows of the sentence and each node, by the words nearest to the match, from A to Z."""
+    found = [exp.column(sql.name(name), "found") for name in query.named_selects]
+    run = [found[1 + scope.nodes.index(name)] for name in keywords(scope)]
+    steps = range(1, SORTED_WORDS + 1)
+    places = {
+        "left": [sql.op(run[0], "-", step) for step in steps],
+        "right": [sql.op(run[-1], "+", step) for step in steps],
+    }
+    query.set("order", None)
+    whole = sql.select([column.copy() for column in found], [sql.source(query, "found")])
+    order: list[exp.Expr] = []
+    for number, place in enumerate(places.get(sort) or [*run, *places["right"]]):
+        word = f"word{number}"
+        is_there = [
+            sql.op(sql.column("node", word), "=", place.copy()),
+            sql.op(sql.column("sentence", word), "=", found[0].copy()),
+            sql.op(sql.column("id", word), ">", 0),
+        ]
+        join = exp.Join(this=sql.source("nodes", word), on=sql.all_of(is_there), side="LEFT")
+        whole.append("joins", join)
+        lowered = sql.first_of(sql.call("lower", sql.column("form", word)), "")
+        order += [sql.call("strip_accents", lowered), lowered.copy()]
+    whole.set("order", exp.Order(expressions=[*order, *found]))
+    return whole
+
+
+def line(
+    sentence: Sentence, marks: Collection[int | None], middle: Collection[int], *around: str
+) -> Sequence[Marked]:
+    """The left context, the match and the right context. Other matched words are in brackets."""
+    text = sentence.marked(marks, *around)
+    shown = (word.node for word in sentence.words if word.node in marks)
+    spans = [span for node, span in zip(shown, text.spans, strict=True) if node in middle]
+    if not spans:
+        # The anchor stands before the sentence.
+        return Marked(), Marked(), text
+    start, end = spans[0][0], spans[-1][1]
+    brackets = {place for first, after in spans for place in (first, after - 1)}
+    match = Marked("".join(text[place] for place in range(start, end) if place not in brackets))
+    match.spans = [(0, len(match))]
+    after = len(text) - len(text[end:].lstrip())
+    return text.part(0, len(text[:start].rstrip())), match, text.part(after, len(text))
