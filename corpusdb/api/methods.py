@@ -171,11 +171,11 @@ class Commands(Face):
         conclusion: str | None = None, contrast: str | None = None, name: str | None = None,
         corpus: Names = None, split: Names = None, file: Names = None, document: Names = None,
         meta: Names | Mapping[str, object] = None, enhanced: bool = False,
-        pool: bool | None = None, degree: int | None = None, min_count: int | None = None,
-        lemmas: bool | None = None, weight: bool | None = None, length: bool | None = None,
-        predictor: Names = (), exclude: Names = (), held_out: str | None = None,
-        stability: int | None = None, balance: bool | None = None,
-        learner: Literal["lasso", "tree"] | None = None,
+        pool: bool | None = None, space: Literal["full", "paper"] | None = None,
+        degree: int | None = None, min_count: int | None = None, lemmas: bool | None = None,
+        weight: bool | None = None, length: bool | None = None, predictor: Names = (),
+        exclude: Names = (), held_out: str | None = None, stability: int | None = None,
+        balance: bool | None = None, learner: Literal["lasso", "tree"] | None = None,
         solver: Literal["working-set", "skglm"] | None = None, alpha_start: float | None = None,
         alpha_end: float | None = None, alpha_num: int | None = None, max_depth: int | None = None,
         seed: int | None = None, sample: int | None = None, fresh: bool = False,
@@ -199,10 +199,11 @@ class Commands(Face):
             meta: Only sentences with this metadata.
             enhanced: Use Grew's graph, with enhanced edges and empty nodes.
             pool: Learn from the corpora together.
+            space: What rules can say (full). With paper, the paper's attributes and ranking.
             degree: Attributes per rule (2).
             min_count: Fewest occurrences of a pattern (5).
-            lemmas: Search open-class lemmas too.
-            weight: Search the size of each node's subtree too.
+            lemmas: Search open-class lemmas (yes, but not in the paper's space).
+            weight: Search the size of each node's subtree (likewise).
             length: Search the length of each node's dependency too.
             predictor: Clauses to search as one more attribute.
             exclude: Attributes to leave out, such as '.*\\.Gender' or 'X << Y'.

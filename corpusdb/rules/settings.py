@@ -20,6 +20,10 @@ def _penalty(help: str) -> Option:
 class Options:
     """The options of `extract` that a stored study repeats. None stands for "not given"."""
 
+    space: Annotated[
+        Literal["full", "paper"] | None,
+        "What rules can say (full). With paper, the paper's attributes and ranking.",
+    ] = None
     degree: Annotated[
         int | None,
         Option("N", "Attributes per rule (2).", least=1, most=3, aliases=("--max-degree",)),
@@ -34,8 +38,10 @@ class Options:
             aliases=("--min-feature_occurence",),
         ),
     ] = None
-    lemmas: Annotated[bool | None, "Search open-class lemmas too."] = None
-    weight: Annotated[bool | None, "Search the size of each node's subtree too."] = None
+    lemmas: Annotated[
+        bool | None, "Search open-class lemmas (yes, but not in the paper's space)."
+    ] = None
+    weight: Annotated[bool | None, "Search the size of each node's subtree (likewise)."] = None
     length: Annotated[bool | None, "Search the length of each node's dependency too."] = None
     predictor: Annotated[Names, Option("P", "Clauses to search as one more attribute.")] = ()
     exclude: Annotated[
@@ -76,8 +82,9 @@ class Options:
 
 @dataclass(frozen=True)
 class Settings:
-    """Where `degree`, `lemmas`, `weight` and `length` are None, the study decides."""
+    """Where `space`, `degree`, `lemmas`, `weight` and `length` are None, the study decides."""
 
+    space: str | None = None
     degree: int | None = None
     min_count: int = 5
     lemmas: bool | None = None
@@ -105,6 +112,7 @@ class Settings:
         is_grex_grid = study.slots is not None and not self.grid
         return replace(
             self,
+            space="paper" if study.slots is not None else self.space or study.space,
             degree=self.degree or study.degree,
             alpha_num=100 if is_grex_grid else self.alpha_num,
         )
@@ -113,6 +121,7 @@ class Settings:
         """The study with the space of predictors that these settings ask for."""
         return replace(
             study,
+            space=self.space or study.space,
             predictors=study.predictors | {text: text for text in self.predictor},
             exclude=[*study.exclude, *self.exclude],
             lemmas=study.lemmas if self.lemmas is None else self.lemmas,

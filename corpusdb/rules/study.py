@@ -52,12 +52,14 @@ class Study:
     outcomes: dict[str, str] = field(default_factory=dict)
     """A clause for when the conclusion `holds`, and one for when it `fails`."""
     slots: list[Slot] | None = None
-    """Grex's space of predictors. Without it, the paper's."""
+    """Grex's space of predictors. Without it, `space` decides."""
     exclude: list[str] = field(default_factory=list)
     predictors: dict[str, str] = field(default_factory=dict)
     """The user's own, as clauses, by the name they show under."""
-    lemmas: bool = False
-    weight: bool = False
+    space: str = "full"
+    lemmas: bool | None = None
+    weight: bool | None = None
+    """Like `lemmas`, searched in the full space and not in the paper's, unless it is given."""
     length: bool = False
     degree: int = 2
     from_catalog: bool = False

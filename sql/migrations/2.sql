@@ -9,3 +9,5 @@
 -- Had: paper_features size_class rich_features argument_connectives connective_features
 -- Had: relation_features experiments predictions scores models model_weights folds confusions
 -- Had: relation_attributes relation_occurrences
+
+ALTER TABLE runs ADD COLUMN explained DOUBLE;

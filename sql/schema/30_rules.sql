@@ -25,7 +25,8 @@ CREATE TABLE runs (
     nodes VARCHAR[] NOT NULL,            -- the names of the scope's nodes
     features_sql VARCHAR,                -- what the study's feature view runs for this run
     created_at TIMESTAMP NOT NULL,
-    run INTEGER NOT NULL
+    run INTEGER NOT NULL,
+    explained DOUBLE                     -- share of the deviance, on sentences not used to choose the outline
 );
 COMMENT ON TABLE runs IS 'One row per extraction: the latest of each study on each corpus.';
 
@@ -45,7 +46,7 @@ CREATE TABLE rules (
     study VARCHAR NOT NULL,
     corpus VARCHAR NOT NULL,
     value VARCHAR,
-    rank INTEGER NOT NULL,               -- order of entry on the path, from 1
+    rank INTEGER NOT NULL,               -- from 1: the outline as it is shown, then by entry on the path
     pattern VARCHAR NOT NULL,            -- P, to read
     predictor VARCHAR NOT NULL,          -- P, as Grew clauses
     direction VARCHAR NOT NULL,          -- 'Q' or 'not Q'

@@ -90,6 +90,8 @@ class Run:
     chance: float | None = None
     n_attributes: int
     n_candidates: int = 0
+    explained: float | None = None
+    """The share of the deviance that the outline explains on held-back sentences."""
     held_out_n_s: int | None = None
     held_out_n_sq: int | None = None
     definition: Study
@@ -177,7 +179,7 @@ def read_runs(store: Store, condition: str = "true") -> list[Run]:
             rules[row["run"]].append(Rule(**row))
     runs = []
     for row in rows:
-        row |= json.loads(row["parameters"])
+        row |= {"space": "paper"} | json.loads(row["parameters"])  # format 1 had no other
         settings = Settings(**{f.name: row[f.name] for f in fields(Settings) if f.name in row})
         held_out = f'global {{ split <> "{settings.held_out}" }}'
         row |= {
