@@ -10,6 +10,7 @@ Wording = Callable[[str], str]
 WORDING: ContextVar[Wording] = ContextVar("WORDING", default=str)
 """Messages name the command line's options. Another face sets how to put them in its own terms."""
 _IS_MUTED = ContextVar("_IS_MUTED", default=False)
+_COLLECTED: ContextVar[list[str] | None] = ContextVar("_COLLECTED", default=None)
 
 
 class CorpusdbError(Exception):
@@ -72,9 +73,22 @@ def muted(is_muted: bool = True) -> Iterator[None]:
         _IS_MUTED.reset(token)
 
 
+@contextmanager
+def collected() -> Iterator[list[str]]:
+    """Gather this thread's warnings in a list, in place of showing them."""
+    messages: list[str] = []
+    token = _COLLECTED.set(messages)
+    try:
+        yield messages
+    finally:
+        _COLLECTED.reset(token)
+
+
 def warn(message: str) -> None:
     if _IS_MUTED.get():
         return
+    if (messages := _COLLECTED.get()) is not None:
+        return messages.append(message)
     # Point at the user's own line.
     level, frame = 1, inspect.currentframe()
     while frame and frame.f_globals.get("__name__", "").startswith(("corpusdb.", "contextlib")):

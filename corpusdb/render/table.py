@@ -52,11 +52,13 @@ class _Column:
 def draw(rows: Result, shown: Sequence[Sequence[Any]], screen: Screen) -> Iterator[str]:
     """The lines of a table. What is too wide even when wrapped is split into panels."""
     by_column = zip(*shown, strict=True) if shown else [()] * len(rows.columns)
-    columns = [_column(n, values, rows) for n, values in zip(rows.columns, by_column, strict=True)]
+    columns = [
+        formatted(n, values, rows) for n, values in zip(rows.columns, by_column, strict=True)
+    ]
     if _fit(columns, screen):
         yield from _panel(columns, screen)
     elif len(shown) == 1:
-        names = _column("column", rows.columns, rows)
+        names = formatted("column", rows.columns, rows)
         cells = [column.cells[0] for column in columns]
         values = _Column("value", shown[0], cells, False, max(5, *map(_widest_line, cells)))
         yield from _panel([names, values], screen)
@@ -66,7 +68,7 @@ def draw(rows: Result, shown: Sequence[Sequence[Any]], screen: Screen) -> Iterat
             yield from _panel(panel, screen)
 
 
-def _column(name: str, values: Sequence[Any], rows: Result) -> _Column:
+def formatted(name: str, values: Sequence[Any], rows: Result) -> _Column:
     kinds = {type(value) for value in values} - {type(None)}
     is_number = bool(kinds) and bool not in kinds and all(issubclass(k, Number) for k in kinds)
     floats = [value for value in values if isinstance(value, float)]
@@ -148,7 +150,7 @@ def _panels(columns: list[_Column], rows: Result, screen: Screen) -> list[list[_
         if more > distinct:
             keys, distinct = [*keys, column], more
     if distinct < count or _span([key.width for key in keys]) > (screen.width or PAGE_WIDTH) // 2:
-        keys = [_column("#", range(1, count + 1), rows)]
+        keys = [formatted("#", range(1, count + 1), rows)]
         columns = keys + columns
     panels: list[list[_Column]] = [[]]
     for column in columns:

@@ -67,15 +67,21 @@ class Cache:
         shell, known = self._shell, self._vocabulary
         known.catalog = known.catalog or _catalog()
         store = shell.store
-        state = (self.changes, shell.corpora, _stamp(store.path), _stamp(f"{store.path}.wal"))
+        state = (self.changes, shell.corpora, file_state(store))
         # A query that failed would abort the user's transaction.
         if state == self._read or shell.in_transaction:
             return
         try:
             with suppress(CorpusdbError), store.reading(wait=False):
-                self._vocabulary, self._read = _read(store, shell.corpora, known.catalog), state
+                self._vocabulary = read_vocabulary(store, shell.corpora, known.catalog)
+                self._read = state
         finally:
             store.rest()
+
+
+def file_state(store: "Store") -> object:
+    """It changes with every write."""
+    return _stamp(store.path), _stamp(f"{store.path}.wal")
 
 
 def _stamp(path: str) -> tuple[int, int] | None:
@@ -90,7 +96,7 @@ def _catalog() -> list[str]:
     return sorted(name.removesuffix(".yaml") for name in names if name.endswith(".yaml"))
 
 
-def _read(store: "Store", globs: Sequence[str], catalog: list[str]) -> Vocabulary:
+def read_vocabulary(store: "Store", globs: Sequence[str], catalog: list[str]) -> Vocabulary:
     from corpusdb.engine.text import among
     from corpusdb.engine.user_sql import user_rows
 
