@@ -143,22 +143,28 @@ class Commands(Face):
 
     def export(
         self, name: str | None = None, *, corpus: Names = None, study: str | None = None,
-        table: str | None = None, query: str | None = None, format: str | None = None,
+        table: str | None = None, query: str | None = None, experiment: str | None = None,
+        split: str | None = None, system: str | None = None, format: str | None = None,
         output: File | None = None, replace: bool = False, value: str | None = None,
         all: bool = False,
     ) -> "DataFrame":
         """Write out corpora, a study, a table or a query. `name` is a corpus, a study or a table.
 
-        CoNLL-U comes back as it was loaded: as one file, or in a folder as the original files.
+        CoNLL-U comes back as it was loaded: as one file, or in a folder as the original files,
+        with any .rels. `name` may also be a discourse experiment, whose answers are written for
+        DISRPT.
 
         Args:
             corpus: A corpus or a glob. Default: all.
             study: A study's rules or matrix.
             table: A table or a view.
             query: The rows of a query.
-            format: A corpus: conllu, parquet. A study: csv, xlsx, grex, markdown, latex, npz,
-                parquet. A table: csv, tsv, json, xlsx, parquet. Default: from the output's
-                extension, else the first.
+            experiment: A discourse experiment's answers.
+            split: For rels or an experiment, this split.
+            system: Of an evaluation's systems, this one.
+            format: A corpus: conllu, rels, parquet. A discourse experiment: rels, conllu. A study:
+                csv, xlsx, grex, markdown, latex, npz, parquet. A table: csv, tsv, json, xlsx,
+                parquet. Default: from the output's extension, else the first.
             output: A file or a folder. Default: give the text.
             replace: Overwrite what is there.
             value: Of a study's conclusion with several values, this one.

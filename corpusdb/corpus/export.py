@@ -3,6 +3,7 @@
 import os
 from collections.abc import Generator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -18,9 +19,11 @@ from corpusdb.formats.rows import write_file
 from corpusdb.formats.source import Source
 from corpusdb.result import Kind, Result
 
+_EXPERIMENT = "discourse experiment"
 # The first format of each kind is its default.
 FORMATS = {
-    "corpus": ("conllu", "parquet"),
+    "corpus": ("conllu", "rels", "parquet"),
+    _EXPERIMENT: ("rels", "conllu"),
     "study": ("csv", "xlsx", "grex", "markdown", "latex", "npz", "parquet"),
     "table": ("csv", "tsv", "json", "xlsx", "parquet"),
 }
@@ -31,7 +34,7 @@ _FORMAT_HELP = (
 _BINARY = ("parquet", "npz", "xlsx")
 _SUFFIXES = {
     **dict.fromkeys((".conllu", ".conll", ".cupt", ".conllup"), "conllu"),
-    **{f".{name}": name for name in (*_BINARY, "csv", "tsv", "json")},
+    **{f".{name}": name for name in (*_BINARY, "csv", "tsv", "json", "rels")},
     ".md": "markdown",
     ".tex": "latex",
 }
@@ -46,6 +49,9 @@ def export(
     study: Annotated[str | None, Option("NAME", "A study's rules or matrix.")] = None,
     table: Annotated[str | None, Option("NAME", "A table or a view.")] = None,
     query: Annotated[str | None, Option("SQL", "The rows of a query.")] = None,
+    experiment: Annotated[str | None, Option("NAME", "A discourse experiment's answers.")] = None,
+    split: Annotated[str | None, Option("NAME", "For rels or an experiment, this split.")] = None,
+    system: Annotated[str | None, Option("NAME", "Of an evaluation's systems, this one.")] = None,
     format: Annotated[str | None, Option("FORMAT", _FORMAT_HELP)] = None,
     output: Annotated[
         File | None, Option("PATH", "A file or a folder. Default: give the text.", aliases=("-o",))
@@ -56,15 +62,19 @@ def export(
 ) -> Result:
     """Write out corpora, a study, a table or a query. NAME is a corpus, a study or a table.
 
-    CoNLL-U comes back as it was loaded: as one file, or in a folder as the original files.
+    CoNLL-U comes back as it was loaded: as one file, or in a folder as the original files, with
+    any .rels. NAME may also be a discourse experiment, whose answers are written for DISRPT.
 
     Examples:
       corpusdb export SUD_French-Demo --output demo.conllu
       corpusdb export tokens --output tokens.parquet
       corpusdb export subject-inversion --format markdown
+      corpusdb export demo_discourse --format rels --split test
     """
-    if sum(given is not None for given in (name, study, table, query)) > 1:
-        raise CorpusdbError("Export one thing: a NAME, a --study, a --table or a --query.")
+    if sum(given is not None for given in (name, study, table, query, experiment)) > 1:
+        raise CorpusdbError(
+            "Export one thing: a NAME, a --study, a --table, a --query or an --experiment."
+        )
     path = None if output in (None, "-", "/dev/stdout") else Path(os.path.expanduser(output or "."))
     if path:
         refuse_database(path, store.path)
@@ -72,16 +82,40 @@ def export(
     format = format.lower() if format else _SUFFIXES.get(Source.of_path(path or "").suffix)
     with store.reading():
         kind = "study" if study is not None else "corpus" if table is query is None else "table"
+        kind = kind if experiment is None else _EXPERIMENT
         kind = kind if name is None else _kind_of(store, name, format)
-        format = _format_for(kind, format, path)
+        asked, format = format, _format_for(kind, format, path)
+        is_folder = bool(
+            path and (path.is_dir() or not path.suffix or os.fspath(output or "")[-1] in "/\\")
+        )
         if kind != "study" and (all or value is not None):
             raise CorpusdbError("--all and --value choose among a study's rules.")
-        if kind == "corpus":
+        if system is not None and kind != _EXPERIMENT:
+            raise CorpusdbError("--system chooses among the answers of a discourse experiment.")
+        if kind == _EXPERIMENT or format == "rels":
+            from corpusdb.discourse import exporting
+
+            if kind == _EXPERIMENT:
+                named = experiment or name or ""
+                found = exporting.answers(store, named, corpus, system, asked)
+            else:
+                found = exporting.annotations(store, [*as_list(name), *as_list(corpus)])
+            files, format = found.files(split, several=is_folder), found.format
+            notes = found.notes
+            if path and is_folder:
+                writers.text_folder(files, path, replace)
+            elif path:
+                writers.text_file(chain(*files.values()), path, replace)
+            else:
+                text = "".join(chain(*files.values()))
+                return Result([format], [[text]], notes, kinds={format: Kind.DOCUMENT})
+        elif split is not None:
+            raise CorpusdbError("--split goes with --format rels, or with a discourse experiment.")
+        elif kind == "corpus":
             chosen = select_corpora(store, [*as_list(name), *as_list(corpus)])
             if path is None:
                 blocks = ([block] for block in writers.conllu_blocks(store, chosen))
                 return Result(["conllu"], blocks, kinds={"conllu": Kind.DOCUMENT})
-            is_folder = path.is_dir() or not path.suffix or os.fspath(output or "")[-1] in "/\\"
             if format == "parquet":
                 writers.parquet_folder(store, chosen, path, replace)
             elif is_folder or path.name in (each.name for each in chosen):
@@ -116,11 +150,13 @@ def _kind_of(store: Store, name: str, format: str | None) -> str:
         "corpus": [corpus.name for corpus in all_corpora(store)],
         "study": store.column("SELECT DISTINCT study FROM runs"),
         "table": _tables(store),
+        _EXPERIMENT: store.column("SELECT DISTINCT experiment FROM experiments"),
     }
     kinds = [kind for kind, names in known.items() if name in names]
     kinds = [kind for kind in kinds if format in FORMATS[kind]] or kinds
     if "corpus" in kinds[:-1]:
-        raise CorpusdbError(f"{name} is a corpus and a {kinds[1]}. Use --corpus or --{kinds[1]}.")
+        option = kinds[1].split()[-1]
+        raise CorpusdbError(f"{name} is a corpus and a {kinds[1]}. Use --corpus or --{option}.")
     if kinds or any(character in name for character in "*?["):
         return kinds[0] if kinds else "corpus"
     hint = nearest(name, (each for names in known.values() for each in names))

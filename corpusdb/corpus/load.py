@@ -138,10 +138,11 @@ def _write_all(
     ordered, notes = singly + together, []
     title = found[0].name if len(found) == 1 else f"{len(found)} corpora"
     total = sum(source.size for files in found for source in files.treebanks)
+    counted = {source for files in found if files.discourse for source in files.treebanks}
     with (
         store.appending(),
         progress(f"Loading {title}", total) as advance,
-        read_corpora([files.treebanks for files in ordered], options.skip_bad) as readings,
+        read_corpora([files.treebanks for files in ordered], options.skip_bad, counted) as readings,
     ):
         for transaction in filter(None, [*([files] for files in singly), together]):
             with store.writing():

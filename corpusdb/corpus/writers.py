@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -12,6 +12,7 @@ from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal, script
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats.output import new_file, new_files, open_text
+from corpusdb.formats.source import Source
 from corpusdb.progress import progress
 
 BATCH_SENTENCES = 20_000
@@ -27,23 +28,43 @@ def conllu_blocks(store: Store, corpora: Sequence[Corpus]) -> Iterator[str]:
 
 
 def conllu_file(store: Store, corpora: Sequence[Corpus], path: Path, replace: bool) -> None:
+    """The relations of discourse corpora go beside it, in a .rels file of the same name."""
+    from corpusdb.discourse.exporting import whole_rels
+
+    beside = path.with_name(f"{Source.of_path(path).stem}.rels")
     with new_file(path, replace) as draft, open_text(draft) as stream:
         stream.writelines(conllu_blocks(store, corpora))
+        if lines := whole_rels(store, corpora):
+            text_file(lines, beside, replace)
+
+
+def text_file(lines: Iterable[str], path: Path, replace: bool) -> None:
+    with new_file(path, replace) as draft, open_text(draft) as stream:
+        stream.writelines(lines)
+
+
+def text_folder(files: Mapping[str, Iterable[str]], folder: Path, replace: bool) -> None:
+    """`files` holds the lines of each, by a name that may have come from the database."""
+    names = ["/".join(map(_harmless, name.split("/"))) for name in files]
+    with new_files(folder, names, replace) as draft:
+        for name, lines in zip(names, files.values(), strict=True):
+            with open_text(draft / name) as stream:
+                stream.writelines(lines)
 
 
 def conllu_folder(store: Store, corpora: Sequence[Corpus], folder: Path, replace: bool) -> None:
     """The files that were loaded, in a folder per corpus if there are several."""
-    spans: dict[str, range] = {}
+    from corpusdb.discourse.exporting import rels_files
+
+    files: dict[str, Iterable[str]] = {}
     for corpus in corpora:
         inner = [corpus.name] if len(corpora) > 1 else []
-        for file, span in _files(store, corpus).items():
+        words = {file: _blocks(store, [span]) for file, span in _files(store, corpus).items()}
+        for file, lines in [*words.items(), *rels_files(store, corpus).items()]:
             name = "/".join(map(_harmless, [*inner, *file.split("/")]))
-            if spans.setdefault(name, span) is not span:
+            if files.setdefault(name, lines) is not lines:
                 raise CorpusdbError(f"Two files would be called {name}. Export them one at a time.")
-    with new_files(folder, list(spans), replace) as draft:
-        for name, span in spans.items():
-            with open_text(draft / name) as stream:
-                stream.writelines(_blocks(store, [span]))
+    text_folder(files, folder, replace)
 
 
 def parquet_folder(store: Store, corpora: Sequence[Corpus], folder: Path, replace: bool) -> None:

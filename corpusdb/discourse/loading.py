@@ -12,14 +12,16 @@ import numpy as np
 from corpusdb.discourse.labels import core_label, plain
 from corpusdb.discourse.spans import Units, add_relations, add_spans, unit_ids
 from corpusdb.discourse.trees import load_tree
-from corpusdb.discourse.words import Words, read_words
+from corpusdb.discourse.words import Document, Words, read_words
 from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal
 from corpusdb.errors import FormatError, nearest, warn
-from corpusdb.formats.rels import RelsRow, each_word, read_rels
+from corpusdb.formats.rels import RelsRow, each_word, named_arrow, plain_lines, read_rels
 from corpusdb.formats.source import Source
 
-_FRAMEWORK = re.compile(r"[a-z]{2,3}\.(sdrt|e?rst|pdtb|dep|iso)\.")
 _MOST_MISMATCHED = 0.2
+_NO_SPAN = "the relation has no span for one of its units"
+_SKIPPED = "a sentence of the relation's document was skipped, so its words cannot be counted"
 
 Table = tuple[Source, list[RelsRow]]
 
@@ -29,9 +31,10 @@ def load_discourse(store: Store, corpus: str, sources: Sequence[Source], skip_ba
     tables = [(source, read_rels(source)) for source in sources if source.suffix == ".rels"]
     tables = _spelled_alike(tables)
     units: Units = {}
+    damaged = _damaged_documents(store, corpus)
     for source, rows in tables:
         forward = _forward_arrow(source, (row for _, rows in tables for row in rows))
-        _load_rels(store, words, units, source, rows, forward)
+        _load_rels(store, words, units, source, rows, forward, damaged)
     for source in sources:
         if source.suffix != ".rels":
             try:
@@ -54,6 +57,18 @@ def _reject(store: Store, corpus: str, source: Source, fault: FormatError) -> No
     warn(f"{fault}. The file was skipped, and is listed in `rejected_sentences`.")
 
 
+def _damaged_documents(store: Store, corpus: str) -> set[str]:
+    """Those that lost a sentence to --skip-bad, so that their words cannot be counted."""
+    found = store.rows(
+        f"""SELECT nullif(trim(regexp_extract(r.conllu, '(?m)^# *newdoc[ _]id *=(.*)', 1)), ''),
+                   s.document, r.file
+            FROM rejected_sentences r ASOF LEFT JOIN (
+                FROM sentences WHERE corpus = {literal(corpus)}
+            ) s ON s.file = r.file AND r.line >= s.line WHERE r.corpus = {literal(corpus)}"""
+    )
+    return {opened or before or PurePath(file).stem for opened, before, file in found}
+
+
 def _spelled_alike(tables: list[Table]) -> list[Table]:
     """Give each label its commonest spelling, so that Result and result are not two classes."""
     for column in ("label", "orig_label"):
@@ -67,9 +82,8 @@ def _spelled_alike(tables: list[Table]) -> list[Table]:
 
 
 def _forward_arrow(source: Source, rows: Iterable[RelsRow]) -> str:
-    """The arrow which says that unit 2 depends on unit 1. SDRT corpora draw it the other way."""
-    if named := _FRAMEWORK.findall(source.name.lower()):
-        return "1>2" if named[-1] == "sdrt" else "1<2"
+    if named := named_arrow(source.name):
+        return named
     arrows = Counter(row.arrow for row in rows)
     if arrows["1>2"] <= arrows["1<2"]:
         return "1<2"
@@ -96,12 +110,14 @@ def _load_rels(
     words: Words,
     units: Units,
     source: Source,
-    rows: list[RelsRow],
+    every_row: list[RelsRow],
     forward: str,
+    damaged: set[str],
 ) -> None:
     # A name may recur in train and test, so the file of the same name is looked in first.
     order = sorted(enumerate(words.documents), key=lambda each: each[1].stem == source.stem)
     numbers = {document.name or document.stem: number for number, document in order}
+    rows = [row for row in every_row if all(row.units) and row.document not in damaged]
     spans, wrong = [], []
     for row in rows:
         if row.document not in numbers:
@@ -120,7 +136,7 @@ def _load_rels(
     _check_texts(source, rows, wrong)
     ids = unit_ids(store, words, units, spans)
     documents = [numbers[row.document] for row in rows]
-    add_relations(
+    relations = add_relations(
         store,
         words.corpus,
         "annotated",
@@ -128,7 +144,7 @@ def _load_rels(
         split=[words.documents[number].split for number in documents],
         span1=ids[::2],
         span2=ids[1::2],
-        direction=["forward" if row.arrow == forward else "backward" for row in rows],
+        direction=[r.arrow and ("forward" if r.arrow == forward else "backward") for r in rows],
         orig_direction=[row.arrow for row in rows],
         label=[row.label for row in rows],
         orig_label=[row.orig_label for row in rows],
@@ -139,6 +155,47 @@ def _load_rels(
         file=PurePath(source.name).name,
         line=[row.line for row in rows],
     )
+    loaded = dict(zip([row.line for row in rows], relations.tolist(), strict=True))
+    homes = {name: words.documents[number] for name, number in numbers.items()}
+    _keep_lines(store, words.corpus, source, every_row, loaded, homes)
+
+
+def _keep_lines(
+    store: Store,
+    corpus: str,
+    source: Source,
+    rows: list[RelsRow],
+    loaded: dict[int, int],
+    homes: dict[str, Document],
+) -> None:
+    """Every row is kept for export, since a scorer pairs predictions with rows by their order."""
+    import pyarrow as pa
+
+    lines, documents = plain_lines(source), [homes.get(row.document) for row in rows]
+    # Two files of one name are told apart by the folders of their words.
+    beside = next((document.file for document in documents if document), "")
+    file = PurePath(beside).with_name(source.filename).as_posix() if beside else source.filename
+    if lines and rows:
+        kept = {
+            "line": [1, *(row.line for row in rows)],
+            "text": [lines[0], *(lines[row.line - 1] for row in rows)],
+            "split": [None, *(each.split if each else source.split for each in documents)],
+            "relation": [None, *(loaded.get(row.line) for row in rows)],
+        }
+        store.insert("rels_lines", pa.table(kept), corpus=corpus, file=file)
+    rejected = [
+        {"corpus": corpus, "file": file, "line": row.line}
+        | {"reason": _SKIPPED if all(row.units) else _NO_SPAN}
+        | {"conllu": lines[row.line - 1] if lines else ""}
+        for row in rows
+        if row.line not in loaded
+    ]
+    store.insert_records("rejected_sentences", rejected)
+    if rejected:
+        warn(
+            f"{source.name}, line {rejected[0]['line']}: {rejected[0]['reason']}. Rows left out, "
+            f"and listed in `rejected_sentences`: {len(rejected):,} of {len(rows):,}."
+        )
 
 
 def _check_texts(source: Source, rows: list[RelsRow], wrong: list[tuple[RelsRow, str]]) -> None:

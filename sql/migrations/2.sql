@@ -11,3 +11,16 @@
 -- Had: relation_attributes relation_occurrences
 
 ALTER TABLE runs ADD COLUMN explained DOUBLE;
+ALTER TABLE spans ADD COLUMN experiment VARCHAR;
+ALTER TABLE relations ADD COLUMN experiment VARCHAR;
+ALTER TABLE relations ALTER COLUMN direction DROP NOT NULL;
+ALTER TABLE scores ADD COLUMN compared INTEGER;
+CREATE TABLE rels_lines (
+    corpus VARCHAR NOT NULL, file VARCHAR NOT NULL, line INTEGER NOT NULL, text VARCHAR NOT NULL,
+    split VARCHAR, relation BIGINT
+);
+CREATE TABLE detection_scores (
+    corpus VARCHAR NOT NULL, experiment VARCHAR NOT NULL, line INTEGER NOT NULL,
+    strategy VARCHAR NOT NULL, tested_on VARCHAR NOT NULL, units VARCHAR, gold INTEGER NOT NULL,
+    predicted INTEGER NOT NULL, correct INTEGER NOT NULL
+);

@@ -1,11 +1,12 @@
 -- Discourse units and relations, over the same words as the treebank tables.
 
--- Owned by: corpus, lexicon
+-- Owned by: corpus, lexicon, experiment
 CREATE TABLE spans (
     corpus VARCHAR NOT NULL,
     span BIGINT NOT NULL,
     -- unit, connective, argument (of a mined example), sentence (paired for a prediction), and
-    -- from RST files segment, group and signal
+    -- from RST files segment, group and signal. A model finds predicted (a unit), predicted
+    -- segment (a unit, or one part of it) and predicted connective.
     kind VARCHAR NOT NULL,
     document VARCHAR,
     sentence BIGINT,            -- of its first word
@@ -16,14 +17,16 @@ CREATE TABLE spans (
     text VARCHAR,               -- <*> stands for a gap
     label VARCHAR,              -- a connective's form, a signal's type, an RST node's id
     lexicon VARCHAR,            -- that found a connective; NULL if the corpus marks it
-    relation BIGINT             -- that a signal signals
+    relation BIGINT,            -- that a signal signals
+    experiment VARCHAR          -- that predicted it
 );
 
--- Owned by: corpus
+-- Owned by: corpus, experiment
 CREATE TABLE relations (
     corpus VARCHAR NOT NULL,
     relation BIGINT NOT NULL,
-    -- annotated, mined, or adjacent (two sentences paired for a prediction, with no label)
+    -- annotated, mined, predicted (between predicted units), or adjacent (two sentences paired
+    -- for a prediction, with no label)
     source VARCHAR NOT NULL,
     document VARCHAR,
     split VARCHAR,              -- NULL for a mined example that balancing left out
@@ -31,7 +34,8 @@ CREATE TABLE relations (
     span2 BIGINT NOT NULL,
     -- forward: span2 depends on span1, as an RST satellite or later nucleus, a PDTB Arg2, an SDRT
     -- second argument or the host of a mined connective. backward: span1 depends on span2.
-    direction VARCHAR NOT NULL,
+    -- NULL where the corpus gives none; the features then read it as forward.
+    direction VARCHAR,
     orig_direction VARCHAR,     -- the arrow in a .rels file, whose meaning varies
     label VARCHAR,
     orig_label VARCHAR,
@@ -43,7 +47,18 @@ CREATE TABLE relations (
     lexicon VARCHAR,            -- that a mined example came from
     masked BOOLEAN NOT NULL,    -- the document's text is hidden by underscores
     file VARCHAR,
-    line INTEGER
+    line INTEGER,
+    experiment VARCHAR          -- that predicted it
+);
+
+-- Owned by: corpus
+CREATE TABLE rels_lines (
+    corpus VARCHAR NOT NULL,
+    file VARCHAR NOT NULL,
+    line INTEGER NOT NULL,      -- line 1 is the header
+    text VARCHAR NOT NULL,
+    split VARCHAR,
+    relation BIGINT             -- NULL for the header, and for a rejected row
 );
 
 -- Owned by: lexicon
@@ -92,6 +107,7 @@ FROM relations r JOIN spans a ON a.span = r.span1 JOIN spans b ON b.span = r.spa
 
 COMMENT ON TABLE spans IS 'One row per discourse unit or connective. `nodes` lists its words.';
 COMMENT ON TABLE relations IS 'One row per discourse relation between two spans.';
+COMMENT ON TABLE rels_lines IS 'The lines of .rels files as they were read, for `export`.';
 COMMENT ON TABLE lexicons IS 'One row per connective lexicon.';
 COMMENT ON TABLE connectives IS 'One row per form and sense in a lexicon.';
 COMMENT ON TABLE projections IS 'The lexicon and rule behind `relations.implicit`.';

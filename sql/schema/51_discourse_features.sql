@@ -6,7 +6,8 @@
 
 CREATE MACRO relation_arguments(pairs) AS TABLE
 SELECT r.relation, r.source, r.masked,
-       CASE WHEN (side = 1) = (r.direction = 'forward') THEN 'arg1' ELSE 'arg2' END AS argument,
+       CASE WHEN (side = 1) = (r.direction IS DISTINCT FROM 'backward') THEN 'arg1' ELSE 'arg2' END
+           AS argument,
        CASE side WHEN 1 THEN r.span1 ELSE r.span2 END AS span
 FROM query_table(pairs) r, (VALUES (1), (2)) sides(side);
 
@@ -159,8 +160,9 @@ units AS MATERIALIZED (
            sentence IS DISTINCT FROM lag(sentence) OVER document AS opens,
            last_sentence IS DISTINCT FROM lead(sentence) OVER document AS closes
     FROM spans
-    WHERE kind IN ('unit', 'sentence') AND corpus IN (SELECT corpus FROM query_table('{0}'))
-    WINDOW document AS (PARTITION BY corpus, document, kind ORDER BY nodes)
+    WHERE kind IN ('unit', 'sentence', 'predicted')
+      AND corpus IN (SELECT corpus FROM query_table('{0}'))
+    WINDOW document AS (PARTITION BY corpus, document, kind, experiment ORDER BY nodes)
 ),
 of_arguments AS (
     SELECT relation, argument, unnest([
@@ -198,8 +200,8 @@ of_pairs AS (
             || (a.sentence = b.sentence AND u.place > 0)
     ]) AS feature
     FROM query_table('{0}') r
-    JOIN outlines a ON a.span = CASE r.direction WHEN 'forward' THEN r.span1 ELSE r.span2 END
-    JOIN outlines b ON b.span = CASE r.direction WHEN 'forward' THEN r.span2 ELSE r.span1 END
+    JOIN outlines a ON a.span = CASE r.direction WHEN 'backward' THEN r.span2 ELSE r.span1 END
+    JOIN outlines b ON b.span = CASE r.direction WHEN 'backward' THEN r.span1 ELSE r.span2 END
     LEFT JOIN units u ON u.span = a.span LEFT JOIN units v ON v.span = b.span
 )
 SELECT relation, argument || '.' || feature AS feature, value

@@ -40,9 +40,24 @@ CREATE TABLE scores (
     macro_f1 DOUBLE NOT NULL,
     f1 MAP(VARCHAR, DOUBLE) NOT NULL,
     p DOUBLE,                   -- Wilcoxon's test against ManOnly
-    confusion VARCHAR           -- the commonest error
+    confusion VARCHAR,          -- the commonest error
+    compared INTEGER            -- the folds or documents that the test compares
 );
 COMMENT ON TABLE scores IS 'One row per system and seed.';
+
+-- Owned by: experiment, corpus
+CREATE TABLE detection_scores (
+    corpus VARCHAR NOT NULL,
+    experiment VARCHAR NOT NULL,
+    line INTEGER NOT NULL,      -- of the printed table
+    strategy VARCHAR NOT NULL,  -- Model, or a baseline
+    tested_on VARCHAR NOT NULL, -- dev, test or folds
+    units VARCHAR,              -- that links were sought between: gold or predicted
+    gold INTEGER NOT NULL,
+    predicted INTEGER NOT NULL,
+    correct INTEGER NOT NULL
+);
+COMMENT ON TABLE detection_scores IS 'Segments, links or connectives found: one row per system and split.';
 
 -- Owned by: model
 CREATE TABLE models (
@@ -65,7 +80,9 @@ COMMENT ON TABLE models IS 'One row per trained discourse classifier.';
 -- Owned by: model
 CREATE TABLE model_weights (
     model VARCHAR NOT NULL,
-    part VARCHAR NOT NULL,      -- main; mined for the second model of AddPred, AddProb and LinInt
+    -- main; mined for the second model of AddPred, AddProb and LinInt; or the step that it
+    -- serves: segmentation, joining, attachment or connectives
+    part VARCHAR NOT NULL,
     feature VARCHAR NOT NULL,
     label VARCHAR NOT NULL,
     weight FLOAT NOT NULL

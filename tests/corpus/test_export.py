@@ -120,7 +120,7 @@ def test_a_study_takes_its_format_from_the_file_name(demo, run, tmp_path):
         ({"table": "tokens; DROP TABLE nodes"}, "No table or view"),
         ({"query": "DELETE FROM nodes"}, "one SELECT"),
         ({"format": "parquet"}, "`output"),
-        ({"format": "latex"}, "A corpus exports as conllu or parquet"),
+        ({"format": "latex"}, "A corpus exports as conllu, rels or parquet"),
         ({"table": "tokens", "study": "x"}, "one thing"),
         ({"output": "test.duckdb", "replace": True}, "the database itself"),
         ({"table": "tokens", "output": ".", "replace": True}, "not a plain file"),

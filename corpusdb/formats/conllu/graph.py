@@ -31,7 +31,8 @@ _READERS: dict[str, Callable[[str], Field]] = {
 class Graph:
     """Sentences and nodes are numbered from 0. Arrays are per token line unless named otherwise."""
 
-    def __init__(self, lines: Lines) -> None:
+    def __init__(self, lines: Lines, keep_words: bool = False) -> None:
+        self.keep_words = keep_words
         self.lines, self.sentence = lines, lines.sentence_of_token
         raw = lines.fields()
         self.ids = raw["ID"]
@@ -57,7 +58,7 @@ class Graph:
         self.is_word = self.kind == WORD
         expected = self._count_so_far(self.is_word) + (self.kind == RANGE)
         refuse(
-            np.flatnonzero(self.number != expected),
+            np.flatnonzero((self.number != expected) & ~(self.keep_words & (self.kind == RANGE))),
             lambda t: (
                 "a new sentence starts with no blank line before it"
                 if self.number[t] == 1 and expected[t] > 1
@@ -72,20 +73,47 @@ class Graph:
             first[np.bincount(self.sentence) > MAX_SENTENCE_WORDS],
             lambda _: f"the sentence is longer than the limit of {MAX_SENTENCE_WORDS:,} words",
         )
-        self.ranges = np.flatnonzero(self.kind == RANGE)
-        last = self.second[self.ranges]
-        is_bad = (last < self.number[self.ranges]) | (last > self.words[self.sentence[self.ranges]])
-        refuse(self.ranges[is_bad], lambda t: f"the range {self.ids[t]} covers no such words")
-        follows = np.diff(self.sentence[self.ranges]) == 0
-        refuse(
-            self.ranges[1:][follows & (self.number[self.ranges[1:]] <= last[:-1])],
-            lambda t: f"the range {self.ids[t]} overlaps the one before it",
-        )
+        self._read_ranges(expected)
         empty = np.flatnonzero(self.kind == EMPTY)
         keys = np.stack([self.sentence[empty], self.number[empty], self.second[empty]], axis=1)
         repeated = np.delete(empty, np.unique(keys, axis=0, return_index=True)[1])
         refuse(repeated, lambda t: f"ID {self.ids[t]} is used twice")
         self._note_irregular(self.is_word & self.ids.array(_is_padded))
+
+    def _read_ranges(self, expected: np.ndarray) -> None:
+        self.ranges = np.flatnonzero(self.kind == RANGE)
+        first, last = self.number[self.ranges], self.second[self.ranges]
+        is_bad = (last < first) | (last > self.words[self.sentence[self.ranges]])
+        is_bad |= first != expected[self.ranges]
+        self._drop_ranges(self.ranges[is_bad], "covers no such words")
+        follows = np.diff(self.sentence[self.ranges]) == 0
+        overlaps = self.number[self.ranges[1:]] <= self.second[self.ranges[:-1]]
+        while (follows & overlaps).any():
+            self._drop_ranges(self.ranges[1:][follows & overlaps], "overlaps the one before it")
+            follows = np.diff(self.sentence[self.ranges]) == 0
+            overlaps = self.number[self.ranges[1:]] <= self.second[self.ranges[:-1]]
+
+    def _drop_ranges(self, tokens: np.ndarray, fault: str) -> None:
+        if not self.keep_words:
+            return self.lines.refuse(tokens, lambda t: f"the range {self.ids[t]} {fault}")
+        self.lines.warn(self.lines.tokens[tokens], f"a range {fault}; only its words are kept")
+        self._note_irregular(tokens)
+        self.ranges = np.setdiff1d(self.ranges, tokens)
+
+    def _drop_trees(self, tokens: np.ndarray, cause: Callable[[int], str]) -> None:
+        if not self.keep_words or not len(tokens):
+            return self.lines.refuse(tokens, cause)
+        self.lines.warn(self.lines.tokens[tokens], "the tree is broken; only its words are kept")
+        self._note_irregular(tokens)
+        lost = np.isin(self.sentence, self.sentence[tokens])
+        self.head[lost] = -1
+        for name in ("deprel", "deps"):
+            self.columns[name] = self.columns[name].take(np.where(lost, -1, np.arange(len(lost))))
+
+    def _find_parents(self) -> tuple[np.ndarray, np.ndarray]:
+        governor = np.where(self.head >= 0, self.anchors[self.sentence] + self.head, -1)
+        self.parent = self._per_node(governor, -1)
+        return trees.depths(self.parent)
 
     def _read(self, raw: Coded, read: Callable[[str], Field]) -> Coded:
         is_free = read in (fields.form, fields.lemma, fields.tag) or (
@@ -134,20 +162,20 @@ class Graph:
         head = written.array(fields.head, np.int32)
         self._note_irregular((self.kind == EMPTY) & (head != -1) | written.array(_is_padded))
         self.head = np.where(self.is_word, head, -1)
-        self.lines.refuse(
+        self._drop_trees(
             np.flatnonzero(self.head == -2), lambda t: f"head {written[t]!r} is not a word ID"
         )
-        self.lines.refuse(
+        self._drop_trees(
             np.flatnonzero(self.head > self.words[self.sentence]),
             lambda t: (
                 f"head {written[t]} does not exist in this sentence of "
                 f"{self.words[self.sentence[t]]} words"
             ),
         )
-        governor = np.where(self.head >= 0, self.anchors[self.sentence] + self.head, -1)
-        self.parent = self._per_node(governor, -1)
-        depth, cyclic = trees.depths(self.parent)
-        self.lines.refuse(self.token_of_node[cyclic], self._describe_cycle)
+        depth, cyclic = self._find_parents()
+        if len(cyclic):
+            self._drop_trees(self.token_of_node[cyclic], self._describe_cycle)
+            depth, _ = self._find_parents()
 
         # An edge with no label is still an edge.
         labels = self.columns["deprel"]

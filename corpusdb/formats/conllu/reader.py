@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -40,16 +40,20 @@ class Reading(NamedTuple):
 
 @contextmanager
 def read_corpora(
-    corpora: Sequence[Sequence[Source]], skip_bad: bool = False
+    corpora: Sequence[Sequence[Source]], skip_bad: bool = False, counted: Collection[Source] = ()
 ) -> Iterator[Iterator[Reading]]:
-    """Read each to its end before the next. A thread works ahead, across files and corpora."""
+    """Read each to its end before the next. A thread works ahead, across files and corpora.
+
+    Other files refer to the words of `counted` ones by number, so there a broken tree or range is
+    left out and its sentence is kept.
+    """
     digests = [hashlib.sha256() for _ in corpora]
 
     def read() -> Iterator[Batch | None]:
         for sources, digest in zip(corpora, digests, strict=True):
             for source in sources:
                 for chunk in read_chunks(source, digest.update):
-                    yield _read_chunk(chunk, skip_bad)
+                    yield _read_chunk(chunk, skip_bad, source in counted)
             yield None
 
     # Reading outruns DuckDB's writing, so more threads would only compete with it.
@@ -77,12 +81,12 @@ def _completed(corpus: Iterator[Batch]) -> Iterator[Batch]:
             warn(f"{source.name}, line {line}: {cause}{more}")
 
 
-def _read_chunk(chunk: Chunk, skip_bad: bool) -> Batch:
+def _read_chunk(chunk: Chunk, skip_bad: bool, keep_words: bool) -> Batch:
     """Check, and check again without the bad sentences, since one fault can hide another."""
     batch = Batch(chunk.source, chunk.size)
     while (lines := Lines(chunk)).count:
         try:
-            graph = Graph(lines)
+            graph = Graph(lines, keep_words)
         except BadLines as bad:
             chunk = _without_bad(lines, bad.causes, batch.rejected)
             continue

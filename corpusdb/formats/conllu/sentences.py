@@ -10,7 +10,7 @@ import numpy as np
 from corpusdb.formats.columns import Coded, ranges
 from corpusdb.formats.conllu import fields
 from corpusdb.formats.conllu.chunks import COLUMNS
-from corpusdb.formats.conllu.fields import EMPTY
+from corpusdb.formats.conllu.fields import EMPTY, RANGE
 from corpusdb.formats.conllu.graph import Graph
 from corpusdb.formats.conllu.lines import Lines
 
@@ -123,6 +123,7 @@ def _rebuilt_texts(graph: Graph, sentences: np.ndarray) -> list[str]:
     widths = graph.second[graph.ranges] - graph.number[graph.ranges] + 1
     is_covered[ranges(graph.node[graph.ranges], widths)] = True
     is_hidden = (graph.kind == EMPTY) | graph.is_word & is_covered[graph.node]
+    is_hidden[np.setdiff1d(np.flatnonzero(graph.kind == RANGE), graph.ranges)] = True
     tokens = np.flatnonzero(~is_hidden & np.isin(graph.sentence, sentences))
 
     forms = graph.columns["form"]
