@@ -18,6 +18,10 @@ class Kind(Enum):
     RANK = auto()
     """The number by which the user names a row, as a rule's."""
     SENTENCE = auto()
+    LEFT_CONTEXT = auto()
+    KEYWORD = auto()
+    RIGHT_CONTEXT = auto()
+    """The three parts of a line of a concordance. A context may be cut at its far end."""
     TREE = auto()
     """A drawing of several lines, shown under the rest of its row."""
     DOCUMENT = auto()
@@ -43,6 +47,13 @@ class Marked(str):
     """A sentence with its matched words in brackets, at the offsets in `spans`."""
 
     spans: Sequence[tuple[int, int]] = ()
+
+    def part(self, start: int, end: int, before: str = "", after: str = "") -> "Marked":
+        """A stretch of the text with its marks, between two other texts."""
+        part, shift = Marked(f"{before}{self[start:end]}{after}"), len(before) - start
+        cut = ((max(first, start), min(last, end)) for first, last in self.spans)
+        part.spans = [(first + shift, last + shift) for first, last in cut if first < last]
+        return part
 
 
 class Evidence(Protocol):

@@ -43,7 +43,7 @@ def count(
     """Count the matches of a Grew request, or of words.
 
     Examples:
-      corpusdb count pouvoir 'un *' '*ment/ADV'
+      corpusdb count 'ADJ NOUN' 'NOUN ADJ' '*ment/ADV'
       corpusdb count 'pattern { X [upos=NOUN] }' --per-thousand
       corpusdb count 'pattern { N -> A; A [upos=ADJ] }' --by 'A#N' --shares
       corpusdb count 'pattern { X [Number] }' --by X.upos --by X.Number --cross

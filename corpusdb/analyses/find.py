@@ -1,25 +1,21 @@
 """The `find` command."""
 
-import re
-from typing import Annotated
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from functools import partial
+from typing import Annotated, Any, cast
 
-from corpusdb.commands import Explain, Names, Option, Where, command
-from corpusdb.engine.corpora import as_list
+from corpusdb.commands import Explain, Option, Where, command
 from corpusdb.engine.store import Store
+from corpusdb.query.columns import Columns, keys_among, parse_columns
+from corpusdb.query.concordance import PARTS, Sort
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
-from corpusdb.query.question import parse_any_key
 from corpusdb.query.requests import OneRequest, reads_requests
 from corpusdb.query.selection import explained
 from corpusdb.query.sentences import conllu_of
 from corpusdb.request.parser import parse_request
-from corpusdb.request.syntax import Key
 from corpusdb.result import Kind, Result
-
-Columns = Annotated[
-    Names,
-    Option("KEYS", "Columns to add, such as X.lemma,e.label,meta.speaker.", aliases=("--column",)),
-]
 
 
 @command
@@ -29,6 +25,13 @@ def find(
     request: OneRequest,
     *,
     columns: Columns = (),
+    concordance: Annotated[
+        bool, Option(help="Align the matches between their contexts.", aliases=("--kwic",))
+    ] = False,
+    sort: Annotated[
+        Sort | None,
+        "By a part of the concordance, or by the sentence's length. Default: text order.",
+    ] = None,
     context: Annotated[int, Option("N", "Sentences to add on each side.", least=0)] = 0,
     limit: Annotated[int | None, Option("N", "Only the first N matches.", least=0)] = None,
     sample: Annotated[
@@ -46,9 +49,10 @@ def find(
     where: Where,
     explain: Explain = False,
 ) -> Result:
-    """List the matches of a request in their sentences.
+    """List the matches of a request, or of words, in their sentences.
 
     Examples:
+      corpusdb find 'le NOUN' --sort right
       corpusdb find 'pattern { V -[1=subj]-> S; V << S }' --sample 10
       corpusdb find 'pattern { e: N -> A; A [upos=ADJ] }' --columns A.lemma,e.label --format csv
       corpusdb find 'pattern { N -[mod@relcl]-> V }' --limit 1 --tree
@@ -57,7 +61,7 @@ def find(
     with store.reading():
         matches = Matches.of(store, scope, where)
         if explain or conllu or tokenlists:
-            query = matches.page_query(limit, columns=keys, sample=sample, seed=seed)
+            query = matches.page_query(limit, columns=keys, sample=sample, seed=seed, sort=sort)
             if explain:
                 return explained(store, query)
             blocks = ([block] for block in conllu_of(store, matches.sentences(query)))
@@ -67,26 +71,31 @@ def find(
 
                 found.value = to_tokenlists([block for (block,) in blocks])
         else:
-            found = matches.page(
-                limit, context=context, tree=tree, columns=keys, sample=sample, seed=seed
+            page = partial(
+                matches.page,
+                limit,
+                context=context,
+                tree=tree,
+                columns=keys,
+                sample=sample,
+                seed=seed,
+                sort=sort,
+                concordance=concordance or sort in PARTS,
             )
-        diagnose(matches, list(keys.values()))
+            found = page()
+            if found.kinds == PARTS:
+                # The width of a screen goes to the contexts.
+                is_one = len(matches.question.selection.corpora) == 1
+                found.summary = _without(page(), ["sent_id", *["corpus"] * is_one])
+        diagnose(matches, keys_among(keys))
     return found
 
 
-def parse_columns(columns: Names) -> dict[str, Key]:
-    """Keys, given one by one or joined by commas.
+def _without(result: Result, names: list[str]) -> Result:
+    places = [place for place, name in enumerate(result.columns) if name not in names]
 
-    >>> list(parse_columns("X.lemma,length(X,Y)"))
-    ['X.lemma', 'length(X,Y)']
-    """
-    names, depth = [], 0
-    for text in as_list(columns):
-        names.append("")
-        for character in re.findall(r'"(?:[^"\\]|\\.)*"|.', text, re.DOTALL):
-            depth += (character in "([{") - (character in ")]}")
-            if character == "," and not depth:
-                names.append("")
-            else:
-                names[-1] += character
-    return {name.strip(): parse_any_key(name) for name in names if name.strip()}
+    def rows() -> Iterator[list[Any]]:
+        with closing(cast(Generator[list[Any], None, None], result.rows)) as stream:
+            yield from ([row[place] for place in places] for row in stream)
+
+    return Result([result.columns[place] for place in places], rows(), kinds=result.kinds)

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from sqlglot import exp
 
-from corpusdb.analyses.find import Columns, parse_columns
 from corpusdb.commands import Where, command
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
 from corpusdb.engine.views import create_view, drop_views
 from corpusdb.errors import CorpusdbError
+from corpusdb.query.columns import Column, Columns, column_value, keys_among, parse_columns
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.query.requests import OneRequest, reads_requests
@@ -19,7 +19,6 @@ from corpusdb.request import build as sql
 from corpusdb.request.compiler import Match
 from corpusdb.request.joins import Names
 from corpusdb.request.parser import parse_request
-from corpusdb.request.syntax import Key
 from corpusdb.result import Result
 
 
@@ -57,7 +56,7 @@ def save(
         if names:
             match.joins.conditions.append(sql.among(match.corpus()["corpus"], names))
         create_view(store, name, match.select(chosen), _owner(name), request, names)
-        diagnose(matches, list(keys.values()), {corpus for (corpus,) in found})
+        diagnose(matches, keys_among(keys), {corpus for (corpus,) in found})
     return Result(
         ["view", "matches", "columns"],
         [[name, sum(found.values()), ", ".join(chosen)]],
@@ -65,7 +64,7 @@ def save(
     )
 
 
-def _view_columns(match: Match, keys: Mapping[str, Key]) -> dict[str, exp.Expr]:
+def _view_columns(match: Match, keys: Mapping[str, Column]) -> dict[str, exp.Expr]:
     columns: list[tuple[str, exp.Expr]] = [
         ("corpus", match.corpus()["corpus"]),
         ("sent_id", match.sentences()["sent_id"]),
@@ -75,7 +74,7 @@ def _view_columns(match: Match, keys: Mapping[str, Key]) -> dict[str, exp.Expr]:
         columns.append((name, node[match.kind.identity]))
         columns += [(f"{name}_{column}", node[column]) for column in match.kind.view_columns]
     columns += [(f"{name}_label", edge.labels["deprel"]) for name, edge in match.edges.items()]
-    columns += [(name, match.value(key)) for name, key in keys.items()]
+    columns += [(name, column_value(match, key)) for name, key in keys.items()]
     unique = Names()
     return {unique.fresh(name): value for name, value in columns}
 

@@ -109,6 +109,26 @@ class Commands(Face):
         """Load a small model-labelled French sample and learn when its subjects are inverted."""
         return self._run("demo", locals())
 
+    def describe(
+        self, name: str | None = None, *, limit: int | None = None, corpus: Names = None,
+        split: Names = None, file: Names = None, document: Names = None,
+        meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+    ) -> "DataFrame":
+        """Say what the corpora hold: tags, relations, features and metadata, with their counts.
+
+        Args:
+            name: A tag, a relation, a feature, a metadata key or `name`=VALUE. Default:
+                everything.
+            limit: Only the N commonest values of each.
+            corpus: A corpus or a glob. Default: all.
+            split: Only train, dev or test.
+            file: Only these files.
+            document: Only these documents.
+            meta: Only sentences with this metadata.
+            enhanced: Use Grew's graph, with enhanced edges and empty nodes.
+        """
+        return self._run("describe", locals())
+
     def drop(
         self, corpus: Names = (), *, study: Names = (), view: Names = (),
         drop_results: bool = False,
@@ -252,17 +272,20 @@ class Commands(Face):
         return self._run("fetch", locals())
 
     def find(
-        self, request: str, *, columns: Names = (), context: int = 0, limit: int | None = None,
-        sample: int | None = None, seed: int = 0, tree: bool = False, conllu: bool = False,
-        tokenlists: bool = False, corpus: Names = None, split: Names = None, file: Names = None,
-        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
-        explain: bool = False,
+        self, request: str, *, columns: Names = (), concordance: bool = False,
+        sort: Literal["left", "right", "match", "length"] | None = None, context: int = 0,
+        limit: int | None = None, sample: int | None = None, seed: int = 0, tree: bool = False,
+        conllu: bool = False, tokenlists: bool = False, corpus: Names = None, split: Names = None,
+        file: Names = None, document: Names = None, meta: Names | Mapping[str, object] = None,
+        enhanced: bool = False, explain: bool = False,
     ) -> "DataFrame":
-        """List the matches of a request in their sentences.
+        """List the matches of a request, or of words, in their sentences.
 
         Args:
             request: A Grew request, words such as 'give up', a .req file, or - for standard input.
-            columns: Columns to add, such as X.lemma,e.label,meta.speaker.
+            columns: Columns to add, such as verb=V.lemma,S.deprel,text(S).
+            concordance: Align the matches between their contexts.
+            sort: By a part of the concordance, or by the sentence's length. Default: text order.
             context: Sentences to add on each side.
             limit: Only the first N matches.
             sample: N random matches from each corpus.
@@ -399,7 +422,7 @@ class Commands(Face):
         Args:
             name: The name of the view.
             request: A Grew request, words such as 'give up', a .req file, or - for standard input.
-            columns: Columns to add, such as X.lemma,e.label,meta.speaker.
+            columns: Columns to add, such as verb=V.lemma,S.deprel,text(S).
             replace: Replace a request saved under this name.
             corpus: A corpus or a glob. Default: all.
             split: Only train, dev or test.

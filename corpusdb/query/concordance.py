@@ -1,6 +1,7 @@
 """A concordance: each match between its left and right context, and the order of its lines."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from sqlglot import exp
@@ -12,7 +13,7 @@ from corpusdb.request import syntax
 from corpusdb.result import Kind, Marked
 
 Sort = Literal["left", "right", "match", "length"]
-KINDS = {"left": Kind.LEFT_CONTEXT, "match": Kind.KEYWORD, "right": Kind.RIGHT_CONTEXT}
+PARTS = {"left": Kind.LEFT_CONTEXT, "match": Kind.KEYWORD, "right": Kind.RIGHT_CONTEXT}
 SORTED_WORDS = 3
 
 
@@ -64,6 +65,7 @@ def line(
     sentence: Sentence, marks: Collection[int | None], middle: Collection[int], *around: str
 ) -> Sequence[Marked]:
     """The left context, the match and the right context. Other matched words are in brackets."""
+    sentence = _in_tokens(sentence, marks, middle)
     text = sentence.marked(marks, *around)
     shown = (word.node for word in sentence.words if word.node in marks)
     spans = [span for node, span in zip(shown, text.spans, strict=True) if node in middle]
@@ -76,3 +78,20 @@ def line(
     match.spans = [(0, len(match))]
     after = len(text) - len(text[end:].lstrip())
     return text.part(0, len(text[:start].rstrip())), match, text.part(after, len(text))
+
+
+def _in_tokens(
+    sentence: Sentence, marks: Collection[int | None], middle: Collection[int]
+) -> Sentence:
+    """A multiword token stays whole, as in the text, and stands for its matched word."""
+    tokens, place = [], 0
+    while place < len(sentence.words):
+        word = sentence.words[place]
+        parts = sentence.words[place : place + (word.surface_words or 1)]
+        if word.surface:
+            word = max(parts, key=lambda part: (part.node in middle, part.node in marks))._replace(
+                form=word.surface, is_glued=bool(word.surface_is_glued), surface=None
+            )
+        tokens.append(word)
+        place += len(parts)
+    return replace(sentence, words=tokens)

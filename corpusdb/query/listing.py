@@ -8,6 +8,7 @@ from sqlglot import exp
 
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
+from corpusdb.query.concordance import line
 from corpusdb.query.excerpts import excerpt
 from corpusdb.query.sentences import Sentence, read_sentences
 from corpusdb.request.kinds import NodeKind
@@ -16,9 +17,18 @@ BATCH_MATCHES = 2000
 
 
 def listed(
-    store: Store, query: exp.Expr, kind: NodeKind, names: Sequence[str], context: int, tree: bool
+    store: Store,
+    query: exp.Expr,
+    kind: NodeKind,
+    names: Sequence[str],
+    context: int,
+    tree: bool,
+    keywords: Sequence[str] = (),
 ) -> Iterator[list[Any]]:
-    """From rows of (sentence, an id per name, keys) to the columns of `Matches.page`."""
+    """From rows of (sentence, an id per name, keys) to the columns of `Matches.page`.
+
+    With `keywords`, the lines of a concordance on those nodes.
+    """
     with store.reading():
         matches = store.stream(query)
         while batch := list(islice(matches, BATCH_MATCHES)):
@@ -28,8 +38,12 @@ def listed(
             passages = _Passages(store, [row[0] for row in batch], context, tree)
             for number, *rest in batch:
                 sentence = passages.sentences[number]
-                shown = passages.show([number], dict(zip(rest, names, strict=False)))
-                yield [sentence.corpus, sentence.sent_id, *rest[len(names) :], shown]
+                marks = dict(zip(rest, names, strict=False))
+                if keywords:
+                    shown = passages.line(number, marks, [rest[names.index(n)] for n in keywords])
+                else:
+                    shown = [passages.show([number], marks)]
+                yield [sentence.corpus, sentence.sent_id, *rest[len(names) :], *shown]
 
 
 def _described(
@@ -53,6 +67,11 @@ class _Passages:
         self.sentences: dict[int, Sentence] = read_sentences(store, numbers)
         self._around = _neighbours(store, list(self.sentences), context) if context else {}
         self._tree = tree
+
+    def line(
+        self, number: int, marks: Mapping[int | None, str], middle: list[int]
+    ) -> Sequence[str]:
+        return line(self.sentences[number], marks, middle, *self._around.get(number, ()))
 
     def show(self, numbers: Sequence[int], marks: Mapping[int | None, str]) -> str:
         parts: list[str] = []

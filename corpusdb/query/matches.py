@@ -10,6 +10,8 @@ from corpusdb.commands import Where
 from corpusdb.engine.store import Store
 from corpusdb.errors import RequestError
 from corpusdb.query import limits
+from corpusdb.query.columns import Column, column_value, keys_among
+from corpusdb.query.concordance import PARTS, Sort, by_context, keywords
 from corpusdb.query.listing import listed
 from corpusdb.query.question import Conclusion, Question, negation
 from corpusdb.query.selection import select
@@ -114,12 +116,13 @@ class Matches:
         limit: int | None = None,
         offset: int = 0,
         *,
-        columns: Mapping[str, Key] | None = None,
+        columns: Mapping[str, Column] | None = None,
         sample: int | None = None,
         seed: int = 0,
         shortest: bool = False,
+        sort: Sort | None = None,
     ) -> exp.Select:
-        """Rows of the sentence, each node and each of `columns`, in text order or by length.
+        """Rows of the sentence, each node and each of `columns`, in text order unless sorted.
 
         `sample` draws that many matches from each corpus.
         """
@@ -127,16 +130,18 @@ class Matches:
         names = Names("sentence")
         chosen: dict[str, exp.Expr] = {"sentence": match.home["sentence"]}
         chosen |= {names.fresh(n): node[match.kind.identity] for n, node in match.nodes.items()}
-        chosen |= {names.fresh(name): match.value(key) for name, key in (columns or {}).items()}
+        chosen |= {names.fresh(name): column_value(match, c) for name, c in (columns or {}).items()}
         order = [sql.value(i + 1) for i in range(len(chosen))]
         if match.kind.listing:
             order = order[1:]
-        if shortest:
+        if shortest or sort == "length":
             order.insert(0, match.sentences()["words"])
         draw = None if sample is None else sql.op(_lot(match, seed), "<=", sample)
         query = match.select(chosen)
         query.set("qualify", draw and exp.Qualify(this=draw))
         query.set("order", exp.Order(expressions=order))
+        if sort and sort != "length":
+            query = by_context(query, self.question.scope, sort)
         query = query if limit is None else query.limit(limit, copy=False)
         return query.offset(offset, copy=False) if offset else query
 
@@ -147,25 +152,32 @@ class Matches:
         *,
         context: int = 0,
         tree: bool = False,
-        columns: Mapping[str, Key] | None = None,
+        columns: Mapping[str, Column] | None = None,
         sample: int | None = None,
         seed: int = 0,
         shortest: bool = False,
+        sort: Sort | None = None,
+        concordance: bool = False,
     ) -> Result:
         """A row per match, in its sentence. The rows are read as they are used."""
-        keys = list((columns or {}).values())
+        keys = keys_among(columns)
         query = self.page_query(
-            limit, offset, columns=columns, sample=sample, seed=seed, shortest=shortest
+            limit, offset, columns=columns, sample=sample, seed=seed, shortest=shortest, sort=sort
         )
         limits.refuse_endless(self.store, self.question, keys)
         if limit is None or sample is not None:
             self.refuse_past(limits.MOST_LISTED, "for a list")
         question, last = self.question, "tree" if tree else "sentence"
         kind, has_text = question.kind, tree or context or not question.kind.listing
+        middle = keywords(question.scope) if concordance and not tree else ()
+        texts = PARTS if middle else {last: Kind.TREE if tree else Kind.SENTENCE}
+        ours = [*kind.contents, *(texts if has_text else ())]
+        for name in {*kind.headings, *ours}.intersection(columns or ()):
+            raise RequestError(f"The list has a column {name} already. Choose another name.")
         return Result(
-            [*kind.headings, *(columns or ()), *kind.contents, *[last] * bool(has_text)],
-            listed(self.store, query, kind, question.scope.nodes, context, tree),
-            kinds={"sentence": Kind.SENTENCE, "tree": Kind.TREE},
+            [*kind.headings, *(columns or ()), *ours],
+            listed(self.store, query, kind, question.scope.nodes, context, tree, middle),
+            kinds=texts,
         )
 
     def sentences(self, chosen: exp.Select | None = None) -> list[int]:

@@ -21,6 +21,7 @@ PAGE_WIDTH = 160
 # Text wraps no narrower than this.
 NARROW = 24
 LONGEST_RULE = 40
+LEAST_CONTEXT = 12
 # The last good place to break a word: after punctuation, or before a marked word.
 _SEAM = re.compile(r".*(?:[.=,/|_-](?![ ,\]])|(?=\[\Z))")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -43,6 +44,7 @@ class _Column:
     values: Sequence[Any]
     cells: list[str]
     is_number: bool
+    """Or anything else that stands against the right edge, on one line."""
     width: int
 
     def least(self, narrow: int = NARROW) -> int:
@@ -55,7 +57,9 @@ def draw(rows: Result, shown: Sequence[Sequence[Any]], screen: Screen) -> Iterat
     columns = [
         formatted(n, values, rows) for n, values in zip(rows.columns, by_column, strict=True)
     ]
-    if _fit(columns, screen):
+    if Kind.KEYWORD in map(rows.kinds.get, rows.columns):
+        yield from _panel(_concordance(columns, rows, screen), screen)
+    elif _fit(columns, screen):
         yield from _panel(columns, screen)
     elif len(shown) == 1:
         names = formatted("column", rows.columns, rows)
@@ -66,6 +70,27 @@ def draw(rows: Result, shown: Sequence[Sequence[Any]], screen: Screen) -> Iterat
         for index, panel in enumerate(_panels(columns, rows, screen)):
             yield from [""] * (index > 0)
             yield from _panel(panel, screen)
+
+
+def _concordance(columns: list[_Column], rows: Result, screen: Screen) -> list[_Column]:
+    """The two contexts share what room is left, and are cut rather than wrapped."""
+    *others, left, match, right = columns
+    taken = _span([*(column.width for column in others), 0, min(match.width, LONGEST_RULE), 0])
+    room = max(2 * LEAST_CONTEXT, (screen.width or PAGE_WIDTH) - taken)
+    before = formatted(left.name, [_cut(v, room // 2, keeps_end=True) for v in left.values], rows)
+    before.is_number = True
+    after = [_cut(value, room - before.width, keeps_end=False) for value in right.values]
+    return [*others, before, match, formatted(right.name, after, rows)]
+
+
+def _cut(text: Marked, width: int, keeps_end: bool) -> Marked:
+    if _width(text) <= width:
+        return text
+    near = text[: -2 * width : -1] if keeps_end else text[: 2 * width]
+    size = bisect(list(accumulate(map(_cells, near))), width - 1)
+    if keeps_end:
+        return text.part(len(text) - size, len(text), before="…")
+    return text.part(0, size, after="…")
 
 
 def formatted(name: str, values: Sequence[Any], rows: Result) -> _Column:

@@ -40,7 +40,9 @@ class Answer:
 
             rows.kinds = {**rows.kinds, "rank": Kind.RANK}
             rows.behind = partial(cases_behind, store)
-        if "tree" in given and Kind.SENTENCE in map(rows.kinds.get, rows.columns):
+        if "tree" in given and {Kind.SENTENCE, Kind.KEYWORD} & set(
+            map(rows.kinds.get, rows.columns)
+        ):
             return cls(rows, lambda: command.run(store, given | {"tree": True}))
         return cls(rows)
 

@@ -109,7 +109,7 @@ def test_saving_never_overwrites_unasked(spanish):
     spanish.sql("create view mine as select 1 as one")
     spanish.save("verbs", "pattern { V [upos=VERB] }")
     for name, replace in ("MINE", True), ("tokens", True), ("verbs", False):
-        with pytest.raises(CorpusdbError, match=r"exists already|--replace"):
+        with pytest.raises(CorpusdbError, match=r"exists already|replace=True"):
             spanish.save(name, "pattern { X [] }", replace=replace)
     assert spanish.save("verbs", "pattern { V [lemma=ir] }", replace=True).matches[0] == 1
     spanish.sql("create or replace view verbs as select 2 as two")
