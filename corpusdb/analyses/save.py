@@ -1,5 +1,6 @@
 """The `save` command: requests as views."""
 
+import dataclasses
 from collections.abc import Mapping
 from typing import Annotated
 
@@ -7,14 +8,12 @@ from sqlglot import exp
 
 from corpusdb.commands import Where, command
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import literal
-from corpusdb.engine.views import create_view, drop_views
+from corpusdb.engine.views import create_view, is_saved, owner_of_request
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.columns import Column, Columns, column_value, keys_among, parse_columns
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.query.requests import OneRequest, reads_requests
-from corpusdb.query.selection import Selection
 from corpusdb.request import build as sql
 from corpusdb.request.compiler import Match
 from corpusdb.request.joins import Names
@@ -43,19 +42,19 @@ def save(
     if not name.strip():
         raise CorpusdbError("A view needs a name.")
     with store.writing():
-        if _is_saved(store, name) and not replace:
+        if is_saved(store, name) and not replace:
             raise CorpusdbError(
                 f"A request is already saved as {name}. Use --replace to replace it."
             )
         matches = Matches.of(store, scope, where)
         selection, found = matches.question.selection, matches.count()
         # By name rather than by number, so that the view follows a corpus that is replaced.
-        match = Selection((), selection.subcorpus, selection.enhanced, True).match(scope)
+        match = dataclasses.replace(selection, is_everything=True).match(scope)
         chosen = _view_columns(match, keys)
         names = [corpus.name for corpus in selection.corpora] if where.corpus else None
         if names:
             match.joins.conditions.append(sql.among(match.corpus()["corpus"], names))
-        create_view(store, name, match.select(chosen), _owner(name), request, names)
+        create_view(store, name, match.select(chosen), owner_of_request(name), request, names)
         diagnose(matches, keys_among(keys), {corpus for (corpus,) in found})
     return Result(
         ["view", "matches", "columns"],
@@ -71,23 +70,10 @@ def _view_columns(match: Match, keys: Mapping[str, Column]) -> dict[str, exp.Exp
         ("sentence", match.home["sentence"]),
     ]
     for name, node in match.nodes.items():
-        columns.append((name, node[match.kind.identity]))
-        columns += [(f"{name}_{column}", node[column]) for column in match.kind.view_columns]
+        kind = match.kinds[name]
+        columns.append((name, node[kind.identity]))
+        columns += [(f"{name}_{column}", node[column]) for column in kind.view_columns]
     columns += [(f"{name}_label", edge.labels["deprel"]) for name, edge in match.edges.items()]
     columns += [(name, column_value(match, key)) for name, key in keys.items()]
     unique = Names()
     return {unique.fresh(name): value for name, value in columns}
-
-
-def drop_request(store: Store, name: str) -> None:
-    if not _is_saved(store, name):
-        raise CorpusdbError(f"No request is saved as {name}. The table `saved_views` lists them.")
-    drop_views(store, _owner(name))
-
-
-def _owner(name: str) -> str:
-    return f"the request {name.lower()}"
-
-
-def _is_saved(store: Store, name: str) -> bool:
-    return bool(store.rows(f"FROM saved_views WHERE owner = {literal(_owner(name))}"))

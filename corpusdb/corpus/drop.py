@@ -7,6 +7,7 @@ from corpusdb.discourse import storage as discourse
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.engine.ownership import delete_owned
 from corpusdb.engine.store import Store
+from corpusdb.engine.views import drop_request
 from corpusdb.errors import CorpusdbError
 from corpusdb.result import Result
 from corpusdb.rules.runs import storage as grammar
@@ -27,8 +28,6 @@ def drop(
       corpusdb drop --study subject-inversion
       corpusdb drop SUD_French-Demo --drop-results
     """
-    from corpusdb.analyses.save import drop_request
-
     if not (corpus or study or view):
         raise CorpusdbError("Name a corpus, a --study or a --view to drop.")
     dropped = []

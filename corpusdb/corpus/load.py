@@ -17,7 +17,7 @@ from corpusdb.corpus.tables import is_table, load_tables
 from corpusdb.discourse import storage as discourse
 from corpusdb.engine.corpora import Corpus, all_corpora
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import script
+from corpusdb.engine.text import literal, script
 from corpusdb.errors import CorpusdbError, FormatError
 from corpusdb.formats.detect import detect_language
 from corpusdb.formats.languages import language_code
@@ -181,6 +181,8 @@ def _write(
     }
     store.insert_records("corpora", [record])
     store.execute(script("inventory.sql", corpus=files.name, corpus_id=treebank.id))
+    if store.rows(f"FROM inventory WHERE name = 'PARSEME:MWE' AND corpus = {literal(files.name)}"):
+        store.execute(script("expressions.sql"))
     notes = discourse.load_relations(store, files.name, files.discourse, options.skip_bad)
     if not language:
         notes.append(

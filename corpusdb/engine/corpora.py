@@ -17,6 +17,7 @@ class Corpus(NamedTuple):
     scheme: str
     words: int
     checksum: str
+    expressions: int = 0
 
 
 def as_list(names: Names) -> list[str]:
@@ -25,7 +26,7 @@ def as_list(names: Names) -> list[str]:
 
 
 def all_corpora(store: Store) -> list[Corpus]:
-    query = "SELECT corpus, corpus_id, language, scheme, words, checksum FROM corpora"
+    query = "SELECT corpus, corpus_id, language, scheme, words, checksum, expressions FROM corpora"
     return sorted(Corpus(*row) for row in store.rows(query))
 
 

@@ -34,6 +34,7 @@ def upgrade(connection: Connection, version: int) -> None:
             _define_afresh(connection)
         if version == 1:
             _mend_feature_views(connection)
+            connection.execute(script("expressions.sql"))
         connection.execute(
             f"DELETE FROM corpusdb_format; INSERT INTO corpusdb_format VALUES ({schema.VERSION})"
         )

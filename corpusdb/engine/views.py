@@ -47,3 +47,17 @@ def drop_views(store: Store, owner: str) -> None:
         if is_free(store, name, owner):
             store.execute(f"DROP VIEW IF EXISTS {identifier(name)}")
     store.execute(f"DELETE FROM saved_views WHERE owner = {literal(owner)}")
+
+
+def drop_request(store: Store, name: str) -> None:
+    if not is_saved(store, name):
+        raise CorpusdbError(f"No request is saved as {name}. The table `saved_views` lists them.")
+    drop_views(store, owner_of_request(name))
+
+
+def owner_of_request(name: str) -> str:
+    return f"the request {name.lower()}"
+
+
+def is_saved(store: Store, name: str) -> bool:
+    return bool(store.rows(f"FROM saved_views WHERE owner = {literal(owner_of_request(name))}"))

@@ -7,6 +7,7 @@ from typing import Literal
 from sqlglot import exp
 
 from corpusdb.errors import RequestError
+from corpusdb.query.question import Question
 from corpusdb.query.sentences import Sentence
 from corpusdb.request import build as sql
 from corpusdb.request import syntax
@@ -34,10 +35,14 @@ def keywords(scope: syntax.Request) -> list[str]:
     return [name for name in run if name in scope.nodes]
 
 
-def by_context(query: exp.Select, scope: syntax.Request, sort: Sort) -> exp.Select:
+def by_context(query: exp.Select, question: Question, sort: Sort) -> exp.Select:
     """Rows of the sentence and each node, by the words nearest to the match, from A to Z."""
     found = [exp.column(sql.name(name), "found") for name in query.named_selects]
-    run = [found[1 + scope.nodes.index(name)] for name in keywords(scope)]
+    run: list[exp.Expr] = []
+    for name in keywords(scope := question.scope):
+        words = found[1 + scope.nodes.index(name)]
+        is_word = name in question.words
+        run += [words] if is_word else [sql.call(f"list_{end}", words) for end in ("min", "max")]
     steps = range(1, SORTED_WORDS + 1)
     places = {
         "left": [sql.op(run[0], "-", step) for step in steps],

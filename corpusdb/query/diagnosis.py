@@ -6,7 +6,7 @@ from dataclasses import replace
 from corpusdb.engine.corpora import Corpus
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.query.matches import Matches
-from corpusdb.query.vocabulary import Mention, Vocabulary, mentions
+from corpusdb.query.vocabulary import Vocabulary, mentions
 from corpusdb.request import regex, syntax
 from corpusdb.request.syntax import Block, Feature, Key, Test
 
@@ -26,12 +26,14 @@ def diagnose(
     question = matches.question
     request = question.selection.restrict(question.answerable)
     asked = [clause for key in (question.key, *keys) for clause in syntax.read_by(key)]
-    found = mentions(request, asked)
-    vocabulary = Vocabulary(matches.store, question.selection, question.kind)
-    for name, message in question.kind.pending.items():
-        if any(mention.name == name and mention.of == "node" for mention in found):
-            for corpus in vocabulary.without(Mention("node", name), question.selection.corpora):
-                raise CorpusdbError(message.format(corpus=corpus.name))
+    found = mentions(request, question.selection.graph, asked)
+    vocabulary = Vocabulary(matches.store, question.selection)
+    for mention in dict.fromkeys(mention._replace(values=()) for mention in found):
+        if message := mention.kind.pending.get(mention.name.partition("__")[0]):
+            lacking = vocabulary.without(mention, question.selection.corpora)
+            # Beside corpora that can answer, a treebank with no relations has simply no match.
+            if lacking and (question.kind is mention.kind or not matched):
+                raise CorpusdbError(message.format(corpus=lacking[0].name))
     if names:
         _warn_of_regexes([*request.clauses, *asked])
         vocabulary.warn_of_unknown(found, matched)
@@ -42,13 +44,14 @@ def diagnose(
 def why_empty(matches: Matches, corpora: Sequence[Corpus]) -> dict[int, str]:
     """By corpus id: the first label, feature or value that the scope needs and that it lacks."""
     question, reasons = matches.question, dict[int, str]()
-    vocabulary = Vocabulary(matches.store, question.selection, question.kind)
-    found = mentions(question.selection.restrict(question.answerable)) if corpora else {}
+    vocabulary = Vocabulary(matches.store, question.selection)
+    request = question.selection.restrict(question.answerable)
+    found = mentions(request, question.selection.graph) if corpora else {}
     needs = [mention for mention, is_needed in found.items() if is_needed]
     for corpus, mention, has_name in vocabulary.lacking(needs, corpora):
         has_values = mention.values and (has_name or mention.of == "edge")
         test = f"{mention.name}={'|'.join(mention.values)}" if has_values else mention.name
-        owner = {"node": question.kind.name, "meta": "sentence"}.get(mention.of, mention.of)
+        owner = {"node": mention.kind.name, "meta": "sentence"}.get(mention.of, mention.of)
         reasons.setdefault(corpus.id, f"no {owner} has {test}")
     return {corpus.id: reasons.get(corpus.id, "nothing matches the scope") for corpus in corpora}
 

@@ -33,31 +33,46 @@ def listed(
         matches = store.stream(query)
         while batch := list(islice(matches, BATCH_MATCHES)):
             if kind.listing:
-                yield from _described(store, batch, kind, context, tree)
+                yield from _described(store, batch, kind, names, context, tree)
                 continue
             passages = _Passages(store, [row[0] for row in batch], context, tree)
             for number, *rest in batch:
                 sentence = passages.sentences[number]
-                marks = dict(zip(rest, names, strict=False))
+                marks = marks_of(names, rest)
                 if keywords:
-                    shown = passages.line(number, marks, [rest[names.index(n)] for n in keywords])
+                    shown = passages.line(number, marks, [w for w, n in marks.items() if n in keywords])
                 else:
                     shown = [passages.show([number], marks)]
                 yield [sentence.corpus, sentence.sent_id, *rest[len(names) :], *shown]
 
 
+def marks_of(names: Sequence[str], found: Sequence[Any]) -> dict[int | None, str]:
+    """The name on each word. A span names all of its words, unless they have their own."""
+    pairs = list(zip(found, names, strict=False))
+    spans = {word: name for words, name in pairs if isinstance(words, list) for word in words}
+    return spans | {word: name for word, name in pairs if not isinstance(word, list)}
+
+
 def _described(
-    store: Store, batch: list[tuple[Any, ...]], kind: NodeKind, context: int, tree: bool
+    store: Store,
+    batch: list[tuple[Any, ...]],
+    kind: NodeKind,
+    names: Sequence[str],
+    context: int,
+    tree: bool,
 ) -> Iterator[list[Any]]:
     wanted = among(kind.identity, {row[1] for row in batch})
     found = {r[kind.identity]: r for r in store.records(f"FROM ({kind.listing}) WHERE {wanted}")}
-    numbers = [n for each in found.values() for n in each["sentences"]] if context or tree else []
+    has_text = context or tree or names[1:]
+    numbers = [n for each in found.values() for n in each["sentences"]] if has_text else []
     passages = _Passages(store, numbers, context, tree)
-    for _, identity, *keys in batch:
-        each = found[identity]
+    for _, identity, *rest in batch:
+        each, keys = found[identity], rest[len(names) - 1 :]
         row = [*(each[c] for c in kind.headings), *keys, *(each[c] for c in kind.contents)]
         if numbers:
-            marks = {node: name for name, node in each["marked"].items()}
+            words = [None if isinstance(word, list) else word for word in rest]
+            marks = {w: name for w, name in marks_of(names[1:], words).items() if w}
+            marks = marks or {node: name for name, node in each["marked"].items()}
             row.append(passages.show(sorted(set(each["sentences"])), marks))
         yield row
 

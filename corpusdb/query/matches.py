@@ -92,6 +92,12 @@ class Matches:
         limits.refuse_endless(self.store, self.question, by)
         return {row[:-1]: row[-1] for row in self.store.rows(query)}
 
+    def distinct_words(self) -> int:
+        """The matches, with those that differ only by parallel edges counted once."""
+        words = self.select(lambda match: {f"n{i}": c for i, c in enumerate(match.identities())})
+        distinct = sql.source(words.distinct(copy=False), "matches")
+        return int(self.store.value(sql.select([exp.Count(this=exp.Star())], [distinct])))
+
     def tally(
         self, predictors: Sequence[Condition] = (), *, chance: bool = False
     ) -> dict[int, list[Tally]]:
@@ -129,10 +135,13 @@ class Matches:
         match = self.compile()
         names = Names("sentence")
         chosen: dict[str, exp.Expr] = {"sentence": match.home["sentence"]}
-        chosen |= {names.fresh(n): node[match.kind.identity] for n, node in match.nodes.items()}
+        kind = self.question.kind
+        for index, (name, node) in enumerate(match.nodes.items()):
+            column = kind.identity if kind.listing and not index else match.kinds[name].marked
+            chosen[names.fresh(name)] = node[column]
         chosen |= {names.fresh(name): column_value(match, c) for name, c in (columns or {}).items()}
         order = [sql.value(i + 1) for i in range(len(chosen))]
-        if match.kind.listing:
+        if kind.listing:
             order = order[1:]
         if shortest or sort == "length":
             order.insert(0, match.sentences()["words"])
@@ -141,7 +150,7 @@ class Matches:
         query.set("qualify", draw and exp.Qualify(this=draw))
         query.set("order", exp.Order(expressions=order))
         if sort and sort != "length":
-            query = by_context(query, self.question.scope, sort)
+            query = by_context(query, self.question, sort)
         query = query if limit is None else query.limit(limit, copy=False)
         return query.offset(offset, copy=False) if offset else query
 
@@ -168,7 +177,8 @@ class Matches:
         if limit is None or sample is not None:
             self.refuse_past(limits.MOST_LISTED, "for a list")
         question, last = self.question, "tree" if tree else "sentence"
-        kind, has_text = question.kind, tree or context or not question.kind.listing
+        kind = question.kind
+        has_text = tree or context or not kind.listing or question.scope.nodes[1:]
         middle = keywords(question.scope) if concordance and not tree else ()
         texts = PARTS if middle else {last: Kind.TREE if tree else Kind.SENTENCE}
         ours = [*kind.contents, *(texts if has_text else ())]
@@ -198,7 +208,7 @@ class Matches:
 def _lot(match: Match, seed: int) -> exp.Expr:
     """A random rank within the corpus, which does not depend on what else was loaded."""
     sentence = match.sentences()
-    places = [node[match.kind.place] for node in match.nodes.values()]
+    places = [node[match.kinds[name].place] for name, node in match.nodes.items()]
     ticket = sql.call("concat_ws", " ", seed, sentence["file"], sentence["line"], *places)
     return exp.Window(
         this=exp.RowNumber(),

@@ -9,7 +9,7 @@ from corpusdb.errors import RequestError
 from corpusdb.query.selection import Selection
 from corpusdb.request import printer, syntax
 from corpusdb.request.keys import UNDEFINED
-from corpusdb.request.kinds import KINDS, NodeKind
+from corpusdb.request.kinds import KINDS, WORDS, NodeKind, kinds_of_request
 from corpusdb.request.parser import parse_condition, parse_key, parse_request
 from corpusdb.request.syntax import Block, Condition, Derived, Feature, Key, Request, Test, Values
 
@@ -32,6 +32,16 @@ class Question:
     @property
     def kind(self) -> NodeKind:
         return KINDS[self.scope.opening]
+
+    @property
+    def kinds(self) -> dict[str, NodeKind]:
+        """Of each node of the scope."""
+        return kinds_of_request(self.scope, self.selection.graph)
+
+    @property
+    def words(self) -> list[str]:
+        """The nodes of the scope that are words."""
+        return [name for name, kind in self.kinds.items() if kind is WORDS]
 
     @property
     def is_categorical(self) -> bool:

@@ -29,7 +29,8 @@ class Selection:
 
     @property
     def graph(self) -> Graph:
-        return Graph(None if self.is_everything else [c.id for c in self.corpora], self.enhanced)
+        numbers = None if self.is_everything else [corpus.id for corpus in self.corpora]
+        return Graph(numbers, self.enhanced, any(corpus.expressions for corpus in self.corpora))
 
     def restrict(self, request: Request) -> Request:
         return request._replace(pattern=request.pattern + parse_request(self.subcorpus).pattern)

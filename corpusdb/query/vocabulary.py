@@ -1,17 +1,20 @@
 """The labels, features and values that a request names, against those that the corpora have."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, literal
-from corpusdb.errors import nearest, warn
+from corpusdb.errors import RequestError, nearest, warn
 from corpusdb.query.selection import Selection
 from corpusdb.request import build as sql
 from corpusdb.request import features, syntax
 from corpusdb.request.compiler import Match
-from corpusdb.request.kinds import NodeKind
+from corpusdb.request.joins import Graph
+from corpusdb.request.kinds import WORDS, NodeKind, kinds_of, kinds_of_request
 from corpusdb.request.syntax import META, Clause, Feature, Test, Values
 
 _UNLISTED = {
@@ -40,46 +43,67 @@ class Mention(NamedTuple):
     of: str
     name: str
     values: tuple[str, ...] = ()
+    kind: NodeKind = WORDS
+    """Of its node."""
 
     @property
     def listed_name(self) -> str:
         return self.name.removeprefix(features.MISC_PREFIX)
 
 
-def mentions(request: syntax.Request, asked: Sequence[Clause] = ()) -> dict[Mention, bool]:
+def mentions(
+    request: syntax.Request, graph: Graph, asked: Sequence[Clause] = ()
+) -> dict[Mention, bool]:
     """Each mention, and whether every match must have the feature and one of those values."""
     needed = [*request.pattern, *syntax.clauses_in(tuple(b for b in request.filters if b.holds))]
     clauses = list(syntax.underived([*request.clauses, *asked]))
     edges = {clause.name for clause in clauses if isinstance(clause, syntax.Edge)}
+    kinds = kinds_of_request(request, graph)
+    with suppress(RequestError):
+        # Two blocks may give one name to different things.
+        kinds = kinds_of(clauses, kinds, graph)
     found: dict[Mention, bool] = {}
     for clause in clauses:
+        is_edge = isinstance(clause, syntax.Edge | syntax.Order)
+        if isinstance(clause, syntax.Edge) and _is_link(clause, kinds, graph):
+            continue
         has_options = isinstance(clause, syntax.Node) and (
             len(clause.brackets) > 1 or any(len(item) > 1 for item in clause.brackets[0])
         )
         for test in syntax.tests_in(clause):
             is_needed = test.operator in ("=", "present") and not has_options and clause in needed
-            for mention in _mentioned(test, isinstance(clause, syntax.Edge), edges):
+            for owner, mention in _mentioned(test, is_edge, edges):
+                kind = kinds.get(owner or getattr(clause, "name", None) or "", WORDS)
+                mention = mention._replace(kind=kind if mention.of == "node" else WORDS)
                 found[mention] = found.get(mention, False) or is_needed
     return found
 
 
-def _mentioned(test: Test, in_edge: bool, edges: Collection[str | None]) -> Iterator[Mention]:
+def _is_link(edge: syntax.Edge, kinds: Mapping[str, NodeKind], graph: Graph) -> bool:
+    if edge.governor != syntax.ANY:
+        return kinds.get(edge.governor, WORDS) is not WORDS
+    return kinds_of([replace(edge, governor="*$")], {}, graph)["*$"] is not WORDS
+
+
+def _mentioned(
+    test: Test, in_edge: bool, edges: Collection[str | None]
+) -> Iterator[tuple[str, Mention]]:
     for term in (test.term, test.operand):
         # With `ExtPos/upos` the user expects the first to be missing at times.
         if not isinstance(term, Feature) or len(term.names) > 1 or term.names[0] in _COMPUTED:
             continue
         of = "meta" if term.owner == META else "edge" if in_edge or term.owner in edges else "node"
         if isinstance(test.operand, Values) and test.operator in ("=", "<>"):
-            yield Mention(of, term.names[0], test.operand.values)
+            yield term.owner, Mention(of, term.names[0], test.operand.values)
         elif not (of == "edge" and test.operator == "absent"):
-            yield Mention(of, term.names[0])
+            yield term.owner, Mention(of, term.names[0])
 
 
 class Vocabulary:
     """The inventory answers where it can. Open classes, such as lemmas, are looked up."""
 
-    def __init__(self, store: Store, selection: Selection, kind: NodeKind) -> None:
-        self._store, self._enhanced, self._kind = store, selection.enhanced, kind
+    def __init__(self, store: Store, selection: Selection) -> None:
+        self._store, self._enhanced = store, selection.enhanced
         self._corpora = selection.corpora
 
     def lacking(
@@ -105,7 +129,7 @@ class Vocabulary:
     def without(self, mention: Mention, corpora: Sequence[Corpus]) -> list[Corpus]:
         """Those where nothing has one of its values, or with none given, any value."""
         match, feature = self._carriers(mention, corpora)
-        value = match.value(feature)
+        value = sql.cast(match.value(feature), "TEXT")
         found = sql.among(value, mention.values) if mention.values else sql.is_set(value)
         match.joins.conditions.append(found)
         having = self._store.column(match.select([match.home["corpus_id"]]).distinct(copy=False))
@@ -128,8 +152,7 @@ class Vocabulary:
             warn(message)
 
     def _is_open(self, mention: Mention) -> bool:
-        is_column = mention.of == "node" and bool(self._kind.attributes)
-        return is_column or mention.name in _UNLISTED[mention.of]
+        return mention.kind is not WORDS or mention.name in _UNLISTED[mention.of]
 
     def _inventory(self, corpora: Sequence[Corpus]) -> str:
         graph = "" if self._enhanced else " AND kind <> 'enhanced'"
@@ -140,7 +163,7 @@ class Vocabulary:
         selection = Selection(tuple(corpora), enhanced=self._enhanced)
         if mention.of == "meta":
             return selection.match(syntax.Request(())), Feature(META, (mention.name,))
-        request = syntax.Request((syntax.Node("X", ((),)),), (), self._kind.opening)
+        request = syntax.Request((syntax.Node("X", ((),)),), (), mention.kind.opening)
         return selection.match(request), Feature("X", (mention.name,))
 
     def _values(self, mention: Mention, corpora: Sequence[Corpus]) -> list[str]:
@@ -152,13 +175,15 @@ class Vocabulary:
         if None not in listed and not self._is_open(mention):
             return listed
         match, feature = self._carriers(mention, corpora)
-        values = sql.to_sql(match.select({"value": match.value(feature)}).distinct(copy=False))
+        values = sql.to_sql(
+            match.select({"value": sql.cast(match.value(feature), "TEXT")}).distinct(copy=False)
+        )
         likeness = f"jaro_winkler_similarity(lower(value), lower({literal(mention.values[0])}))"
         query = f"FROM ({values}) WHERE value IS NOT NULL ORDER BY {likeness} DESC, value LIMIT 20"
         return sorted(self._store.column(query))
 
     def _no_name(self, mention: Mention, corpora: Sequence[Corpus]) -> str:
-        of, name, values = mention
+        of, name, values, _ = mention
         if of == "edge" and name == "label" and values:
             return f"{_have(corpora)} no edge labelled {values[0]}."
         names = self._store.column(

@@ -9,6 +9,7 @@ from corpusdb.commands import Corpora, File, Files, Option, Where, command
 from corpusdb.engine.corpora import Names
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
+from corpusdb.query.listing import marks_of
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection, select
@@ -209,9 +210,10 @@ def tree(
 
 
 def _of_match(matches: Matches, number: int) -> Tree:
-    matches.question.kind.require_tree()
+    if matches.question.kind.listing:
+        raise CorpusdbError("A relation may span sentences. `corpusdb find --tree` draws them.")
     if not (found := matches.store.rows(matches.page_query(1, number - 1))):
         raise CorpusdbError("There is no match" + f" number {number}" * (number > 1) + ".")
     sentence, *nodes = found[0]
-    names = dict(zip(nodes, matches.question.scope.nodes, strict=True))
+    names = marks_of(matches.question.scope.nodes, nodes)
     return Tree(read_sentences(matches.store, [sentence])[sentence], names)

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from sqlglot import exp
+from sqlglot import exp, parse_one
 
 from corpusdb.errors import RequestError
 from corpusdb.request import build as sql
 from corpusdb.request import features, syntax
 from corpusdb.request.joins import STORED_COLUMNS, Graph, Joins, Names, Table
-from corpusdb.request.kinds import NodeKind
+from corpusdb.request.kinds import WORDS, NodeKind
 from corpusdb.request.syntax import META, Derived, Feature, Measure, Term
 
 
@@ -28,10 +28,11 @@ class BoundEdge:
 class Bindings(ABC):
     """A block has Bindings inside the `outer` ones, whose names it sees."""
 
-    def __init__(self, graph: Graph, kind: NodeKind, outer: Self | None = None) -> None:
-        self.graph, self.kind = graph, kind
+    def __init__(self, graph: Graph, outer: Self | None = None) -> None:
+        self.graph = graph
         self.root: Self = outer.root if outer else self
         self.nodes: ChainMap[str, Table] = outer.nodes.new_child() if outer else ChainMap()
+        self.kinds: ChainMap[str, NodeKind] = outer.kinds.new_child() if outer else ChainMap()
         self.edges: ChainMap[str, BoundEdge] = outer.edges.new_child() if outer else ChainMap()
         self.joins: Joins = (
             Joins(graph, outer.joins.names, outer.home)
@@ -41,11 +42,15 @@ class Bindings(ABC):
         self._shared: dict[str, Table] = {}
 
     def nested(self) -> Self:
-        return type(self)(self.graph, self.kind, self)
+        return type(self)(self.graph, self)
 
     @abstractmethod
     def holds(self, condition: syntax.Condition) -> exp.Expr:
         """Whether a match would pass these `with` and `without` blocks. Never NULL."""
+
+    @abstractmethod
+    def passes(self, edge: BoundEdge, tests: tuple[syntax.Test, ...]) -> list[exp.Expr]:
+        """The conditions for an edge to pass these tests."""
 
     @abstractmethod
     def value(self, key: syntax.Key) -> exp.Expr:
@@ -72,12 +77,32 @@ class Bindings(ABC):
 
     def identities(self) -> list[exp.Expr]:
         """What tells one match from another, parallel edges aside."""
-        return [node[self.kind.identity] for node in self.nodes.values()] or [self.home["sentence"]]
+        return [node[self.kinds[name].identity] for name, node in self.nodes.items()] or [
+            self.home["sentence"]
+        ]
 
     def word(self, name: str) -> Table:
         """A node that must stand in the tree."""
-        self.kind.require_tree()
-        return self.node(name)
+        node, kind = self.node(name), self.kinds[name]
+        if kind is not WORDS:
+            raise RequestError(
+                f"{name} is a {kind.name}, and a word is needed here. "
+                f"Its links are {', '.join(kind.links)}."
+            )
+        return node
+
+    def join_link(self, clause: syntax.Edge) -> BoundEdge:
+        """An edge from a node that is no word."""
+        kind, target = self.kinds[clause.governor], self.kinds[clause.dependent]
+        governor, dependent = self.node(clause.governor), self.node(clause.dependent)
+        pairs = " UNION ALL ".join(
+            f"SELECT source, target, '{label}' AS deprel FROM ({link.pairs}) AS pairs"
+            for label, link in kind.taken_by(clause).items()
+        )
+        edge = self.joins.add(clause.name or "link", parse_one(pairs, dialect="duckdb"), False)
+        self.joins.bridge(governor, edge, sql.op(edge["source"], "=", governor[kind.identity]))
+        self.joins.bridge(edge, dependent, sql.op(edge["target"], "=", dependent[target.identity]))
+        return BoundEdge(governor, dependent, edge)
 
     def join_edge(self, governor: Table, dependent: Table, name: str | None = None) -> BoundEdge:
         if not self.graph.enhanced:
@@ -89,7 +114,9 @@ class Bindings(ABC):
         return BoundEdge(governor, dependent, edge)
 
     def position(self, node: Table) -> exp.Expr:
-        """Comparable only within a sentence."""
+        """Comparable only within a sentence, unless links lead out of it."""
+        if self.graph.enhanced and self.joins.names.leave_sentence:
+            return sql.op(sql.op(node["sentence"], "*", 1_000_000), "+", node["position"])
         return node["position" if self.graph.enhanced else "node"]
 
     def sentences(self) -> Table:
@@ -106,7 +133,7 @@ class Bindings(ABC):
         if isinstance(term, Feature) and term.owner != META:
             name = term.names[0]
             is_tag = name in features.WORD_COLUMNS or features.is_morphological(name)
-            if is_tag or term.owner in self.edges:
+            if is_tag or (term.owner in self.edges and name not in ("level", "weight")):
                 raise RequestError(f"{term.owner}.{name} is not a number. Compare it with = or <>.")
         return sql.cast(found, "DOUBLE", or_null=True)
 
@@ -141,8 +168,8 @@ class Bindings(ABC):
         if owner == META:
             return self._metadata(name, stated_only), False
         node = self.node(str(owner))
-        if name in ("__id__", "__out__"):
-            self.kind.require_tree()
+        if (kind := self.kinds[str(owner)]) is not WORDS:
+            return kind.feature(node, name)
         if name == "__id__":
             return node["position" if self.graph.enhanced else "id"], True
         if name == "__out__":
@@ -150,7 +177,7 @@ class Bindings(ABC):
             edges = inner.joins.add("edge", "graph_edges" if self.graph.enhanced else "nodes")
             inner.joins.link(edges, node, sql.op(edges["governor"], "=", node["node"]))
             return exp.Subquery(this=inner.joins.select([exp.Count(this=exp.Star())])), True
-        return self.kind.feature(node, name), False
+        return kind.feature(node, name)
 
     def _metadata(self, key: str, stated_only: bool) -> exp.Expr:
         sentence = self.sentences()
@@ -167,6 +194,6 @@ class Bindings(ABC):
         """The match's row of `corpora`."""
         root, home = self.root, self.home
         if "corpora" not in root._shared:
-            corpus = root._shared["corpora"] = root.joins.add("corpora", "corpora")
+            corpus = root._shared["corpora"] = root.joins.add("corpora", "corpora", False)
             root.joins.link(corpus, home, sql.op(corpus["corpus_id"], "=", home["corpus_id"]))
         return root._shared["corpora"]

@@ -11,7 +11,7 @@ from corpusdb.request.bindings import Bindings, BoundEdge
 from corpusdb.request.contradictions import refuse_contradictions
 from corpusdb.request.joins import Graph
 from corpusdb.request.keys import key_value
-from corpusdb.request.kinds import KINDS
+from corpusdb.request.kinds import WORDS, kinds_of, kinds_of_request
 from corpusdb.request.order import add_order
 from corpusdb.request.syntax import ANY, META, Clause, Regex, Test, Values
 
@@ -27,7 +27,8 @@ class Match(Bindings):
     @classmethod
     def of(cls, request: syntax.Request, graph: Graph) -> "Match":
         refuse_contradictions(request.pattern, in_pattern=True)
-        match = cls(graph, KINDS[request.opening])
+        match = cls(graph)
+        match.kinds.update(kinds_of_request(request, graph))
         match.add(request.pattern)
         for block in request.filters:
             match.joins.conditions.append(match._block(block, never_null=False))
@@ -61,7 +62,7 @@ class Match(Bindings):
         for clause in sorted(clauses, key=lambda clause: not isinstance(clause, syntax.Edge)):
             match clause:
                 case syntax.Edge():
-                    self._add_edge(clause)
+                    self._add_edge(clause, _is_tied(clause, clauses))
                 case syntax.Node():
                     self._add_node(clause)
                 case syntax.Order():
@@ -75,10 +76,13 @@ class Match(Bindings):
         new = [name for name in syntax.declared_nodes(clauses) if name not in self.nodes]
         if len(self.nodes) + len(new) > MAX_NODES:
             raise RequestError(f"The request is past the limit of {MAX_NODES} nodes.")
-        self.kind.admit(clauses, len(self.nodes) + len(new))
+        self.kinds.update(kinds_of(clauses, self.kinds, self.graph))
         for name in new:
             self._check_unused(name)
-            self.nodes[name] = self.joins.add(name, self.kind.table)
+            kind = self.kinds[name]
+            self.nodes[name] = self.joins.add(name, kind.table)
+            self.joins.conditions += kind.restriction(self.nodes[name])
+            self.joins.names.leave_sentence |= kind is not WORDS and kind.leaves_sentence
         # An edge of a tree or an order already tells two nodes apart.
         apart = [
             {c.left, c.right} for c in clauses if isinstance(c, syntax.Order) and "<" in c.operator
@@ -86,8 +90,9 @@ class Match(Bindings):
         if not self.graph.enhanced:
             apart += [{c.governor, c.dependent} for c in clauses if isinstance(c, syntax.Edge)]
         for a, b in combinations([name for name in self.nodes if not name.endswith("$")], 2):
-            if (a in new or b in new) and {a, b} not in apart:
-                distinct = sql.op(self.nodes[a]["node"], "<>", self.nodes[b]["node"])
+            kind = self.kinds[a]
+            if (a in new or b in new) and kind is self.kinds[b] and {a, b} not in apart:
+                distinct = sql.op(self.nodes[a][kind.identity], "<>", self.nodes[b][kind.identity])
                 self.joins.conditions.append(distinct)
 
     def _check_unused(self, name: str) -> None:
@@ -112,7 +117,7 @@ class Match(Bindings):
         found = self._test(last, owner)
         return sql.case(*branches, otherwise=found) if branches else found
 
-    def _add_edge(self, clause: syntax.Edge) -> None:
+    def _add_edge(self, clause: syntax.Edge, is_tied: bool) -> None:
         if ANY in (clause.governor, clause.dependent):
             ends = [
                 self.joins.names.fresh("any") + " $" if end == ANY else end
@@ -121,11 +126,22 @@ class Match(Bindings):
             inner = self.inner((syntax.Edge(ends[0], ends[1], clause.tests),))
             self.joins.conditions.append(inner.joins.exists())
             return
-        edge = self.join_edge(self.node(clause.governor), self.node(clause.dependent), clause.name)
+        if self.kinds[clause.governor] is not WORDS:
+            edge = self.join_link(clause)
+        elif is_tied and self.graph.enhanced and not clause.name:
+            # Grew only checks such an edge, so that parallel ones count once.
+            self.joins.conditions.append(self.inner((clause,)).joins.exists())
+            return
+        else:
+            ends = self.node(clause.governor), self.word(clause.dependent)
+            edge = self.join_edge(*ends, clause.name)
         if clause.name:
             self._check_unused(clause.name)
             self.edges[clause.name] = edge
-        self.joins.conditions += [self._test(test, edge) for test in clause.tests]
+        self.joins.conditions += self.passes(edge, clause.tests)
+
+    def passes(self, edge: BoundEdge, tests: tuple[Test, ...]) -> list[exp.Expr]:
+        return [self._test(test, edge) for test in tests]
 
     def _structure(self, clause: syntax.Structure) -> exp.Expr:
         sentence = self.sentences()
@@ -165,6 +181,17 @@ class Match(Bindings):
         if is_number or right_is_number or operator not in ("=", "<>"):
             return sql.op(self.number(test.term), operator, self.number(operand))
         return sql.op(left, operator, right)
+
+
+def _is_tied(edge: syntax.Edge, clauses: tuple[Clause, ...]) -> bool:
+    """Whether a chain of `<` leads from one of its ends to the other."""
+    pairs = [
+        {c.left, c.right} for c in clauses if isinstance(c, syntax.Order) and c.operator == "<"
+    ]
+    reached = {edge.governor}
+    for _ in pairs:
+        reached.update(*(pair for pair in pairs if pair & reached))
+    return edge.dependent in reached - {edge.governor}
 
 
 def _number(text: str) -> int | float:

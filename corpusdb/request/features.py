@@ -75,6 +75,9 @@ def stored_feature(name: str) -> exp.Expr:
 
 
 def edge_feature(edge: Table, name: str) -> exp.Expr:
+    if not edge.has_sentence:
+        # A link has a label and no parts. Grew calls that of an expression `parseme`.
+        return edge["deprel"] if name in ("label", "parseme") else sql.cast(exp.Null(), "TEXT")
     if name == "enhanced" and edge.source != "nodes":
         return edge[name]
     return edge[EDGE_COLUMNS[name]] if name in EDGE_COLUMNS else sql.cast(exp.Null(), "TEXT")

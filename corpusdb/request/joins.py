@@ -16,6 +16,7 @@ class Graph:
 
     corpus_ids: Sequence[int] | None = None
     enhanced: bool = False
+    has_expressions: bool = False
 
     def restriction(self, table: exp.Identifier | None = None) -> list[exp.Expr]:
         if self.corpus_ids is None:
@@ -28,6 +29,8 @@ class Names:
 
     def __init__(self, *taken: str) -> None:
         self._taken = set(taken)
+        self.leave_sentence = False
+        """Whether any of the tables so named may lie outside the first one's sentence."""
 
     def fresh(self, wanted: str) -> str:
         name, number = wanted, 1
@@ -47,6 +50,7 @@ class Table:
     uses: list[exp.Column] = field(default_factory=list)
     derived: dict[str, exp.Alias] = field(default_factory=dict)
     names: Names = field(default_factory=Names)
+    has_sentence: bool = True
 
     def __getitem__(self, name: str) -> exp.Column:
         self.uses.append(sql.column(name, self.alias))
@@ -72,7 +76,7 @@ STORED_COLUMNS = """
     anchor comments constituent_size cont_proj_size corpus corpus_id deep deprel deps descendants
     document empty_id empty_nodes enhanced feats file form governor head header height id
     is_projective is_tree lemma line metadata misc node position preorder proj_size rel sent_id
-    sentence split subrel subsem text textform top type upos verbatim words xpos
+    sentence source span split subrel subsem target text textform top type upos verbatim words xpos
 """.split()  # noqa: SIM905
 
 # What a dependent's row already tells of its governor.
@@ -92,15 +96,21 @@ class Joins:
         self.tables: list[Table] = []
         self.conditions: list[exp.Expr] = []
         self._links: list[tuple[Table, Table, exp.Expr]] = []
+        self._bridges: list[tuple[Table, Table, exp.Expr]] = []
         self._basic_edges: list[tuple[Table, Table]] = []
 
-    def add(self, name: str, source: str | exp.Expr) -> Table:
-        self.tables.append(Table(sql.name(self.names.fresh(name)), source))
+    def add(self, name: str, source: str | exp.Expr, has_sentence: bool = True) -> Table:
+        alias = sql.name(self.names.fresh(name))
+        self.tables.append(Table(alias, source, has_sentence=has_sentence))
         return self.tables[-1]
 
     def link(self, a: Table, b: Table, equality: exp.Expr) -> None:
         """Join on an equality that holds only within a sentence."""
         self._links.append((a, b, equality))
+
+    def bridge(self, a: Table, b: Table, equality: exp.Expr) -> None:
+        """Join on an equality that may lead to another sentence."""
+        self._bridges.append((a, b, equality))
 
     def basic_edge(self, governor: Table, dependent: Table) -> None:
         self._basic_edges.append((governor, dependent))
@@ -124,7 +134,7 @@ class Joins:
     def _finish(self) -> list[exp.Expr]:
         in_edges = {table for edge in self._basic_edges for table in edge}
         self._link_sentences()
-        joins = [equality for _, _, equality in self._links] + self._join_edges()
+        joins = [equality for _, _, equality in self._links + self._bridges] + self._join_edges()
         own = []
         for table in self.tables:
             if isinstance(table.source, str):
@@ -137,7 +147,7 @@ class Joins:
         """Tie together, by sentence, the tables that nothing else ties."""
         home = self.outer or self.tables[0]
         groups = _Groups()
-        for ends in [*self._basic_edges, *(link[:2] for link in self._links)]:
+        for ends in [*self._basic_edges, *(link[:2] for link in self._links + self._bridges)]:
             groups.merge(*(table if table in self.tables else home for table in ends))
         for table in self.tables:
             if groups.merge(home, table):
@@ -168,12 +178,18 @@ class Joins:
         The joins imply it, but the planner may start with two tables that no join ties, and
         would then pair every word of the corpus with every other.
         """
-        tables = [
-            table for table in [*self.tables, self.outer] if table and table.source != "corpora"
+        tables = [t for t in [*self.tables, self.outer] if t and t.has_sentence]
+        groups = [tables]
+        if self.names.leave_sentence:
+            tied = _Groups()
+            for ends in [*self._basic_edges, *(link[:2] for link in self._links)]:
+                tied.merge(*ends)
+            groups = [[t for t in tables if t in group] for group in tied.all()]
+        return [
+            sql.op(table["sentence"], "=", group[0]["sentence"])
+            for group in groups
+            for table in (group[1:] if len(group) > 2 else ())
         ]
-        if len(tables) < 3:
-            return []
-        return [sql.op(table["sentence"], "=", tables[0]["sentence"]) for table in tables[1:]]
 
 
 class _Groups:
@@ -181,6 +197,9 @@ class _Groups:
 
     def __init__(self) -> None:
         self._group: dict[Table, set[Table]] = {}
+
+    def all(self) -> list[set[Table]]:
+        return list({id(group): group for group in self._group.values()}.values())
 
     def merge(self, a: Table, b: Table) -> bool:
         """Whether the two were apart until now."""

@@ -26,7 +26,8 @@ def key_value(match: Bindings, key: syntax.Key) -> exp.Expr:
         case syntax.Piece():
             text = sql.cast(match.term(key.term)[0], "TEXT")
             piece = sql.call("split_part", text, key.separator, key.index + (key.index >= 0))
-            return sql.call("nullif", piece, "")
+            pieces = sql.call("len", sql.call("string_split", text.copy(), key.separator))
+            return sql.case((sql.op(pieces, ">", max(key.index, -key.index - 1)), piece))
         case syntax.Combined(operator=","):
             texts = [part for item in key.keys for part in (",", key_text(match, item))]
             return sql.concat("(", *texts[1:], ")")

@@ -7,13 +7,14 @@ from sqlglot import exp, parse_one
 from corpusdb.errors import RequestError
 from corpusdb.request import build as sql
 from corpusdb.request import syntax
-from corpusdb.request.bindings import Bindings
+from corpusdb.request.bindings import Bindings, BoundEdge
+from corpusdb.request.joins import Table
 
 _PATHS = """
 WITH RECURSIVE paths(sentence, top, node) AS (
     SELECT sentence, node, node FROM nodes
     UNION
-    SELECT e.sentence, paths.top, e.node FROM paths JOIN graph_edges AS e ON e.governor = paths.node
+    SELECT e.sentence, paths.top, e.node FROM paths JOIN {} AS e ON e.governor = paths.node
 )
 SELECT sentence, top, node FROM paths
 """
@@ -23,7 +24,7 @@ def add_order(match: Bindings, clause: syntax.Order) -> None:
     if clause.operator in ("><", "<>") or (clause.operator == "<<" and clause.right in match.edges):
         match.joins.conditions += _spans(match, clause)
         return
-    left, right = match.node(clause.left), match.node(clause.right)
+    left, right = match.word(clause.left), match.word(clause.right)
     same_sentence = sql.op(right["sentence"], "=", left["sentence"])
     if clause.operator == "<<":
         match.joins.conditions.append(sql.op(match.position(left), "<", match.position(right)))
@@ -34,8 +35,8 @@ def add_order(match: Bindings, clause: syntax.Order) -> None:
         else:
             match.joins.link(left, right, is_next)
             match.joins.conditions.append(sql.op(right["id"], ">", 0))
-    elif match.graph.enhanced:
-        paths = match.joins.add("path", _paths(match))
+    elif match.graph.enhanced or clause.tests:
+        paths = match.joins.add("path", _paths(match, clause.tests))
         match.joins.link(paths, left, sql.op(paths["top"], "=", left["node"]))
         match.joins.link(paths, right, sql.op(paths["node"], "=", right["node"]))
     else:
@@ -47,9 +48,16 @@ def add_order(match: Bindings, clause: syntax.Order) -> None:
         match.joins.link(left, right, sql.all_of([same_sentence, *below]))
 
 
-def _paths(match: Bindings) -> exp.Expr:
-    """Enhanced edges make cycles, so dominance there is not an interval."""
-    paths = parse_one(_PATHS, dialect="duckdb")
+def _paths(match: Bindings, tests: tuple[syntax.Test, ...]) -> exp.Expr:
+    """Dominance is no interval where enhanced edges make cycles, or labels are chosen."""
+    source = "graph_edges" if match.graph.enhanced else "nodes"
+    # Spark knows the plain form by its name, and refuses any other.
+    text = _PATHS.format(source).replace("paths", "chosen_paths" if tests else "paths")
+    paths = parse_one(text, dialect="duckdb")
+    edge = Table(exp.to_identifier("e"), source)
+    if tests:
+        onwards = paths.find(exp.Union).expression  # type: ignore[union-attr]
+        onwards.where(*match.passes(BoundEdge(edge, edge, edge), tests), copy=False)
     for step in paths.find(exp.Union).find_all(exp.Select):  # type: ignore[union-attr]
         step.where(*match.graph.restriction(), copy=False)
     return paths
@@ -62,7 +70,7 @@ def _spans(match: Bindings, clause: syntax.Order) -> list[exp.Expr]:
         raise RequestError(f"{clause.operator} compares named edges, as in `e: X -> Y`.")
     start, end = _span(match, clause.right)
     if clause.left not in match.edges:
-        at = match.position(match.node(clause.left))
+        at = match.position(match.word(clause.left))
         return [sql.op(start, "<", at), sql.op(at, "<", end)]
     first, last = _span(match, clause.left)
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import chain
 from typing import Any, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from corpusdb.errors import RequestError, nearest
 from corpusdb.request import regex, syntax
-from corpusdb.request.kinds import KINDS
+from corpusdb.request.kinds import KINDS, WORDS
 from corpusdb.request.mistakes import Mistake, describe, explain
 from corpusdb.request.syntax import META, Block, Clause, Feature, Regex, Term, Test, Values
 
@@ -29,6 +30,8 @@ MEASURES = {
 STRUCTURES = ("tree", "forest", "cyclic", "projective")
 _KEYWORDS = ("pattern", "with", "without", "global")
 _MIRRORED = {">": "<", ">>": "<<"}
+_ESCAPE = re.compile(r'\\(["\\])')
+_SIGNS = str.maketrans({"≤": "<=", "≥": ">="})
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -65,7 +68,9 @@ def _parse(text: str, start: str) -> object:
 @cache
 def _parser() -> Lark:
     grammar = files(__package__).joinpath("request.lark").read_text(encoding="utf-8")
-    openings = " | ".join(f'"{opening}"' for opening in KINDS if opening != "pattern")
+    openings = " | ".join(
+        f'"{opening}"' for opening, kind in KINDS.items() if kind.can_open and kind is not WORDS
+    )
     return Lark(
         f"{grammar}\nKIND: {openings}",
         parser="lalr",
@@ -75,9 +80,9 @@ def _parser() -> Lark:
 
 
 def _expect(operator: Token, *allowed: str) -> str:
-    if operator not in allowed:
+    if (spelled := operator.translate(_SIGNS)) not in allowed:
         raise Mistake(operator.start_pos, f"expected {' or '.join(allowed)}, not {operator}")
-    return str(operator)
+    return spelled
 
 
 def _test(term: Term, operator: Token, operand: Any) -> Test:
@@ -148,8 +153,8 @@ class _Builder(Transformer[Token, Any]):
             raise Mistake(name.start_pos, "an edge with * at one end cannot have a name")
         return replace(edge, name=str(name))
 
-    def dominance(self, top: Token, below: Token) -> syntax.Order:
-        return syntax.Order(str(top), "->>", str(below))
+    def dominance(self, top: Token, *rest: Any) -> syntax.Order:
+        return syntax.Order(str(top), "->>", str(rest[-1]), rest[0] if len(rest) > 1 else ())
 
     def order(self, left: Token, operator: Token, right: Token) -> syntax.Order:
         if _expect(operator, "<", "<<", ">", ">>", "><", "<>") in _MIRRORED:
@@ -165,7 +170,7 @@ class _Builder(Transformer[Token, Any]):
         return _test(term, operator, operand)
 
     def number_first(self, number: Token, operator: Token, term: Term) -> Test:
-        operator = operator.update(value=_REVERSED.get(operator, operator))
+        operator = operator.update(value=_REVERSED.get(operator.translate(_SIGNS), operator))
         return _test(term, operator, Values((self.value(number),)))
 
     def has(self, feature: Term) -> Test:
@@ -231,23 +236,28 @@ class _Builder(Transformer[Token, Any]):
             return format(Decimal(token).normalize() + 0, "f")
         if token.type == "NAME" and token in _KEYWORDS:
             raise Mistake(token.start_pos, f'{token} is a keyword; write "{token}"')
-        return re.sub(r'\\(["\\])', r"\1", token[1:-1]) if token.type == "STRING" else str(token)
+        return _ESCAPE.sub(r"\1", token[1:-1]) if token.type == "STRING" else str(token)
 
     label = value
 
     def regex(self, token: Token) -> Regex:
+        # Grew reads two backslashes as one, before the regex is read.
         if token.type == "STR_REGEX":
-            found = regex.from_str(token[3:-1].replace('\\"', '"'))
+            found = regex.from_str(_ESCAPE.sub(r"\1", token[3:-1]))
         else:
             source, _, flags = token[1:].rpartition("/")
-            found = regex.from_perl(source, ignore_case=bool(flags))
+            found = regex.from_perl(source.replace("\\\\", "\\"), ignore_case=bool(flags))
         return found._replace(spelling=str(token))
 
     def sum(self, left: syntax.Key, sign: Token, right: Term) -> syntax.Combined:
         return _combined(str(sign), (left, right))
 
-    def several(self, *keys: syntax.Key) -> syntax.Combined:
-        return _combined(",", keys)
+    def several(self, *keys: syntax.Key) -> syntax.Key:
+        """Grew flattens tuples, and reads a tuple of one key as that key."""
+        inner = (
+            k.keys if isinstance(k, syntax.Combined) and k.operator == "," else [k] for k in keys
+        )
+        return _combined(",", tuple(chain(*inner))) if keys[1:] else keys[0]
 
     def word_order(self, *nodes: Token) -> syntax.WordOrder:
         return syntax.WordOrder(tuple(map(str, nodes)))

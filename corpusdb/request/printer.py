@@ -38,7 +38,8 @@ def clause_text(clause: Clause) -> str:
             name = f"{clause.name}: " if clause.name else ""
             return f"{name}{clause.governor} {arrow} {clause.dependent}"
         case syntax.Order():
-            return f"{clause.left} {clause.operator} {clause.right}"
+            operator = f"-[{_labels(clause.tests)}]->>" if clause.tests else clause.operator
+            return f"{clause.left} {operator} {clause.right}"
         case syntax.Structure():
             return f"global.is_{'not_' * (not clause.holds)}{clause.property}"
     return _test(clause, space=" ")

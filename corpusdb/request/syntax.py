@@ -80,6 +80,8 @@ class Order:
     left: str
     operator: str
     right: str
+    tests: tuple[Test, ...] = ()
+    """What each edge of a path must pass."""
 
 
 @dataclass(frozen=True)
@@ -235,7 +237,7 @@ def names_in(clause: Clause) -> set[str]:
 def tests_in(clause: Clause) -> Iterator[Test]:
     if isinstance(clause, Test):
         yield clause
-    elif isinstance(clause, Edge):
+    elif isinstance(clause, Edge | Order):
         yield from clause.tests
     elif isinstance(clause, Node):
         yield from (test for bracket in clause.brackets for item in bracket for test in item)

@@ -24,3 +24,4 @@ CREATE TABLE detection_scores (
     strategy VARCHAR NOT NULL, tested_on VARCHAR NOT NULL, units VARCHAR, gold INTEGER NOT NULL,
     predicted INTEGER NOT NULL, correct INTEGER NOT NULL
 );
+ALTER TABLE corpora ADD COLUMN expressions BIGINT DEFAULT 0;

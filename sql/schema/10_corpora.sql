@@ -12,7 +12,8 @@ CREATE TABLE corpora (
     release VARCHAR,
     licence VARCHAR,
     loaded_at TIMESTAMP NOT NULL,
-    corpus_id INTEGER NOT NULL
+    corpus_id INTEGER NOT NULL,
+    expressions BIGINT DEFAULT 0         -- PARSEME's multiword expressions, which are in `spans`
 );
 COMMENT ON TABLE corpora IS 'One row per corpus.';
 

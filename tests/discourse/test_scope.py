@@ -62,8 +62,10 @@ def test_rules_are_not_left_stale_by_another_projection(sample):
     [
         (IMPLICIT, "discourse.project"),
         ("R [unit2_tens=Past]", "Nearest: unit2_tense"),
-        ("R -> X", "one node"),
-        ("height(R) > 1", "one node"),
+        ("R -[subj]-> X", "no link subj"),
+        ("height(R) > 1", "a word is needed"),
+        ("R -[unit1]-> U; U -> W; R -[unit2]-> W", "both a"),
+        ("R [correct=no]", "no such predictions"),
     ],
 )
 def test_mistakes_are_named(sample, conclusion, message):

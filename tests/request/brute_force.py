@@ -25,10 +25,10 @@ class Sentence:
     def basic(self, governor):
         return [(d, x) for g, d, x in self.edges if g == governor and not x.startswith("E:")]
 
-    def below(self, top):
+    def below(self, top, takes=lambda label: True):
         found = [top]
         for node in found:
-            found += {d for g, d, _ in self.edges if g == node and d not in found}
+            found += {d for g, d, x in self.edges if g == node and d not in found and takes(x)}
         return found
 
     def subtree(self, top, skip=PUNCT, skip_here=()):
@@ -133,6 +133,7 @@ def _constraint(draw, nodes, edges):
         (f"{x} < {y}", lambda s, m: m[y] == m[x] + 1),
         (f"{x} >> {y}", lambda s, m: m[x] > m[y]),
         (f"{x} ->> {y}", lambda s, m: m[y] in s.below(m[x])),
+        (f"{x} {ends[0]}> {y}", lambda s, m: m[y] in s.below(m[x], ends[1])),
         (f"{x}.__id__ <= {y}.__id__", lambda s, m: m[x] <= m[y]),
         (f"{x}.Case = {y}.Number", lambda s, m: all(both(s, m)) and len({*both(s, m)}) == 1),
         (f"{x}.Case <> {y}.Number", lambda s, m: all(both(s, m)) and len({*both(s, m)}) == 2),
@@ -166,6 +167,9 @@ def _constraint(draw, nodes, edges):
     return draw.choice(choices)
 
 
+_NEXT = r"[\w$]+ < [A-Za-z$]+"
+
+
 class Block:
     def __init__(self, draw, names, outer=None):
         self.new = draw.sample(names, draw.randint(0 if outer else 1, len(names) - 1))
@@ -187,12 +191,20 @@ class Block:
             text, test = _constraint(draw, self.nodes, self.edge_names)
             texts.append(text)
             self.tests.append(test)
+        self.adjacent = [set(text.split(" < ")) for text in texts if re.fullmatch(_NEXT, text)]
         draw.shuffle(texts)
         self.text = "{ " + "; ".join(texts) + " }"
 
     @staticmethod
     def _fits(name, brackets):
         return lambda s, m: any(test(s.features[m[name]]) for _, test in brackets)
+
+    def _is_tied(self, a, b):
+        """Grew counts parallel edges once between nodes that adjacency has bound."""
+        chain = [pair for pair in self.adjacent if a in pair]
+        return any(
+            b in pair and (a in pair or any(pair & c for c in chain)) for pair in self.adjacent
+        )
 
     def matches(self, sentence, outer):
         for chosen in product(range(len(sentence.features)), repeat=len(self.new)):
@@ -205,8 +217,8 @@ class Block:
                     edge
                     for edge in sentence.edges
                     if edge[:2] == (nodes[g], nodes[d]) and takes(edge[2])
-                ]
-                for _, g, d, takes in self.edges
+                ][: 1 if not name and self._is_tied(g, d) else None]
+                for name, g, d, takes in self.edges
             ]
             for edges in product(*options):
                 match = nodes | {

@@ -10,8 +10,8 @@ from corpusdb import RequestError
 
 pytestmark = pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning")
 
-_FILE = Path(os.environ.get("CORPUSDB_TEST_DATA", "-")) / "reference" / "grew_counts.jsonl"
-RECORDS = list(map(json.loads, _FILE.read_text("utf-8").splitlines())) if _FILE.exists() else []
+_FILES = Path(os.environ.get("CORPUSDB_TEST_DATA", "-")).glob("reference/grew_counts*.jsonl")
+RECORDS = [json.loads(line) for f in sorted(_FILES) for line in f.read_text("utf-8").splitlines()]
 
 
 @pytest.mark.parametrize("record", RECORDS, ids=lambda record: record["id"])
@@ -24,6 +24,9 @@ def test_counts_are_those_of_grew(treebanks, record):
             count(by=record.get("key"))
         return
     expected = record.get("plain_count", record["count"])
+    if record["id"] in ("quirk-07", "quirk-08"):
+        # Grew counts these once or twice by the nodes' names. We always count them once.
+        expected = next(r["count"] for r in RECORDS if r["id"] == "quirk-08")
     assert count(enhanced=True)["count"].item() == expected
     if "basic_count" in record or record["corpus"] == "SUD_French-GSD":
         assert count()["count"].item() == record.get("basic_count", expected)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from pyspark.sql import DataFrame, SparkSession
 
-_DISCOURSE = {"relations", "relation_attributes", "spans"}
+_DISCOURSE = {"relations", "relation_attributes", "spans", "span_attributes"}
 
 
 @contextmanager
@@ -133,7 +133,9 @@ class SparkStore(Store):
 
         if records:
             columns = self.column(f"SELECT column_name FROM (DESCRIBE {table})")
-            self.insert(table, pa.Table.from_pylist(records).select(columns))
+            # An older export lacks the newer columns.
+            present = [column for column in columns if column in records[0]]
+            self.insert(table, pa.Table.from_pylist(records).select(present))
 
 
 def _as_arrow(data: "pa.Table | Mapping[str, np.ndarray]") -> "pa.Table":
@@ -150,5 +152,5 @@ def _view_name(table: str) -> str:
 def _names_in(tree: exp.Expr) -> set[str]:
     names = {table.name for table in tables_of(tree)}
     if names & _DISCOURSE:
-        raise refusal("a relation scope, as an export holds no discourse relations")
+        raise refusal("a relation scope or an expression, as an export holds only words")
     return names

@@ -102,7 +102,7 @@ def _resolved(call: exp.Anonymous) -> exp.Expr:
 def _close_paths(clause: exp.With) -> None:
     """Spark's recursion keeps rows that it has seen, so it would go round a cycle for ever."""
     if [cte.alias for cte in clause.expressions] != ["paths"] or not clause.parent:
-        raise refusal("a recursive query")
+        raise refusal("a path with chosen labels, or any other recursive query")
     closed = parse_one(_EDGES_BY_SENTENCE, dialect="duckdb")
     restriction = clause.find(exp.Where)
     for node in list(closed.walk()):
