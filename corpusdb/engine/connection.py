@@ -22,6 +22,8 @@ STORAGE_VERSION = "v1.4.0"
 _OUR_HEADER = b"DUCK" + (67).to_bytes(4, "little")
 SETTINGS = """
 SET autoinstall_known_extensions = false;
+-- It can take two joins that differ in the columns they give for one, and lose rows.
+SET disabled_optimizers = 'common_subplan';
 SET python_enable_replacements = false;
 SET enable_progress_bar = false;
 """

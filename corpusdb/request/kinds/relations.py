@@ -27,7 +27,10 @@ _PREDICTION = """
         regexp_replace(experiment, '[^\\w-]', '_', 'g'))
 """
 _UNIT = "SELECT relation AS source, span{0} AS target FROM relations"
-_HEAD = "SELECT relation AS source, head{0} AS target FROM relation_texts"
+# With both units joined, DuckDB 2.0.1 takes the two links for one subplan, in any client.
+_HEAD = """
+    SELECT r.relation AS source, head AS target FROM relations AS r JOIN spans ON span = r.span{0}
+"""
 _CONNECTIVES = f"""
     SELECT DISTINCT relation AS source, target
     FROM (SELECT relation, unnest([span1, span2]) AS unit FROM relations)
