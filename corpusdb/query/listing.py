@@ -40,7 +40,9 @@ def listed(
                 sentence = passages.sentences[number]
                 marks = marks_of(names, rest)
                 if keywords:
-                    shown = passages.line(number, marks, [w for w, n in marks.items() if n in keywords])
+                    shown = passages.line(
+                        number, marks, [w for w, n in marks.items() if n in keywords]
+                    )
                 else:
                     shown = [passages.show([number], marks)]
                 yield [sentence.corpus, sentence.sent_id, *rest[len(names) :], *shown]
