@@ -13,7 +13,7 @@ _CONTROLS = {code: "\ufffd" for code in (*range(32), 0xFFFE, 0xFFFF) if chr(code
 
 
 def render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(values).translate(_CONTROLS)
+    return environment().get_template(template).render(values).translate(_CONTROLS)
 
 
 def percent(share: float | None) -> str:
@@ -25,15 +25,15 @@ def percent(share: float | None) -> str:
 
 
 @cache
-def _environment() -> "Environment":
+def environment() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    environment = Environment(
+    found = Environment(
         loader=PackageLoader("corpusdb.render"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": percent, "number": "{:,}".format}
-    return environment
+    found.filters |= {"percent": percent, "number": "{:,}".format}
+    return found

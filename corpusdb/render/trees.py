@@ -34,6 +34,7 @@ class Arc(NamedTuple):
     top: int
     label: str
     is_marked: bool
+    dependent: int | None
 
 
 class Tree:
@@ -65,7 +66,7 @@ class Tree:
             for word, x, width in zip(words, xs, widths, strict=True)
         ]
         self.arcs = [
-            Arc(x, x, 14, word.deprel or "", False)
+            Arc(x, x, 14, word.deprel or "", False, word.id)
             for word, x in zip(words, xs, strict=True)
             if word.head == 0
         ]
@@ -77,7 +78,8 @@ class Tree:
             shift = min(6 + 4 * outer, 14) * (1 if xs[dependent] > xs[governor] else -1)
             is_marked = {words[governor].node, words[dependent].node} <= self.names.keys()
             top, label = self.base - level * _LEVEL, words[dependent].deprel or ""
-            self.arcs.append(Arc(xs[governor] + shift, xs[dependent], top, label, is_marked))
+            start, end = xs[governor] + shift, xs[dependent]
+            self.arcs.append(Arc(start, end, top, label, is_marked, words[dependent].id))
 
     def svg(self, *, standalone: bool = True) -> str:
         paths = {
