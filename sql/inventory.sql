@@ -26,13 +26,10 @@ WITH bundles AS (
     FROM labels UNPIVOT (value FOR name IN (label, "1", "2", subsem, deep, type, enhanced))
     UNION ALL
     SELECT 'tag', name, value, n FROM tags UNPIVOT (value FOR name IN (upos, xpos))
-    UNION ALL
-    SELECT 'meta', unnest(map_keys(metadata)), unnest(map_values(metadata)), 1
-    FROM sentences WHERE corpus_id = $corpus_id
 ), counted AS (
     SELECT kind, name, value, sum(n) AS n FROM used GROUP BY ALL
 ), sizes AS (
-    SELECT kind, name, kind NOT IN ('misc', 'meta') OR count(*) <= 100 AS listed
+    SELECT kind, name, kind <> 'misc' OR count(*) <= 100 AS listed
     FROM counted GROUP BY kind, name
 )
 SELECT $corpus, kind, name, CASE WHEN listed THEN value END AS listed_value, sum(n)

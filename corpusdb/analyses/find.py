@@ -13,9 +13,9 @@ from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.query.requests import OneRequest, reads_requests
 from corpusdb.query.selection import explained
-from corpusdb.query.sentences import conllu_of
+from corpusdb.query.sentences import as_conllu
 from corpusdb.request.parser import parse_request
-from corpusdb.result import Kind, Result
+from corpusdb.result import Result
 
 
 @command
@@ -64,12 +64,11 @@ def find(
             query = matches.page_query(limit, columns=keys, sample=sample, seed=seed, sort=sort)
             if explain:
                 return explained(store, query)
-            blocks = ([block] for block in conllu_of(store, matches.sentences(query)))
-            found = Result(["conllu"], blocks, kinds={"conllu": Kind.DOCUMENT})
+            found = as_conllu(store, matches.sentences(query))
             if tokenlists:
                 from corpusdb.formats.tokenlists import to_tokenlists
 
-                found.value = to_tokenlists([block for (block,) in blocks])
+                found.value = to_tokenlists([block for (block,) in found.rows])
         else:
             page = partial(
                 matches.page,

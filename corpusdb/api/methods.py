@@ -25,6 +25,21 @@ class Face:
 
 
 class Commands(Face):
+    def attach(
+        self, path: File, *, by: Names = (), corpus: Names = None, replace: bool = False,
+        drop_results: bool = False,
+    ) -> "DataFrame":
+        """Attach a table of speakers or documents, whose columns then work as meta.age does.
+
+        Args:
+            path: A .csv, .tsv or .xlsx table, or a .json file of Grew's.
+            by: The column that identifies a row, and the sentences' key for it. Default: by name.
+            corpus: A corpus or a glob. Default: the one it fits.
+            replace: Replace keys that are attached already.
+            drop_results: Also delete the rules that rest on values that change.
+        """
+        return self._run("attach", locals())
+
     def catalog(self, name: str | None = None, *, copy: File | None = None) -> "DataFrame":
         """List the ready-made studies, or show or copy one.
 
@@ -109,6 +124,23 @@ class Commands(Face):
         """Load a small model-labelled French sample and learn when its subjects are inverted."""
         return self._run("demo", locals())
 
+    def derive(
+        self, name: str, key: str, *, regex: str | None = None, per_document: bool = False,
+        corpus: Names = None, replace: bool = False, drop_results: bool = False,
+    ) -> "DataFrame":
+        """Make a key of the metadata out of others, such as a genre from a document's id.
+
+        Args:
+            name: The new key's name.
+            key: What it is made from: document, or a key such as 'meta.age[gap=10]'.
+            regex: Keep only what this finds, or its first group.
+            per_document: Carry a value on through the rest of its document.
+            corpus: A corpus or a glob. Default: all.
+            replace: Replace keys that are attached already.
+            drop_results: Also delete the rules that rest on values that change.
+        """
+        return self._run("derive", locals())
+
     def describe(
         self, name: str | None = None, *, limit: int | None = None, corpus: Names = None,
         split: Names = None, file: Names = None, document: Names = None,
@@ -129,6 +161,18 @@ class Commands(Face):
         """
         return self._run("describe", locals())
 
+    def detach(
+        self, name: Names, *, corpus: Names = None, drop_results: bool = False,
+    ) -> "DataFrame":
+        """Remove metadata that was attached or derived. The corpus keeps its own comments.
+
+        Args:
+            name: A key that was attached or derived, or the name of its file.
+            corpus: A corpus or a glob. Default: all.
+            drop_results: Also delete the rules that rest on values that change.
+        """
+        return self._run("detach", locals())
+
     def drop(
         self, corpus: Names = (), *, study: Names = (), view: Names = (),
         drop_results: bool = False,
@@ -146,6 +190,7 @@ class Commands(Face):
     def examples(
         self, study: str, rank: int, *, corpus: Names = None, value: str | None = None,
         exceptions: bool = False, limit: int | None = None, context: int = 0, tree: bool = False,
+        conllu: bool = False,
     ) -> "DataFrame":
         """Show a rule's occurrences and its exceptions.
 
@@ -158,6 +203,7 @@ class Commands(Face):
             limit: The N shortest of each kind. A table shows 10.
             context: Sentences to add on each side.
             tree: Draw each as a tree.
+            conllu: Give each sentence once, as CoNLL-U.
         """
         return self._run("examples", locals())
 
@@ -312,7 +358,8 @@ class Commands(Face):
 
         A treebank folder is one corpus, and so are the train, dev and test files of one name. A
         release (a folder, .tgz or .zip) gives a corpus per treebank. The path - is standard input.
-        A .csv, .tsv or .xlsx file, about languages or speakers, becomes a table to join.
+        A .csv, .tsv or .xlsx file, about languages or speakers, becomes a table to join in SQL;
+        `attach` makes its columns metadata.
 
         Args:
             paths: Files, folders or archives; in Python also `conllu` token lists.
@@ -334,6 +381,25 @@ class Commands(Face):
             degree: Above 1, columns are conjunctions.
         """
         return self._run("matrix", locals())
+
+    def occurrences(
+        self, study: File, *, columns: Names = (), corpus: Names = None, split: Names = None,
+        file: Names = None, document: Names = None, meta: Names | Mapping[str, object] = None,
+        enhanced: bool = False,
+    ) -> "DataFrame":
+        """Give a row per occurrence of a study, with its outcome and factors, for a regression.
+
+        Args:
+            study: A stored study, a catalog name or a YAML file.
+            columns: Columns to add, such as verb=V.lemma,S.deprel,text(S).
+            corpus: A corpus or a glob. Default: all.
+            split: Only train, dev or test.
+            file: Only these files.
+            document: Only these documents.
+            meta: Only sentences with this metadata.
+            enhanced: Use Grew's graph, with enhanced edges and empty nodes.
+        """
+        return self._run("occurrences", locals())
 
     def plot(
         self,

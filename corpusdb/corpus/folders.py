@@ -3,11 +3,12 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from corpusdb.errors import CorpusdbError, warn
+from corpusdb.formats import metadata
 from corpusdb.formats.source import SPLIT, Source, storable
 
 TREEBANK_SUFFIXES = (".conllu", ".conll", ".conllx", ".cupt", ".conllup")
@@ -33,6 +34,8 @@ class CorpusFiles:
     """The name of its folder, which may tell the language."""
     is_one_of_many: bool = False
     """It was found in a release or a folder of treebanks."""
+    metadata: Sequence[Source] = ()
+    """Grew's metadata.json, where one lies beside its files."""
 
     @property
     def treebanks(self) -> list[Source]:
@@ -65,7 +68,8 @@ def is_treebank_name(name: str) -> bool:
 
 def is_useful(path: PurePath) -> bool:
     """Whether loading the folder that this path starts from could read it."""
-    return all(map(_is_visible, path.parts)) and (_is_data(path) or _is_readme(path))
+    is_read = _is_data(path) or _is_readme(path) or path.name == metadata.FILENAME
+    return all(map(_is_visible, path.parts)) and is_read
 
 
 @dataclass(frozen=True)
@@ -105,7 +109,12 @@ class Folder:
             release=tag or (releases[-1] if releases else None),
             licence=licences[-1].strip() if licences else None,
             folder=name,
+            metadata=self.metadata(),
         )
+
+    def metadata(self) -> list[Source]:
+        path, shown = self.path / metadata.FILENAME, os.path.join(self.shown, metadata.FILENAME)
+        return [replace(Source.of_path(path), name=shown)] if os.path.isfile(path) else []
 
     def _search(self, visited: set[Path], depth: int = 0) -> Iterator[CorpusFiles]:
         sources, inner = self._sources(), self._folders()

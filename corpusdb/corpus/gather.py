@@ -134,7 +134,9 @@ def _grouped(paths: Sequence[Path]) -> list[CorpusFiles]:
 
 def _of_files(name: str, paths: Sequence[Path]) -> CorpusFiles:
     origin = ", ".join(map(os.path.abspath, paths))
-    return CorpusFiles(name, origin, [Source.of_path(path) for path in paths])
+    folders = dict.fromkeys(path.parent for path in paths)
+    beside = [source for folder in folders for source in Folder.at(folder).metadata()]
+    return CorpusFiles(name, origin, [Source.of_path(path) for path in paths], metadata=beside)
 
 
 def _joined(name: str, found: Sequence[CorpusFiles]) -> CorpusFiles:
@@ -148,6 +150,7 @@ def _joined(name: str, found: Sequence[CorpusFiles]) -> CorpusFiles:
         release=listed(files.release for files in found),
         licence=listed(files.licence for files in found),
         folder=listed(files.folder for files in found),
+        metadata=list({each.name: each for files in found for each in files.metadata}.values()),
     )
 
 

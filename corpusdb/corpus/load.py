@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from corpusdb.commands import DropResults, Option, command
 from corpusdb.commands.options import ReplaceCorpus, SkipBad
+from corpusdb.corpus.attached import attached_to
 from corpusdb.corpus.drop import refuse_to_lose_results, remove_corpus
 from corpusdb.corpus.folders import CorpusFiles
 from corpusdb.corpus.gather import Input, gather
 from corpusdb.corpus.listing import corpora_named
+from corpusdb.corpus.metadata_files import restore
 from corpusdb.corpus.tables import is_table, load_tables
 from corpusdb.discourse import storage as discourse
 from corpusdb.engine.corpora import Corpus, all_corpora
@@ -64,7 +66,8 @@ def load(
 
     A treebank folder is one corpus, and so are the train, dev and test files of one name. A
     release (a folder, .tgz or .zip) gives a corpus per treebank. The path - is standard input.
-    A .csv, .tsv or .xlsx file, about languages or speakers, becomes a table to join.
+    A .csv, .tsv or .xlsx file, about languages or speakers, becomes a table to join in SQL;
+    `attach` makes its columns metadata.
 
     Examples:
       corpusdb load UD_French-GSD
@@ -88,6 +91,10 @@ def load_files(store: Store, found: Sequence[CorpusFiles], **given: Any) -> Resu
             f.name for f in found if f.name in old and _is_loaded(store, f, old[f.name], options)
         ]
         notes = [f"{name} is loaded already, with the same data." for name in same]
+        for files in (files for files in found if files.name in same and files.metadata):
+            with store.writing():
+                keys = attached_to(store, files.name)
+                notes += restore(store, files, keys, options.replace, options.drop_results)
         changed = [files for files in found if files.name not in same]
         try:
             notes += _write_all(store, changed, old, options) if changed else []
@@ -147,9 +154,11 @@ def _write_all(
         for transaction in filter(None, [*([files] for files in singly), together]):
             with store.writing():
                 for files in transaction:
+                    keys = attached_to(store, files.name)
                     if files.name in old:
                         remove_corpus(store, old[files.name], options.drop_results)
                     notes += _write(store, files, next(readings), options, advance)
+                    notes += restore(store, files, keys)
     return notes
 
 
@@ -180,7 +189,8 @@ def _write(
         "loaded_at": datetime.now(UTC).strftime("%F %T"),
     }
     store.insert_records("corpora", [record])
-    store.execute(script("inventory.sql", corpus=files.name, corpus_id=treebank.id))
+    for name in ("inventory.sql", "inventory_of_metadata.sql"):
+        store.execute(script(name, corpus=files.name, corpus_id=treebank.id))
     if store.rows(f"FROM inventory WHERE name = 'PARSEME:MWE' AND corpus = {literal(files.name)}"):
         store.execute(script("expressions.sql"))
     notes = discourse.load_relations(store, files.name, files.discourse, options.skip_bad)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
+from shlex import quote
 from typing import Any
 from unicodedata import normalize
 
@@ -53,6 +54,9 @@ def load_tables(store: Store, paths: Sequence[Any], name: str | None, replace: b
             listed = {record.get("language") for record in records} - {None}
             rows.append([table, len(records), len(listed), ", ".join(records[0])])
             if join := _join_to_sentences(store, records[0]):
+                notes.append(
+                    f"For keys such as meta.age, run `corpusdb attach {quote(source.name)}`."
+                )
                 notes.append(f"To join it: FROM sentences JOIN {identifier(table)} AS t ON {join}")
             elif "language" not in records[0]:
                 notes.append(f"{table} has no column of languages: join it in SQL.")
@@ -81,9 +85,9 @@ def _read_records(source: Source, languages: Collection[str]) -> list[Record]:
     # R and pandas write a first column with no name.
     names = dict.fromkeys(name for _, row in rows for name in row if name or row[name])
     columns = {name: [row.get(name) or None for _, row in rows] for name in names}
-    typed: dict[str, list[Any]] = {}
+    table: dict[str, list[Any]] = {}
     if codes := _language_codes(columns, languages):
-        typed["language"] = codes
+        table["language"] = codes
         if unknown := [line for line, code in zip(lines, codes, strict=True) if not code]:
             warn(
                 f"{source.name}, line {unknown[0]}: no language is recognised, in {len(unknown)} "
@@ -93,10 +97,10 @@ def _read_records(source: Source, languages: Collection[str]) -> list[Record]:
         if column == "language" and cells == codes:
             continue
         name = {"language": "language_name", "": "unnamed"}.get(column, column)
-        while name in typed or (name != column and name in columns):
+        while name in table or (name != column and name in columns):
             name += "_"
-        typed[name] = _typed(source, column, cells, lines, delimiter)
-    return [dict(zip(typed, cells, strict=True)) for cells in zip(*typed.values(), strict=True)]
+        table[name] = typed(source, column, cells, lines, delimiter)
+    return [dict(zip(table, cells, strict=True)) for cells in zip(*table.values(), strict=True)]
 
 
 def _language_codes(
@@ -133,7 +137,7 @@ def _join_to_sentences(store: Store, columns: Collection[str]) -> str | None:
     return column and f"{known[column]} = t.{identifier(column)}::VARCHAR"
 
 
-def _typed(
+def typed(
     source: Source, column: str, cells: list[Any], lines: Sequence[int], delimiter: str | None
 ) -> list[Any]:
     """Numbers if every cell is one or is missing, and otherwise the text as it stands."""

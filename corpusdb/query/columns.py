@@ -22,13 +22,13 @@ Columns = Annotated[
 
 _NODE = r"[A-Za-z_][\w'$-]*"
 _FIELD = re.compile(rf"(?!{META}\.)({_NODE})\.(id|head|deprel|deps|feats|misc)")
-_TEXT = re.compile(rf"text\s*\(\s*({_NODE})\s*\)")
+_TEXT = re.compile(rf"text\s*\(\s*(?!{META}\b)({_NODE})\s*\)")
 _NAMED = re.compile(r"(\w[\w -]*?)\s*=\s*(.+)", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Field:
-    """A CoNLL-U column of a node, or the `text` of its subtree."""
+    """A CoNLL-U column of a node, the `text` of its subtree, or a sentence's own column."""
 
     node: str
     name: str
@@ -58,7 +58,7 @@ def keys_among(columns: Mapping[str, Column] | None) -> list[Key]:
 def column_value(match: Match, column: Column) -> exp.Expr:
     if not isinstance(column, Field):
         return match.value(column)
-    node = match.word(column.node)
+    node = match.sentences() if column.node == META else match.word(column.node)
     if column.name != "text":
         return node[column.name]
     query = parse_one(script("subtree_text.sql"), read="duckdb")

@@ -101,7 +101,9 @@ def _side_by_side(results: Mapping[str, Result]) -> Result:
     first, *others = results.values()
     if any(other.columns != first.columns for other in others) or first.columns[0] != "corpus":
         raise CorpusdbError("These requests give different columns. Ask them one at a time.")
-    rows = [[row[0], name, *row[1:]] for name, result in results.items() for row in result.rows]
+    rows: list[list[Any]] = [
+        [row[0], name, *row[1:]] for name, result in results.items() for row in result.rows
+    ]
     rows.sort(key=lambda row: row[0])
     notes = list(dict.fromkeys(note for result in results.values() for note in result.notes))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, script
-from corpusdb.result import Marked
+from corpusdb.result import Kind, Marked, Result
 
 
 class Word(NamedTuple):
@@ -100,6 +100,11 @@ def read_sentences(store: Store, numbers: Iterable[int]) -> dict[int, Sentence]:
         for row in store.rows(words):
             sentences[row[0]].words.append(Word._make(row[1:]))
     return sentences
+
+
+def as_conllu(store: Store, numbers: Sequence[int]) -> Result:
+    blocks = ([block] for block in conllu_of(store, numbers))
+    return Result(["conllu"], blocks, kinds={"conllu": Kind.DOCUMENT})
 
 
 def conllu_of(store: Store, numbers: Sequence[int]) -> Iterator[str]:

@@ -9,6 +9,9 @@ from corpusdb.commands import Corpora, Option, command
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
 from corpusdb.errors import CorpusdbError
+from corpusdb.query.columns import Field
+from corpusdb.query.matches import Matches
+from corpusdb.query.sentences import as_conllu
 from corpusdb.request.parser import parse_condition
 from corpusdb.result import Result
 from corpusdb.rules.runs.records import Rule, Run, find_runs, one_run
@@ -83,6 +86,7 @@ def examples(
     ] = None,
     context: Annotated[int, Option("N", "Sentences to add on each side.", least=0, most=100)] = 0,
     tree: Annotated[bool, "Draw each as a tree."] = False,
+    conllu: Annotated[bool, "Give each sentence once, as CoNLL-U."] = False,
 ) -> Result:
     """Show a rule's occurrences and its exceptions.
 
@@ -93,7 +97,9 @@ def examples(
     with store.reading():
         found = one_run(store, study, corpus, value)
         cases = Cases(store, found, found.rule(rank), exceptions)
-        rows = cases.page(limit, context=context, tree=tree)
+        if conllu:
+            return as_conllu(store, cases.sentences(limit))
+        rows = cases.page(limit, context=context, tree=tree, with_ids=True)
         some = cases.page(SHOWN if limit is None else limit, context=context, tree=tree)
     shown = [c for c in some.columns if c not in ("corpus", "document", "relation", "q", "kind")]
     places = [some.columns.index(column) for column in ("kind", *shown)]
@@ -112,19 +118,26 @@ class Cases:
     only_exceptions: bool
 
     def page(
-        self, limit: int | None = None, offset: int = 0, *, context: int = 0, tree: bool = False
+        self,
+        limit: int | None = None,
+        offset: int = 0,
+        *,
+        context: int = 0,
+        tree: bool = False,
+        with_ids: bool = False,
     ) -> Result:
         """The examples, then the exceptions. `limit` keeps that many of each, shortest first."""
-        rule, is_q = self.rule, self.rule.direction == "Q"
-        matches = self.run.matches(self.store).where(parse_condition(rule.predictor))
-        sides = {"example": is_q, "exception": not is_q}
+        rule, sides = self.rule, self._sides()
+        question = next(iter(sides.values())).question
+        nodes = question.scope.nodes if with_ids and not question.kind.listing else ()
+        ids = {f"{node}.id": Field(node, "id") for node in nodes}
         pages = {
-            (kind, q): matches.answering(q).page(
-                limit, offset, context=context, tree=tree, shortest=limit is not None
+            side: matches.page(
+                limit, offset, context=context, tree=tree, columns=ids, shortest=limit is not None
             )
-            for kind, q in list(sides.items())[self.only_exceptions :]
+            for side, matches in sides.items()
         }
-        first, at = next(iter(pages.values())), len(matches.question.kind.headings)
+        first, at = next(iter(pages.values())), len(question.kind.headings)
 
         def rows() -> Iterator[list[Any]]:
             for side, page in pages.items():
@@ -136,6 +149,18 @@ class Cases:
         )
         columns = [*first.columns[:at], "kind", "q", *first.columns[at:]]
         return Result(columns, rows(), notes=[note], kinds=first.kinds)
+
+    def sentences(self, limit: int | None) -> list[int]:
+        """Those of a `page`, in text order."""
+        sides, shortest = self._sides().values(), limit is not None
+        found = (each.sentences(each.page_query(limit, shortest=shortest)) for each in sides)
+        return sorted(set().union(*found))
+
+    def _sides(self) -> dict[tuple[str, bool], Matches]:
+        is_q = self.rule.direction == "Q"
+        matches = self.run.matches(self.store).where(parse_condition(self.rule.predictor))
+        sides = [("example", is_q), ("exception", not is_q)][self.only_exceptions :]
+        return {(kind, q): matches.answering(q) for kind, q in sides}
 
 
 def cases_behind(store: Store, row: Mapping[str, Any], exceptions: bool) -> Cases:

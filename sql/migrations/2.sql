@@ -15,6 +15,11 @@ ALTER TABLE spans ADD COLUMN experiment VARCHAR;
 ALTER TABLE relations ADD COLUMN experiment VARCHAR;
 ALTER TABLE relations ALTER COLUMN direction DROP NOT NULL;
 ALTER TABLE scores ADD COLUMN compared INTEGER;
+CREATE TABLE attached_metadata (
+    corpus VARCHAR NOT NULL, name VARCHAR NOT NULL, basis VARCHAR NOT NULL, source VARCHAR,
+    lookup MAP(VARCHAR, VARCHAR), regex VARCHAR, per_document BOOLEAN NOT NULL,
+    stated BIGINT[] NOT NULL, position INTEGER NOT NULL
+);
 CREATE TABLE rels_lines (
     corpus VARCHAR NOT NULL, file VARCHAR NOT NULL, line INTEGER NOT NULL, text VARCHAR NOT NULL,
     split VARCHAR, relation BIGINT

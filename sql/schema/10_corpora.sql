@@ -28,7 +28,7 @@ CREATE TABLE sentences (
     line INTEGER NOT NULL,
     words INTEGER NOT NULL,
     empty_nodes INTEGER NOT NULL,
-    metadata MAP(VARCHAR, VARCHAR),      -- the `# key = value` comments
+    metadata MAP(VARCHAR, VARCHAR),      -- the `# key = value` comments, and attached keys
     is_tree BOOLEAN NOT NULL,            -- every word hangs from the anchor
     is_projective BOOLEAN NOT NULL,
     comments VARCHAR,                    -- all comment lines, in order

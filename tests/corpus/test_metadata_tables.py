@@ -18,7 +18,7 @@ from corpusdb import CorpusdbError, CorpusdbWarning
 )
 def test_a_table_of_speakers_says_how_it_joins(db, tmp_path, text):
     db.load(write(tmp_path / "talk.conllu", "# Speaker = S2\n" + conllu("1 Yes")))
-    [note] = db.load(write(tmp_path / "speakers.csv", text)).attrs["notes"]
+    [_, note] = db.load(write(tmp_path / "speakers.csv", text)).attrs["notes"]
     assert db.store.rows("FROM speakers") == [("S1", 31, "Ana"), ("S2", 64, "Bo")]
     assert db.store.column(f"SELECT age {note.partition(': ')[2]}") == [64]
 

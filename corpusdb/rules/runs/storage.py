@@ -17,15 +17,15 @@ def results_on(store: Store, corpus: str) -> list[str]:
 
 
 def forget_corpus(store: Store, corpus: str) -> None:
-    _drop_runs(store, f"list_contains(corpora, {literal(corpus)})")
+    drop_runs(store, f"list_contains(corpora, {literal(corpus)})")
 
 
 def drop_study(store: Store, study: str) -> None:
     require_study(store, study)
-    _drop_runs(store, f"study = {literal(study)}")
+    drop_runs(store, f"study = {literal(study)}")
 
 
-def _drop_runs(store: Store, condition: str) -> None:
+def drop_runs(store: Store, condition: str) -> None:
     found = store.rows(f"SELECT run, study FROM runs WHERE {condition}")
     delete_owned(store, run=[run for run, _ in found])
     for study in {study for _, study in found}:

@@ -1,0 +1,138 @@
+"""The `occurrences` command: a study as a table for regression."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Annotated, Any
+
+from corpusdb.commands import File, Where, command
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among
+from corpusdb.query.columns import Column, Columns, Field, keys_among, parse_columns
+from corpusdb.query.diagnosis import diagnose
+from corpusdb.query.matches import Matches
+from corpusdb.query.question import Question
+from corpusdb.query.selection import select
+from corpusdb.request.joins import Names
+from corpusdb.request.parser import parse_condition
+from corpusdb.request.syntax import META, Feature, Measure, Whether
+from corpusdb.result import Result
+from corpusdb.rules.catalog import find_study
+from corpusdb.rules.extraction.plan import plan
+from corpusdb.rules.runs.records import Run, runs_of
+from corpusdb.rules.settings import Options
+
+MOST_RULES = 20
+# A leading zero marks an identifier.
+_NUMBER = r"-?(0|[1-9][0-9]{0,14})([.][0-9]+)?"
+
+
+@command
+def occurrences(
+    store: Store,
+    study: Annotated[File, "A stored study, a catalog name or a YAML file."],
+    *,
+    columns: Columns = (),
+    where: Where,
+) -> Result:
+    """Give a row per occurrence of a study, with its outcome and factors, for a regression.
+
+    Examples:
+      corpusdb occurrences subject-inversion --columns 'subject=text(Y)' -o inversion.csv
+    """
+    own = parse_columns(columns)
+    with store.reading():
+        asked, runs = find_study(store, study), runs_of(store, os.fspath(study))
+        chosen = select(store, where, asked.kind)
+        jobs = plan(store, asked, chosen, Options(), runs, corpora_are_named=bool(where.corpus))
+        metadata = _metadata(store, [c.id for job in jobs for c in job.selection.corpora])
+        # Each corpus has rules of its own, which would not mean the same down a column.
+        stored = [run for run in runs if [run.corpus] == [job.corpus for job in jobs]]
+        rules = _rules(stored[0]) if len(stored) == 1 else {}
+        pages, numeric = [], set()
+        for job in jobs:
+            selection = replace(job.selection, subcorpus=job.subcorpus)
+            texts = job.study.on(selection.corpora[0].scheme)
+            matches = Matches(store, Question.parse(*texts, selection))
+            kind = matches.question.kind
+            wanted = {"q": matches.question.key, **_of_nodes(matches)}
+            wanted |= {name: Whether(parse_condition(p)) for name, (p, _) in rules.items()}
+            names = Names(*map(str.lower, [*kind.headings, *kind.contents, *wanted, "sentence"]))
+            about = {names.fresh(_plain(key)): key for key in metadata if key not in kind.headings}
+            numeric |= {name for name, key in about.items() if metadata[key] and name not in own}
+            wanted = {name: Feature(META, (key,)) for name, key in about.items()} | wanted
+            pages.append(matches.page(columns=wanted | own))
+            if own:
+                diagnose(matches, keys_among(own), names=not asked.from_catalog)
+    last = pages[0].columns[-1]
+    header = [*dict.fromkeys(name for page in pages for name in page.columns[:-1]), last]
+    notes = [f"{name}: {pattern}" for name, (_, pattern) in rules.items()]
+    return Result(header, _rows(pages, header, numeric), notes, kinds=pages[0].kinds)
+
+
+def _metadata(store: Store, corpus_ids: Sequence[int]) -> dict[str, bool]:
+    """The keys that group sentences, unlike a translation, and whether their values are numbers."""
+    chosen = among("corpus_id", corpus_ids)
+    attached = f"FROM attached_metadata JOIN corpora USING (corpus) WHERE {chosen}"
+    found = store.rows(f"""
+        SELECT name, bool_and(full_match(value, '{_NUMBER}'))
+        FROM (
+            SELECT unnest(map_keys(metadata)) AS name, unnest(map_values(metadata)) AS value
+            FROM sentences WHERE {chosen}
+        )
+        WHERE NOT full_match(name, 'corpus|document|sent_id|text(_.*)?|new(doc|par).*')
+        GROUP BY name
+        HAVING count(DISTINCT value) <= 0.9 * count(*) OR name LIKE 'speaker%'
+            OR name IN (SELECT name {attached})
+        ORDER BY name
+    """)
+    return {"document": False, "file": False} | dict(found)
+
+
+def _of_nodes(matches: Matches) -> dict[str, Column]:
+    kind, nodes = matches.question.kind, matches.question.scope.nodes
+    columns: dict[str, Column] = {}
+    for node in nodes:
+        name = _plain(node)
+        if kind.attributes:
+            columns |= {f"{name}_{each}": Feature(node, (each,)) for each in kind.attributes}
+            continue
+        columns[f"{name}_id"] = Field(node, "id")
+        columns |= {f"{name}_{each}": Feature(node, (each,)) for each in ("form", "lemma", "upos")}
+        columns[f"{name}_deprel"] = Field(node, "deprel")
+        columns[f"{name}_weight"] = Measure("proj_size", (node,))
+        columns |= {f"{name}_{_plain(f)}": Feature(node, (f,)) for f in _features(matches, node)}
+    for pair in combinations(nodes, 2) if not kind.attributes else ():
+        columns[_plain("_".join([*pair, "distance"]))] = Measure("length", pair)
+    return columns | {"sentence_words": Field(META, "words")}
+
+
+def _features(matches: Matches, node: str) -> list[str]:
+    """The morphological features that the node has anywhere in the scope."""
+    query = matches.select(lambda match: {"feats": match.node(node)["feats"]})
+    bundles = "|".join(filter(None, matches.store.column(query.distinct(copy=False))))
+    names = set(re.findall(r"(?:^|\|)([^|=]+)=", bundles))
+    return sorted(name.replace("[", "__").replace("]", "") for name in names)
+
+
+def _rules(run: Run) -> dict[str, tuple[str, str]]:
+    rules = [rule for rule in run.rules if rule.in_outline][:MOST_RULES]
+    return {f"rule_{rule.rank}": (rule.predictor, rule.pattern) for rule in rules}
+
+
+def _rows(pages: Sequence[Result], header: Sequence[str], numeric: set[str]) -> Iterator[list[Any]]:
+    for page in pages:
+        for row in page.rows:
+            record: Mapping[str, Any] = dict(zip(page.columns, row, strict=True))
+            yield [_number(record.get(n)) if n in numeric else record.get(n) for n in header]
+
+
+def _number(text: str | None) -> float | None:
+    return None if text is None else float(text) if "." in text else int(text)
+
+
+def _plain(name: str) -> str:
+    """A name that a model's formula can hold."""
+    return re.sub(r"\W+", "_", name).strip("_") or "key"
