@@ -82,9 +82,10 @@ def _metadata(store: Store, corpus_ids: Sequence[int]) -> dict[str, bool]:
             SELECT unnest(map_keys(metadata)) AS name, unnest(map_values(metadata)) AS value
             FROM sentences WHERE {chosen}
         )
-        WHERE NOT full_match(name, 'corpus|document|sent_id|text(_.*)?|new(doc|par).*')
+        WHERE NOT full_match(name, 'corpus|document|sent_id|text(_.*)?|new(doc|par).*|global[.].*')
         GROUP BY name
-        HAVING count(DISTINCT value) <= 0.9 * count(*) OR name LIKE 'speaker%'
+        HAVING 2 * count(DISTINCT value) <= count(*) OR 2 * count_if(value LIKE '% %') < count(*)
+            OR name LIKE 'speaker%'
             OR name IN (SELECT name {attached})
         ORDER BY name
     """)
@@ -92,11 +93,10 @@ def _metadata(store: Store, corpus_ids: Sequence[int]) -> dict[str, bool]:
 
 
 def _of_nodes(matches: Matches) -> dict[str, Column]:
-    kind, nodes = matches.question.kind, matches.question.scope.nodes
     columns: dict[str, Column] = {}
-    for node in nodes:
+    for node, kind in matches.question.kinds.items():
         name = _plain(node)
-        if kind.attributes:
+        if node not in matches.question.words:
             columns |= {f"{name}_{each}": Feature(node, (each,)) for each in kind.attributes}
             continue
         columns[f"{name}_id"] = Field(node, "id")
@@ -104,7 +104,7 @@ def _of_nodes(matches: Matches) -> dict[str, Column]:
         columns[f"{name}_deprel"] = Field(node, "deprel")
         columns[f"{name}_weight"] = Measure("proj_size", (node,))
         columns |= {f"{name}_{_plain(f)}": Feature(node, (f,)) for f in _features(matches, node)}
-    for pair in combinations(nodes, 2) if not kind.attributes else ():
+    for pair in combinations(matches.question.words, 2):
         columns[_plain("_".join([*pair, "distance"]))] = Measure("length", pair)
     return columns | {"sentence_words": Field(META, "words")}
 

@@ -137,7 +137,9 @@ def _texts(
     lines: Sequence[int],
     delimiter: str | None,
 ) -> list[str | None]:
-    """Numbers in the one spelling that requests compare."""
+    """Numbers and truth values in one spelling, whichever program saved them."""
+    if all((cell or "").lower() in ("true", "false", "", "na") for cell in cells):
+        return [cell.lower() if cell and cell.lower() != "na" else None for cell in cells]
     decimals = [found[2] for cell in cells if (found := _DECIMAL_COMMA.fullmatch(cell or ""))]
     # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
     is_decimal = delimiter == ";" and any(len(digits) != 3 for digits in decimals)

@@ -29,7 +29,11 @@ def read_metadata(source: Source) -> dict[tuple[str, str], dict[str, str]]:
 
     try:
         whole = json.loads(
-            source.read_text(), object_pairs_hook=unique, parse_int=str, parse_float=str
+            source.read_text(),
+            object_pairs_hook=unique,
+            parse_int=str,
+            parse_float=lambda text: text.removesuffix(".0"),
+            parse_constant=lambda _: None,
         )
     except json.JSONDecodeError as error:
         raise FormatError(source.name, error.lineno, f"not JSON: {error.msg}") from None

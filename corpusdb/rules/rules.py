@@ -129,7 +129,7 @@ class Cases:
         """The examples, then the exceptions. `limit` keeps that many of each, shortest first."""
         rule, sides = self.rule, self._sides()
         question = next(iter(sides.values())).question
-        nodes = question.scope.nodes if with_ids and not question.kind.listing else ()
+        nodes = question.words if with_ids else ()
         ids = {f"{node}.id": Field(node, "id") for node in nodes}
         pages = {
             side: matches.page(

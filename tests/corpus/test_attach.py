@@ -63,6 +63,7 @@ def test_columns_work_as_comments_do_and_leave_the_text_alone(talk, tmp_path):
         ("who\tx\nA\ty\nB\tz\nA\ty\nC\tw\n", (), ["y", "z", "y", None]),
         ("x,newdoc id\ny,news-1\nz,chat-2\n", (), ["y", "y", "z", "z"]),
         ("doc_id,speaker,x\nnews-1,A,1\nnews-1,B,2\nchat-2,A,3\nchat-2,C,4\n", (), None),
+        ("speaker,x\nA,TRUE\nB,False\n", (), ["true", "false", "true", None]),
         ("language,x\nFrench,y\n", (), ["y"] * 4),
     ],
 )
@@ -156,7 +157,12 @@ def test_keys_survive_a_correction_and_go_with_their_corpus(talk, tmp_path):
 @pytest.mark.parametrize("given", ["Talk", "Talk/talk.conllu", "Talk.zip"])
 def test_grews_file_beside_a_corpus(db, tmp_path, given):
     def load(age, **options):
-        speakers = {"speaker_id": {"A": {"age": age}, "B": {"age": "7", "sex": None}}}
+        speakers = {
+            "speaker_id": {
+                "A": {"age": age},
+                "B": {"age": "7", "sex": None, "height": float("nan")},
+            }
+        }
         write(tmp_path / "Talk/metadata.json", json.dumps(speakers))
         shutil.make_archive(tmp_path / "Talk", "zip", tmp_path, "Talk")
         db.load(tmp_path / given, **options)
@@ -164,7 +170,7 @@ def test_grews_file_beside_a_corpus(db, tmp_path, given):
 
     (tmp_path / "Talk").mkdir()
     write(tmp_path / "Talk/talk.conllu", TALK)
-    assert load(30) == load("30") == ["30", "7", "30", None]
+    assert load(30.0) == load("30") == ["30", "7", "30", None]
     with pytest.raises(CorpusdbError, match="replace"):
         load(31)
     assert load(31, replace=True) == ["31", "7", "31", None]
