@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from corpusdb.commands import Explain, Option, Spark, Where, command
+from corpusdb.commands import Explain, Option, Spark, Unit, Where, command
 from corpusdb.engine.source import reading_from
 from corpusdb.engine.store import Store
 from corpusdb.learn.statistics import rule_statistics
@@ -11,7 +11,9 @@ from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import parse_conclusion
 from corpusdb.query.selection import explained
-from corpusdb.query.tally import Counts, Share, Tallying
+from corpusdb.query.shares import unit_notes
+from corpusdb.query.tally import Counts
+from corpusdb.query.tallying import Tallying
 from corpusdb.request.parser import parse_condition, parse_request
 from corpusdb.request.syntax import Whether
 from corpusdb.result import Kind, Result
@@ -29,6 +31,7 @@ def stats(
     scope: Annotated[str, Option("S", "A Grew request.")],
     conclusion: Annotated[str, Option("Q", "Clauses, or a key such as Y.Case or S#V#O.")],
     predictor: Annotated[str | None, Option("P", "Clauses or blocks over S's nodes.")] = None,
+    unit: Unit = None,
     where: Where,
     spark: Spark,
     explain: Explain = False,
@@ -41,7 +44,7 @@ def stats(
     request, q = parse_request(scope), parse_conclusion(conclusion)
     p = parse_condition(predictor) if predictor else ()
     with reading_from(store, spark) as source:
-        matches = Matches.of(source, request, where, q)
+        matches = Matches.of(source, request, where, q).by_unit(unit)
         if explain:
             return explained(source, Tallying(matches.question, [p]).query(matches.compile))
         tallies = matches.tally([p])
@@ -52,12 +55,14 @@ def stats(
         whole, under = tallies[corpus.id]
         for value in sorted(values) if whole.n and values else [None]:
             counts = whole.counts(under, value)
-            share = Share(counts.n_s, counts.n_sq)
+            share = whole.share(value)
+            spread = whole.rule_spread(under, value, share.spread)
             records.append(
                 {"corpus": corpus.name, **({"value": value} if question.is_categorical else {})}
                 | counts._asdict()
                 | {name: getattr(share, name) for name in _SHARE}
-                | {**rule_statistics(*counts)}
+                | {**rule_statistics(*counts, spread=spread)}
+                | {name: getattr(share, name) for name in ("unit", "units_s", "units_sq")}
             )
 
     def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
@@ -68,6 +73,11 @@ def stats(
 
     shown = [*Counts._fields, "share", *_OF_RULE] if p else ["n_s", "n_sq", *_SHARE]
     shown = ["corpus", *["value"] * question.is_categorical, *shown]
-    summary = Result.of(records, shown, kinds=_KINDS, missing="no data")
+    shown += ["units_sp" if p else "units_sq"] * any(record["unit"] for record in records)
+    untold = {"p_value": "cannot be told"}
+    lines = [r | untold if r["phi"] is not None and r["p_value"] is None else r for r in records]
+    summary = Result.of(lines, shown, kinds=_KINDS, missing="no data")
+    scopes = {corpus.name: tallies[corpus.id][0].share() for corpus in question.selection.corpora}
+    notes = unit_notes(scopes, "Tests and intervals" if p else "Intervals")
     columns = [name for name in records[0] if name not in ("p_adjusted", "significant")]
-    return Result.of(records, columns, summary=summary, behind=behind)
+    return Result.of(records, columns, notes=notes, summary=summary, behind=behind)

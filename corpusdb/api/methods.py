@@ -246,8 +246,9 @@ class Commands(Face):
         pool: bool | None = None, space: Literal["full", "paper"] | None = None,
         degree: int | None = None, min_count: int | None = None, lemmas: bool | None = None,
         weight: bool | None = None, length: bool | None = None, predictor: Names = (),
-        exclude: Names = (), held_out: str | None = None, stability: int | None = None,
-        balance: bool | None = None, learner: Literal["lasso", "tree"] | None = None,
+        exclude: Names = (), held_out: str | None = None, unit: str | None = None,
+        stability: int | None = None, balance: bool | None = None,
+        learner: Literal["lasso", "tree"] | None = None,
         solver: Literal["working-set", "skglm"] | None = None, alpha_start: float | None = None,
         alpha_end: float | None = None, alpha_num: int | None = None, max_depth: int | None = None,
         seed: int | None = None, sample: int | None = None, fresh: bool = False,
@@ -280,6 +281,7 @@ class Commands(Face):
             predictor: Clauses to search as one more attribute.
             exclude: Attributes to leave out, such as '.*\\.Gender' or 'X << Y'.
             held_out: A split or a corpus to check the rules on, or none.
+            unit: What is independent: a key such as speaker, block or none. Default: document.
             stability: Resample N (50) times.
             balance: Learn from as many occurrences of each value of Q.
             learner: Default: lasso.
@@ -508,10 +510,10 @@ class Commands(Face):
         return self._run("sql", locals())
 
     def stats(
-        self, *, scope: str, conclusion: str, predictor: str | None = None, corpus: Names = None,
-        split: Names = None, file: Names = None, document: Names = None,
-        meta: Names | Mapping[str, object] = None, enhanced: bool = False, spark: Files = None,
-        master: str | None = None, explain: bool = False,
+        self, *, scope: str, conclusion: str, predictor: str | None = None,
+        unit: str | None = None, corpus: Names = None, split: Names = None, file: Names = None,
+        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+        spark: Files = None, master: str | None = None, explain: bool = False,
     ) -> "DataFrame":
         """Count a rule: within S, how often P brings Q.
 
@@ -519,6 +521,7 @@ class Commands(Face):
             scope: A Grew request.
             conclusion: Clauses, or a key such as Y.Case or S#V#O.
             predictor: Clauses or blocks over S's nodes.
+            unit: What is independent: a key such as speaker, block or none. Default: document.
             corpus: A corpus or a glob. Default: all.
             split: Only train, dev or test.
             file: Only these files.

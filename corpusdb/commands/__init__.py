@@ -20,7 +20,7 @@ so an empty value is refused there; give `()` as the default where an empty list
 """
 
 from corpusdb.commands.declaration import Command, command
-from corpusdb.commands.options import Corpora, DropResults, Explain, Spark, Where
+from corpusdb.commands.options import Corpora, DropResults, Explain, Spark, Unit, Where
 from corpusdb.commands.parameter import File, Files, Names, Option, Pairs, Parameter
 
 __all__ = [
@@ -35,6 +35,7 @@ __all__ = [
     "Pairs",
     "Parameter",
     "Spark",
+    "Unit",
     "Where",
     "command",
 ]

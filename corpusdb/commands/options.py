@@ -7,6 +7,10 @@ from corpusdb.commands.parameter import Files, Names, Option, Pairs
 
 Corpora = Annotated[Names, Option("NAME", "A corpus or a glob. Default: all.")]
 Explain = Annotated[bool, "Give the SQL instead of running it."]
+Unit = Annotated[
+    str | None,
+    Option("KEY", "What is independent: a key such as speaker, block or none. Default: document."),
+]
 ReplaceCorpus = Annotated[bool, "Replace different data under the same name."]
 SkipBad = Annotated[bool, "Load the good sentences, and keep the rest in rejected_sentences."]
 DropResults = Annotated[bool, "Also delete the rules and predictions that rest on the corpus."]

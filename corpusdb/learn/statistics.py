@@ -6,8 +6,9 @@ import math
 import sys
 from typing import TypedDict, cast
 
+from corpusdb.learn.clustering import RuleSpread, Spread, Z
+
 ALPHA = 0.05
-_Z = 1.959963984540054  # the normal quantile of a 95% interval
 
 
 class Statistics(TypedDict):
@@ -25,29 +26,40 @@ class Statistics(TypedDict):
     odds_ratio: float | None
     p_adjusted: float | None
     significant: bool | None
+    units_sp: int | None
+    units_hits: int | None
 
 
-def wilson(k: int, n: int) -> tuple[float, float] | tuple[None, None]:
-    """The 95% Wilson interval of k successes in n trials.
+def wilson(k: int, n: int, spread: Spread | None = None) -> tuple[float, float] | tuple[None, None]:
+    """The 95% Wilson interval of k successes in n trials, which may come in units.
 
     >>> [round(bound, 3) for bound in wilson(18, 67)]
     [0.177, 0.385]
     """
     if not n:
         return None, None
-    centre = (k + _Z**2 / 2) / (n + _Z**2)
-    margin = _Z * math.sqrt(k * (n - k) / n + _Z**2 / 4) / (n + _Z**2)
+    square = Z**2 * (spread.design_effect if spread else 1)
+    centre = (k + square / 2) / (n + square)
+    margin = math.sqrt(square * (k * (n - k) / n + square / 4)) / (n + square)
     return (centre - margin if k else 0.0), (centre + margin if k < n else 1.0)
 
 
 def rule_statistics(
-    n_s: int, n_sq: int, n_sp: int, n_spq: int, direction: str | None = None, n_candidates: int = 1
+    n_s: int,
+    n_sq: int,
+    n_sp: int,
+    n_spq: int,
+    direction: str | None = None,
+    n_candidates: int = 1,
+    spread: RuleSpread | None = None,
 ) -> Statistics:
     """A rule's statistics, with None for those that the counts leave undefined.
 
     The direction is "Q" if Q is more frequent under P than in the scope, else "not Q"; where the
     two rates are equal, it is the side of the majority. A given direction is kept: if the counts
     go against it, phi is negative and the rule is not significant.
+
+    With `spread`, the interval and the test allow for units. With too few there is no test.
     """
     n_s, n_sq, n_sp, n_spq = int(n_s), int(n_sq), int(n_sp), int(n_spq)
     if min(n_spq, n_sp - n_spq, n_sq - n_spq, n_s - n_sp - n_sq + n_spq) < 0:
@@ -62,22 +74,30 @@ def rule_statistics(
     if direction is None:
         return result
     hits, side = (n_spq, n_sq) if direction == "Q" else (n_sp - n_spq, n_s - n_sq)
+    under = spread.under if spread else None
     result["precision"] = hits / n_sp if n_sp else None
     result["coverage"] = hits / side if side else None
-    result["precision_low"], result["precision_high"] = wilson(hits, n_sp)
+    result["precision_low"], result["precision_high"] = wilson(hits, n_sp, under)
+    if under:
+        result["units_sp"] = under.units
+        result["units_hits"] = under.units_q if direction == "Q" else under.units_not_q
     if not (0 < n_sp < n_s and 0 < side < n_s):
         return result
 
     misses, others, rest = n_sp - hits, side - hits, n_s - n_sp - side + hits
     phi = (hits * rest - misses * others) / math.sqrt(n_sp * (n_s - n_sp) * side * (n_s - side))
+    result["g_statistic"] = _g(hits, n_sp, side / n_s) + _g(others, n_s - n_sp, side / n_s)
+    result["phi"] = phi
+    result["odds_ratio"] = (hits + 0.5) * (rest + 0.5) / ((misses + 0.5) * (others + 0.5))
+    if spread and spread.scope.is_too_few:
+        return result
     log_p = fisher_log_p(n_s, side, n_sp, hits)
+    if spread and spread.scope.units < n_s:
+        log_p = max(log_p, spread.log_p())
     log_adjusted = min(0.0, log_p + math.log(max(n_candidates, 1)))
     return result | {
-        "g_statistic": _g(hits, n_sp, side / n_s) + _g(others, n_s - n_sp, side / n_s),
         "p_value": max(math.exp(log_p), sys.float_info.min),
         "log10_p": log_p / math.log(10),
-        "phi": phi,
-        "odds_ratio": (hits + 0.5) * (rest + 0.5) / ((misses + 0.5) * (others + 0.5)),
         "p_adjusted": max(math.exp(log_adjusted), sys.float_info.min),
         "significant": phi > 0 and log_adjusted < math.log(ALPHA),
     }

@@ -19,11 +19,15 @@ _STEP_RATIO = 0.85
 
 
 def log_loss_path(
-    path: RegularisationPath, held_out_incidence: Incidence, held_out_y: ArrayLike
+    path: RegularisationPath,
+    held_out_incidence: Incidence,
+    held_out_y: ArrayLike,
+    shift: float = 0.0,
 ) -> Array:
     """The mean log loss of each step's model, in nats, or NaN if there are no rows.
 
-    The matrix must number its columns as the one that the path was fitted on.
+    The matrix must number its columns as the one that the path was fitted on. `shift` is added to
+    the intercepts.
     """
     y = np.asarray(held_out_y, dtype=bool)
     if y.shape != held_out_incidence.shape[:1]:
@@ -33,13 +37,19 @@ def log_loss_path(
     holds = np.zeros((len(path.entries), len(y)), dtype=bool)
     for line, entry in zip(holds, path.entries, strict=True):
         line[:] = held_out_incidence.holds(entry.conjunction)
-    total = np.zeros(len(path.penalties))
+    total, intercepts = np.zeros(len(path.penalties)), path.intercepts[:, None] + shift
     with one_thread():
         for first in range(0, len(y), _ROWS):
             span = slice(first, first + _ROWS)
-            scores = path.coefficients @ holds[:, span].astype(float) + path.intercepts[:, None]
+            scores = path.coefficients @ holds[:, span].astype(float) + intercepts
             total += np.logaddexp(0, np.where(y[span], -scores, scores)).sum(axis=1)
     return total / len(y)
+
+
+def log_odds(y: Array) -> float:
+    """Of Q, or 0 if it does not vary."""
+    hits = np.count_nonzero(y)
+    return float(np.log(hits / (len(y) - hits))) if 0 < hits < len(y) else 0.0
 
 
 def stability(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from corpusdb.engine.corpora import Corpus
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.query.matches import Matches
+from corpusdb.query.units import Units
 from corpusdb.query.vocabulary import Vocabulary, mentions
 from corpusdb.request import regex, syntax
 from corpusdb.request.syntax import Block, Feature, Key, Test
@@ -73,7 +74,7 @@ def _warn_of_gaps(matches: Matches) -> None:
     if not tested:
         return
     absent = [(Block((Test(feature, "absent"),)),) for feature in tested]
-    tallies = Matches(matches.store, replace(question, conclusion=())).tally(absent)
+    tallies = Matches(matches.store, replace(question, conclusion=())).tally(absent, units=Units())
     for index, feature in enumerate(tested, 1):
         gaps = [
             f"{tallies[c.id][index].n:,} of {tallies[c.id][0].n:,} occurrences in {c.name}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from sqlglot import exp
@@ -15,7 +16,9 @@ from corpusdb.query.concordance import PARTS, Sort, by_context, keywords
 from corpusdb.query.listing import listed
 from corpusdb.query.question import Conclusion, Question, negation
 from corpusdb.query.selection import select
-from corpusdb.query.tally import Tally, Tallying
+from corpusdb.query.tally import Tally
+from corpusdb.query.tallying import Tallying
+from corpusdb.query.units import Units
 from corpusdb.request import build as sql
 from corpusdb.request.compiler import Match
 from corpusdb.request.joins import Names
@@ -38,6 +41,15 @@ class Matches:
         cls, store: Store, scope: Request, where: Where, conclusion: Conclusion = ()
     ) -> "Matches":
         return cls(store, Question(scope, conclusion, select(store, where, KINDS[scope.opening])))
+
+    def by_unit(self, unit: str | None) -> "Matches":
+        """With the units that `--unit` names."""
+        selection = replace(self.question.selection, unit=unit)
+        return Matches(self.store, self.question.on(selection))
+
+    @cached_property
+    def units(self) -> Units:
+        return Units.of(self.store, self.question.selection, self.question.key)
 
     def where(self, condition: Condition) -> "Matches":
         scope = self.question.scope.narrowed(condition)
@@ -99,20 +111,33 @@ class Matches:
         return int(self.store.value(sql.select([exp.Count(this=exp.Star())], [distinct])))
 
     def tally(
-        self, predictors: Sequence[Condition] = (), *, chance: bool = False
+        self,
+        predictors: Sequence[Condition] = (),
+        *,
+        chance: bool = False,
+        units: Units | None = None,
     ) -> dict[int, list[Tally]]:
         """For every corpus, by id: the tally of the scope, then that of each predictor."""
-        found = self.tally_by((), predictors, chance=chance)
+        found = self.tally_by((), predictors, chance=chance, units=units)
         return {
             corpus.id: found.get((corpus.id,)) or [Tally() for _ in range(len(predictors) + 1)]
             for corpus in self.question.selection.corpora
         }
 
     def tally_by(
-        self, by: Sequence[Key], predictors: Sequence[Condition] = (), *, chance: bool = False
+        self,
+        by: Sequence[Key],
+        predictors: Sequence[Condition] = (),
+        *,
+        chance: bool = False,
+        units: Units | None = None,
     ) -> dict[tuple[Any, ...], list[Tally]]:
-        """The same by corpus id and the value of each key, where there is any match."""
-        tallying = Tallying(self.question, predictors, by, chance)
+        """The same by corpus id and the value of each key, where there is any match.
+
+        An empty `Units()` spares the work of counting by unit.
+        """
+        units = self.units if units is None else units
+        tallying = Tallying(self.question, predictors, by, chance, units)
         query = tallying.query(self.compile)
         limits.refuse_endless(self.store, self.question, [*by, *map(Whether, predictors)])
         return tallying.read(self.store.rows(query))

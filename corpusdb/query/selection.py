@@ -26,6 +26,8 @@ class Selection:
     """`global` blocks that choose sentences."""
     enhanced: bool = False
     is_everything: bool = False
+    unit: str | None = None
+    """What `--unit` names, for tests and intervals."""
 
     @property
     def graph(self) -> Graph:

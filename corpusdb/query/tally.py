@@ -1,21 +1,12 @@
-"""Counting a scope S, its conclusion Q and any number of predictors P, in one query."""
+"""The counts of a scope S and its conclusion Q, or of the part of them under a predictor P."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import Any, NamedTuple
 
-from sqlglot import exp
-
-from corpusdb.learn.statistics import wilson
-from corpusdb.query.question import Question
-from corpusdb.request import build as sql
-from corpusdb.request.compiler import MAX_CLAUSES, Match
-from corpusdb.request.syntax import Block, Condition, Key
-
-# DuckDB's time to plan a query grows faster than its number of subqueries.
-BLOCKS_PER_SELECT = 12
+from corpusdb.learn.clustering import RuleSpread, Spread
+from corpusdb.query.shares import Share, unit_of
 
 
 class Counts(NamedTuple):
@@ -25,26 +16,6 @@ class Counts(NamedTuple):
     n_spq: int
 
 
-@dataclass(frozen=True)
-class Share:
-    """Q's share of a scope, with its 95% interval. An empty scope has none."""
-
-    n_s: int
-    n_sq: int
-
-    @property
-    def share(self) -> float | None:
-        return self.n_sq / self.n_s if self.n_s else None
-
-    @property
-    def share_low(self) -> float | None:
-        return wilson(self.n_sq, self.n_s)[0]
-
-    @property
-    def share_high(self) -> float | None:
-        return wilson(self.n_sq, self.n_s)[1]
-
-
 @dataclass
 class Tally:
     """Some occurrences, counted by their answer to Q and by each side of an agreement."""
@@ -52,6 +23,12 @@ class Tally:
     answers: Counter[Any] = field(default_factory=Counter)
     """By True and False, or by value."""
     sides: tuple[Counter[Any], Counter[Any]] = field(default_factory=lambda: (Counter(), Counter()))
+    unit: str | None = None
+    """What the units are, in the plural. None if occurrences count as independent."""
+    sizes: Counter[int] = field(default_factory=Counter)
+    """The occurrences in each unit that has some."""
+    by_unit: dict[Any, Counter[int]] = field(default_factory=dict)
+    """The same for each answer but False."""
 
     @property
     def n(self) -> int:
@@ -75,122 +52,46 @@ class Tally:
         """Of the rule whose predictor has the tally `under`, if this is the scope's."""
         return Counts(self.n, self.n_q(value), under.n, under.n_q(value))
 
+    def share(self, value: object = None) -> Share:
+        return Share(self.n, self.n_q(value), spread=self.spread(value), unit=self.unit)
+
+    def shares_of(self, parts: Iterable["Tally"]) -> list[Share]:
+        """The share that each part has of these occurrences."""
+        whole, shares = self.spread(), []
+        for part in parts:
+            sizes = list(map(self.sizes.__getitem__, part.sizes))
+            spread = whole and Spread.of(sizes, list(part.sizes.values())).within(whole)
+            shares.append(Share(self.n, part.n, spread=spread, unit=self.unit))
+        return shares
+
+    def spread(self, value: object = None) -> Spread | None:
+        return Spread.of(*self._in(self.sizes, value)) if self.unit else None
+
+    def rule_spread(
+        self, under: "Tally", value: object = None, own: Spread | None = None
+    ) -> RuleSpread | None:
+        """For `rule_statistics`, with `counts`. For many rules, pass `spread()` as `own`."""
+        own, units = own or self.spread(value), under.sizes
+        return own and RuleSpread.of(own, *self._in(units, value), *under._in(units, value))
+
+    def _in(self, units: Iterable[int], value: object) -> tuple[list[int], list[int]]:
+        """The occurrences in each of these units, and those with Q."""
+        wanted = True if value is None else value
+        spelled = (found for answer, found in self.by_unit.items() if str(answer) == wanted)
+        hits = self.by_unit.get(wanted) or next(spelled, Counter[int]())
+        return [self.sizes[unit] for unit in units], [hits.get(unit, 0) for unit in units]
+
     def __add__(self, other: "Tally") -> "Tally":
-        first, second = (a + b for a, b in zip(self.sides, other.sides, strict=True))
-        return Tally(self.answers + other.answers, (first, second))
+        return Tally.total([self, other])
 
-
-class Tallying:
-    """The query that tallies a question, and the reading of its rows."""
-
-    def __init__(
-        self,
-        question: Question,
-        predictors: Sequence[Condition],
-        by: Sequence[Key] = (),
-        chance: bool = False,
-    ) -> None:
-        self._question, self._predictors, self._by = question, [(), *predictors], len(by)
-        self._keys = {f"key{i}": key for i, key in enumerate(by)}
-        self._keys |= {f"side{i}": side for i, side in enumerate(question.sides * chance)}
-        self._q = question.conclusion if isinstance(question.conclusion, tuple) else None
-        if self._q is None:
-            self._keys["value"] = question.key
-
-    def query(self, compile: Callable[[], Match]) -> exp.Select:
-        blocks = [block for some in (self._q or (), *self._predictors) for block in some]
-        batches = list(self._batches(dict.fromkeys(blocks)))
-        places = {b: (i, bit) for i, some in enumerate(batches) for bit, b in enumerate(some)}
-        is_split = len(batches) > 1
-        source = self._joined(compile, batches) if is_split else self._plain(compile(), batches[0])
-
-        def holds(block: Block) -> exp.Expr:
-            batch, bit = places[block]
-            if not is_split:
-                return sql.column(f"block{bit}")
-            bits = exp.BitwiseAnd(this=sql.column(f"bits{batch}"), expression=sql.value(1 << bit))
-            return sql.op(bits, ">", 0)
-
-        def count(condition: Condition) -> exp.Expr:
-            if is_split:
-                weight = sql.case((sql.all_of(map(holds, condition)), sql.column("n")), otherwise=0)
-                return sql.cast(sql.call("sum", weight), "BIGINT")
-            counted = sql.case((sql.all_of(map(holds, condition)), 1))
-            return exp.Count(this=counted if condition else exp.Star())
-
-        columns: dict[str, exp.Expr] = {key: sql.column(key) for key in ("corpus_id", *self._keys)}
-        for index, predictor in enumerate(self._predictors):
-            name = f"n_s{'p' * (index > 0)}{index if index > 1 else ''}"
-            columns[name] = count(predictor)
-            if self._q is not None:
-                columns[f"{name}q"] = count(predictor + self._q)
-        query = sql.select(columns, [sql.source(source, "occurrences")])
-        return sql.grouped(query, ["corpus_id", *self._keys])
-
-    def read(self, rows: Iterable[Sequence[Any]]) -> dict[tuple[Any, ...], list[Tally]]:
-        """By corpus id and each key of `by`: the scope's tally, then each predictor's."""
-        found: dict[tuple[Any, ...], list[Tally]] = {}
-        for row in rows:
-            group, counts = tuple(row[: 1 + self._by]), iter(row[1 + len(self._keys) :])
-            values = dict(zip(self._keys, row[1:], strict=False))
-            sides = [values[name] for name in ("side0", "side1") if name in values]
-            if group not in found:
-                found[group] = self.nothing()
-            for tally, n in zip(found[group], counts, strict=False):
-                if self._q is None:
-                    tally.answers[values["value"]] += n
-                else:
-                    tally.answers.update({True: (n_q := next(counts)), False: n - n_q})
-                for counter, side in zip(tally.sides, sides, strict=False):
-                    counter[side] += n
+    @staticmethod
+    def total(tallies: Sequence["Tally"]) -> "Tally":
+        found = Tally(unit=unit_of(tally.unit for tally in tallies))
+        for tally in tallies:
+            found.answers.update(tally.answers)
+            found.sizes.update(tally.sizes)
+            for side, more in zip(found.sides, tally.sides, strict=True):
+                side.update(more)
+            for answer, more in tally.by_unit.items():
+                found.by_unit.setdefault(answer, Counter()).update(more)
         return found
-
-    def nothing(self) -> list[Tally]:
-        return [Tally() for _ in self._predictors]
-
-    def _grouping(self, match: Match) -> dict[str, exp.Expr]:
-        values = {name: match.value(key) for name, key in self._keys.items()}
-        return {"corpus_id": match.home["corpus_id"], **values}
-
-    def _plain(self, match: Match, blocks: list[Block]) -> exp.Select:
-        tests = {f"block{bit}": match.holds((block,)) for bit, block in enumerate(blocks)}
-        return match.select(self._grouping(match) | tests)
-
-    def _joined(self, compile: Callable[[], Match], batches: list[list[Block]]) -> exp.Select:
-        """Each batch is tested apart, as bits, and an occurrence's batches are put together."""
-        parts: list[exp.Expr] = []
-        for number, blocks in enumerate(batches):
-            match = compile()
-            ids = [*match.identities(), *(edge.labels["deprel"] for edge in match.edges.values())]
-            same = self._grouping(match) | {f"id{i}": column for i, column in enumerate(ids)}
-            bits = (
-                sql.case((match.holds((b,)), 1 << i), otherwise=0) for i, b in enumerate(blocks)
-            )
-            mask = reduce(lambda a, b: sql.op(a, "+", b), bits)
-            parts.append(match.select({**same, "batch": number, "bits": mask}))
-        union = reduce(lambda a, b: exp.Union(this=a, expression=b, distinct=False), parts)
-
-        def of_batch(number: int, value: sql.Operand) -> exp.Expr:
-            return sql.case((sql.op(sql.column("batch"), "=", number), value))
-
-        columns: dict[str, exp.Expr] = {key: sql.column(key) for key in ("corpus_id", *self._keys)}
-        # Parallel edges make several matches of the same words.
-        columns["n"] = exp.Count(this=of_batch(0, 1))
-        for number in range(len(batches)):
-            columns[f"bits{number}"] = sql.call("max", of_batch(number, sql.column("bits")))
-        return sql.grouped(sql.select(columns, [sql.source(union, "batches")]), same)
-
-    def _batches(self, blocks: Iterable[Block]) -> Iterator[list[Block]]:
-        def size(some: Iterable[Block]) -> int:
-            # An edge to `*` is compiled as a block of its own.
-            return sum(2 * len(block.clauses) + 1 for block in some)
-
-        scope = self._question.selection.restrict(self._question.answerable)
-        room = MAX_CLAUSES - size([Block(scope.pattern), *scope.filters])
-        batch: list[Block] = []
-        for block in blocks:
-            if batch and (len(batch) == BLOCKS_PER_SELECT or size([*batch, block]) > room):
-                yield batch
-                batch = []
-            batch.append(block)
-        yield batch

@@ -11,7 +11,7 @@ from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.diagnosis import why_empty
 from corpusdb.query.selection import Selection
-from corpusdb.query.tally import Share
+from corpusdb.query.shares import Share
 from corpusdb.render import comparison_plots as plots
 from corpusdb.render.examples import WHOLE_SCOPE, Example, examples_of, matches_of
 from corpusdb.render.figures import clipped

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, Literal
 
-from corpusdb.commands import Names, Option
+from corpusdb.commands import Names, Option, Unit
 from corpusdb.rules.study import Study
 
 NOTHING_HELD_OUT = "none"
@@ -50,6 +50,7 @@ class Options:
     held_out: Annotated[
         str | None, Option("NAME", "A split or a corpus to check the rules on, or none.")
     ] = None
+    unit: Unit = None
     stability: Annotated[
         int | None, Option("[N]", "Resample N (50) times.", alone=50, least=0, most=10_000)
     ] = None
@@ -93,6 +94,7 @@ class Settings:
     predictor: Sequence[str] = ()
     exclude: Sequence[str] = ()
     held_out: str | None = None
+    unit: str | None = None
     stability: int = 0
     """The number of resamples."""
     balance: bool = False

@@ -30,3 +30,13 @@ CREATE TABLE detection_scores (
     predicted INTEGER NOT NULL, correct INTEGER NOT NULL
 );
 ALTER TABLE corpora ADD COLUMN expressions BIGINT DEFAULT 0;
+ALTER TABLE runs ADD COLUMN unit VARCHAR;
+ALTER TABLE runs ADD COLUMN units_s BIGINT;
+ALTER TABLE rules ADD COLUMN units_sp BIGINT;
+ALTER TABLE rules ADD COLUMN units_hits BIGINT;
+ALTER TABLE rules ADD COLUMN held_out_base DOUBLE;
+ALTER TABLE rules ADD COLUMN held_out_p_value DOUBLE;
+ALTER TABLE rules ADD COLUMN held_out_verdict VARCHAR;
+ALTER TABLE rule_counts ADD COLUMN unit VARCHAR;
+ALTER TABLE rule_counts ADD COLUMN units_s BIGINT;
+ALTER TABLE rule_counts ADD COLUMN units_sp BIGINT;

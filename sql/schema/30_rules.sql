@@ -26,7 +26,9 @@ CREATE TABLE runs (
     features_sql VARCHAR,                -- what the study's feature view runs for this run
     created_at TIMESTAMP NOT NULL,
     run INTEGER NOT NULL,
-    explained DOUBLE                     -- share of the deviance, on sentences not used to choose the outline
+    explained DOUBLE,                    -- share of the deviance, on sentences not used to choose the outline
+    unit VARCHAR,                        -- what counts as independent, such as documents; NULL if every occurrence does
+    units_s BIGINT                       -- the units where the scope occurs
 );
 COMMENT ON TABLE runs IS 'One row per extraction: the latest of each study on each corpus.';
 
@@ -58,7 +60,7 @@ CREATE TABLE rules (
     n_spq BIGINT NOT NULL,
     precision DOUBLE,                    -- shares run from 0 to 1
     coverage DOUBLE,
-    precision_low DOUBLE,                -- 95% Wilson interval
+    precision_low DOUBLE,                -- 95% interval, which allows for the units
     precision_high DOUBLE,
     g_statistic DOUBLE,
     p_value DOUBLE,
@@ -78,7 +80,12 @@ CREATE TABLE rules (
     parent_relation VARCHAR,
     synonyms VARCHAR[] NOT NULL,         -- other patterns with the same occurrences
     grex_pattern VARCHAR NOT NULL,       -- P, as Grex would name it
-    run INTEGER NOT NULL
+    run INTEGER NOT NULL,
+    units_sp BIGINT,                     -- the units where P occurs
+    units_hits BIGINT,                   -- those where it goes the rule's way at least once
+    held_out_base DOUBLE,                -- the share of the rule's side in the whole held-out scope
+    held_out_p_value DOUBLE,
+    held_out_verdict VARCHAR             -- confirmed, reversed, refuted, unclear, no variation, too rare or too few units
 );
 COMMENT ON TABLE rules IS 'One row per rule: within S, P brings Q, or not Q.';
 
@@ -183,7 +190,10 @@ CREATE TABLE rule_counts (
     coverage DOUBLE,
     phi DOUBLE,
     p_value DOUBLE,
-    verdict VARCHAR NOT NULL,            -- shared, reversed, own, unclear, no variation, too rare, other scheme or no data
-    run INTEGER NOT NULL
+    verdict VARCHAR NOT NULL,            -- shared, reversed, own, unclear, no variation, too rare, too few units, other scheme or no data
+    run INTEGER NOT NULL,
+    unit VARCHAR,                        -- as in runs and rules
+    units_s BIGINT,
+    units_sp BIGINT
 );
 COMMENT ON TABLE rule_counts IS 'Rules recounted on other corpora by `compare`.';

@@ -14,6 +14,7 @@ from corpusdb.engine.user_sql import sql, user_rows
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.languages import language_code
 from corpusdb.formats.source import Source
+from corpusdb.query.shares import Share
 from corpusdb.rules.catalog import study_names
 
 T = TypeVar("T", Measurement, Recount)
@@ -126,9 +127,9 @@ def pool(found: Sequence[Measurement], by: str) -> tuple[list[Measurement], list
     pooled = []
     for key in sorted(groups, key=lambda key: (names.index(key[0]), str(key[1]), key[2])):
         members = groups[key]
-        n_s, n_sq = sum(each.n_s for each in members), sum(each.n_sq for each in members)
-        reason = None if n_s else members[0].reason
-        pooled.append(replace(members[0], n_s=n_s, n_sq=n_sq, members=members, reason=reason))
+        together = Share.pooled(members)
+        reason = None if together.n_s else members[0].reason
+        pooled.append(replace(members[0], **vars(together), members=members, reason=reason))
     notes = []
     if len({each.scheme for each in pooled}) > 1:
         notes.append("UD and SUD corpora are pooled separately, in a row each.")

@@ -12,7 +12,8 @@ from corpusdb.query.diagnosis import diagnose, why_empty
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question, having, parse_any_key
 from corpusdb.query.selection import Selection
-from corpusdb.query.tally import Share, Tally
+from corpusdb.query.shares import Share
+from corpusdb.query.tally import Tally
 from corpusdb.request.keys import UNDEFINED
 from corpusdb.rules.study import Study
 
@@ -101,6 +102,8 @@ def measure(
             scheme=corpus.scheme,
             n_s=tally.n,
             n_sq=tally.n_q(value),
+            spread=tally.spread(value),
+            unit=tally.unit,
             reason=None if tally.n else reasons[corpus.id],
             question=question,
         )

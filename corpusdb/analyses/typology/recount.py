@@ -21,6 +21,7 @@ from corpusdb.rules.runs.records import Rule, Run
 STORED = [
     *("study", "source_corpus", "value", "rank", "corpus", "same_scheme"),
     *(*Counts._fields, "precision", "coverage", "phi", "p_value", "verdict", "run"),
+    *("unit", "units_s", "units_sp"),
 ]
 
 
@@ -42,6 +43,9 @@ class Recount:
     phi: float | None = None
     p_value: float | None = None
     verdict: str
+    unit: str | None = None
+    units_s: int | None = None
+    units_sp: int | None = None
     facts: Mapping[str, object] = field(default_factory=dict)
     """What is known of the language, by column."""
     question: Question | None = field(default=None, repr=False)
@@ -113,11 +117,13 @@ def _in_scheme(store: Store, runs: Sequence[Run], selection: Selection) -> Itera
         tallies = Matches(store, question).tally(list(places))
     for corpus in selection.corpora:
         found = tallies.get(corpus.id)
+        scope = found[0].spread() if found else None
         for run, rule in rules:
             figures: dict[str, Any] = {"verdict": "other scheme"}
             if found and (place := counted.get((run.run, rule.rank))):
                 counts = found[0].counts(found[place])
-                figures = counts._asdict() | judge(rule, counts)
+                spread = found[0].rule_spread(found[place], own=scope)
+                figures = counts._asdict() | judge(rule, counts, spread)
             elif found:
                 figures |= {"n_s": found[0].n, "n_sq": found[0].n_q()}
             if found and not found[0].n:
@@ -126,6 +132,8 @@ def _in_scheme(store: Store, runs: Sequence[Run], selection: Selection) -> Itera
                 source=run,
                 rule=rule,
                 corpus=corpus.name,
+                unit=found[0].unit if found else None,
+                units_s=scope.units if scope else None,
                 language=corpus.language,
                 scheme=scheme,
                 question=question,

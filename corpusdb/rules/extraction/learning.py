@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from corpusdb.learn.hierarchy import Link, arrange
-from corpusdb.learn.statistics import rule_statistics
 from corpusdb.learn.tree import Conditions, all_hold, rule_holds
+from corpusdb.learn.validation import log_odds
 from corpusdb.query.question import negation
 from corpusdb.query.tally import Tally
 from corpusdb.request.parser import parse_condition
 from corpusdb.request.printer import blocks_text
 from corpusdb.rules.attributes.attribute import Attribute
+from corpusdb.rules.extraction.evidence import Evidence
 from corpusdb.rules.extraction.learners import Fit, Found, Training, learner_called
 from corpusdb.rules.extraction.observe import Observations
 from corpusdb.rules.runs.records import Rule, Run
@@ -46,11 +46,12 @@ def learn(
     if settings.balance:
         incidence = incidence.take(rows := _balanced(seen, values, settings.seed))
     share = 1 / len(values) / ((settings.alpha_num or 100) + settings.stability)
-    sentences, fits = seen.occurrences.sentence[rows], []
+    units, fits = seen.occurrences.unit[rows], []
     for value in values:
         y = seen.y(value)[rows]
+        shift = log_odds(seen.y(value)) - log_odds(y) if settings.balance else 0.0
         checking = (held_out.incidence, held_out.y(value)) if held_out and held_out.size else None
-        training = Training(incidence, y, sentences, settings, checking, lambda: advance(share))
+        training = Training(incidence, y, units, settings, checking, lambda: advance(share), shift)
         fits.append(learner_called(settings.learner)(training) if 0 < y.sum() < len(y) else Fit())
     # Counts are those of the whole scope, even if a sample was learned from.
     patterns = list(dict.fromkeys([(), *(found.conditions for f in fits for found in f.patterns)]))
@@ -71,17 +72,9 @@ def _described(
 ) -> Learned:
     whole, value, y = tallies[()], run.value, seen.y(run.value)
     masks = [rule_holds(seen.incidence, found.conditions) for found in fit.patterns]
+    evidence = Evidence(tallies, checks, value)
 
     def rule(rank: int, found: Found, mask: np.ndarray) -> Rule:
-        counts = whole.counts(under := tallies[found.conditions], value)
-        figures: dict[str, Any] = counts._asdict()
-        figures |= rule_statistics(*counts, n_candidates=found.searched)
-        if checks:
-            checked = checks[()].counts(checks[found.conditions], value)
-            again = checked._asdict() | {**rule_statistics(*checked, figures["direction"])}
-            figures |= {
-                f"held_out_{n}": again[n] for n in ("n_sp", "n_spq", "precision", "coverage")
-            }
         parts = [(seen.attributes[column], holds) for column, holds in found.conditions]
         # Patterns with the same occurrences in a sample may differ outside it.
         others = () if seen.sample else map(all_hold, found.synonyms[:MAX_SYNONYMS])
@@ -101,8 +94,8 @@ def _described(
             penalty=found.penalty,
             coefficient=found.coefficient,
             stability=found.stability,
-            chance=under.chance,
-            **figures,
+            chance=tallies[found.conditions].chance,
+            **evidence.of_rule(found.conditions, found.searched),
         )
 
     rules = list(map(rule, range(1, len(masks) + 1), fit.patterns, masks))
@@ -113,6 +106,8 @@ def _described(
         n_s=whole.n,
         n_sq=whole.n_q(value),
         chance=whole.chance,
+        unit=whole.unit,
+        units_s=len(whole.sizes) if whole.unit else None,
         n_candidates=fit.n_candidates,
         held_out_n_s=checks[()].n if checks else None,
         held_out_n_sq=checks[()].n_q(value) if checks else None,

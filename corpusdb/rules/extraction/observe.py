@@ -40,6 +40,8 @@ class Occurrences:
     """For each attribute that is tested by its clauses."""
     identity: Mapping[str, np.ndarray]
     """The column that names each, where a node is not a word."""
+    unit: np.ndarray
+    """A number for its document or other unit; with `--unit none`, for its sentence."""
 
     @contextmanager
     def as_query(self, store: Store, q: np.ndarray | None = None, run: int = 0) -> Iterator[str]:
@@ -101,6 +103,8 @@ class Observations:
     space: Space
     keys: Mapping[Key, Attribute]
     """Which rows of the feature query make which column."""
+    unit: str | None = field(default=None, kw_only=True)
+    """What the units are. None if occurrences count as independent."""
     sample: Sampler | None = field(default=None, kw_only=True)
     """If these are only some of the occurrences."""
 
@@ -133,8 +137,19 @@ class Observations:
         for pattern in patterns:
             rows = np.flatnonzero(rule_holds(self.incidence, pattern))
             first, second = [side.counted(rows) for side in self.sides] or (Counter(), Counter())
-            tallies.append(Tally(self.answers.counted(rows), (first, second)))
+            tallies.append(tally := Tally(self.answers.counted(rows), (first, second), self.unit))
+            if self.unit:
+                units, answers = self.occurrences.unit[rows], self.answers.numbers[rows]
+                tally.sizes = _counted(units)
+                for number, answer in enumerate(self.answers.values):
+                    if answer is not False:
+                        tally.by_unit[answer] = _counted(units[answers == number])
         return tallies
+
+
+def _counted(units: np.ndarray) -> Counter[int]:
+    found, counts = np.unique(units, return_counts=True)
+    return Counter(dict(zip(found.tolist(), counts.tolist(), strict=True)))
 
 
 def observe(
@@ -157,7 +172,9 @@ def observe(
         return [values for name, values in found.items() if name.startswith(prefix)]
 
     identity = {question.kind.identity: found["identity"]} if "identity" in found else {}
-    occurrences = Occurrences(found["sentence"], numbered("node"), numbered("holds"), identity)
+    occurrences = Occurrences(
+        found["sentence"], numbered("node"), numbered("holds"), identity, found["unit"]
+    )
     keys: dict[Key, Attribute] = {}
 
     def chosen(rows: dict[Any, int]) -> list[Key]:
@@ -180,6 +197,7 @@ def observe(
         list(numbers),
         space,
         keys,
+        unit=matches.units.name(),
         sample=sampler if sampler and sampler.is_partial else None,
     )
 
@@ -201,7 +219,7 @@ def _scope_query(matches: Matches, tested: Sequence[Attribute]) -> exp.Select:
         q = match.holds(asked) if isinstance(asked, tuple) else key_text(match, asked)
         sides = {f"side{i}": match.value(side) for i, side in enumerate(question.sides)}
         holds = {f"holds{i}": match.holds(parse_condition(a.blocks)) for i, a in enumerate(tested)}
-        return place | {"q": q} | sides | holds
+        return place | {"q": q, "unit": matches.units.number(match)} | sides | holds
 
     query = matches.select(columns)
     # In the enhanced graph, parallel edges make several matches of the same words.

@@ -112,6 +112,7 @@ def name_apart(corpus: Corpus) -> str:
 
 
 def _job(store: Store, study: Study, chosen: Selection, settings: Settings) -> Job:
+    chosen = replace(chosen, unit=settings.unit)
     name, training, checking = settings.held_out, chosen, None
     others = _held_out_corpora(store, name)
     if len({corpus.scheme for corpus in (*chosen.corpora, *others)}) > 1:
@@ -120,7 +121,7 @@ def _job(store: Store, study: Study, chosen: Selection, settings: Settings) -> J
             "each. Choose corpora of one scheme with --corpus."
         )
     if others:
-        checking = Selection(tuple(others), enhanced=chosen.enhanced)
+        checking = Selection(tuple(others), enhanced=chosen.enhanced, unit=chosen.unit)
     elif name:
         if not _can_hold_out(store, name, chosen.corpora):
             raise CorpusdbError(

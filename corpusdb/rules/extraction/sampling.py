@@ -1,6 +1,7 @@
 """A study's occurrences on Spark: a sample to learn from, and exact counts on them all."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
@@ -52,7 +53,7 @@ class SparkSampler:
         """From the profiles, which one pass over the scope gives for any number of patterns."""
         import pyarrow as pa
 
-        tallies = [Tally() for _ in patterns]
+        tallies = [Tally(unit=seen.unit) for _ in patterns]
         if not patterns:
             return tallies
         asked = {"pattern": pa.array(range(len(patterns)))} | {
@@ -62,15 +63,17 @@ class SparkSampler:
             for name, holds in {"needs": True, "lacks": False}.items()
         }
         sides = self._columns("side")
-        for pattern, q, *values, n in (
+        for pattern, q, unit, *values, n in (
             self._profiled(seen)
             .crossJoin(self._exports.spark.createDataFrame(pa.table(asked)).hint("broadcast"))
             .where("forall(needs, c -> array_contains(has, c)) AND NOT arrays_overlap(lacks, has)")
-            .groupBy("pattern", "q", *sides)
+            .groupBy("pattern", "q", "unit", *sides)
             .sum("count")
             .collect()
         ):
             tallies[pattern].answers[q] += n
+            tallies[pattern].sizes[unit] += n
+            tallies[pattern].by_unit.setdefault(q, Counter())[unit] += n
             for counter, value in zip(tallies[pattern].sides, values, strict=False):
                 counter[value] += n
         return tallies
@@ -89,7 +92,7 @@ class SparkSampler:
             f"array({', '.join(['sentence', *nodes, holds or '0'])}) AS occurrence",
             f"CAST(array({', '.join(nodes)}) AS ARRAY<BIGINT>) AS nodes",
             f"array_remove(CAST(array({holds}) AS ARRAY<INT>), -1) AS holds",
-            *("sentence", "q", *sides),
+            *("sentence", "q", "unit" if seen.unit else "0 AS unit", *sides),
         )
         self._exports.view(scope, "study_scope")
         numbers = {attribute: number for number, attribute in enumerate(seen.attributes)}
@@ -108,8 +111,8 @@ class SparkSampler:
         )
         self._profiles = self._kept(
             scope.join(attributes, "occurrence", "left")
-            .selectExpr("q", *sides, "sort_array(coalesce(has, array())) AS has")
-            .groupBy("q", *sides, "has")
+            .selectExpr("q", "unit", *sides, "sort_array(coalesce(has, array())) AS has")
+            .groupBy("q", "unit", *sides, "has")
             .count()
         )
         return self._profiles

@@ -50,11 +50,16 @@ class Rule:
     phi: float | None
     odds_ratio: float | None
     chance: float | None = None
+    units_sp: int | None = None
+    units_hits: int | None = None
     stability: float | None = None
     held_out_n_sp: int | None = None
     held_out_n_spq: int | None = None
     held_out_precision: float | None = None
     held_out_coverage: float | None = None
+    held_out_base: float | None = None
+    held_out_p_value: float | None = None
+    held_out_verdict: str | None = None
     in_outline: bool = False
     parent_rank: int | None = None
     parent_relation: str | None = None
@@ -88,6 +93,8 @@ class Run:
     n_s: int
     n_sq: int
     chance: float | None = None
+    unit: str | None = None
+    units_s: int | None = None
     n_attributes: int
     n_candidates: int = 0
     explained: float | None = None
@@ -151,7 +158,7 @@ class Run:
                 f"this database does not hold. Load a part of {self.corpus} and give "
                 "`corpusdb find` the study's scope followed by the rule's predictor."
             )
-        selection = Selection(corpora, enhanced=self.enhanced)
+        selection = Selection(corpora, enhanced=self.enhanced, unit=self.settings.unit)
         return Matches(store, Question.parse(self.scope, self.conclusion, selection))
 
     def _under(self, parent: int | None, depth: int) -> Iterator[Line]:

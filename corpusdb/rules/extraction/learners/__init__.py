@@ -18,11 +18,14 @@ class Training:
 
     incidence: Incidence
     y: np.ndarray
-    sentence: np.ndarray
+    unit: np.ndarray
+    """A number for each row's document or other unit, to be resampled or held back whole."""
     settings: Settings
     held_out: tuple[Incidence, np.ndarray] | None
     tick: Callable[[], object]
     """To call once per step of the path and per resample. It raises if the work is stopped."""
+    shift: float = 0.0
+    """What to add to an intercept for data in which Q has its natural rate, unlike these rows."""
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,11 @@ def fit(training: Training) -> Fit:
     )
     n_steps, shares = len(path.penalties), [None] * len(path.entries)
     if settings.stability:
-        resampling = (training.sentence, path, settings.stability, settings.seed)
+        resampling = (training.unit, path, settings.stability, settings.seed)
         shares = validation.stability(incidence, y, *resampling, progress=training.tick).tolist()
-    checks = training.held_out and validation.log_loss_path(path, *training.held_out).tolist()
+    checks = None
+    if training.held_out:
+        checks = validation.log_loss_path(path, *training.held_out, training.shift).tolist()
     steps = map(
         Step,
         range(1, n_steps + 1),

@@ -22,7 +22,7 @@ def fit(training: Training) -> Fit:
         return np.packbits(rule_holds(incidence, rule)).tobytes()
 
     again: Counter[bytes] = Counter()
-    for half in halves(training.sentence, resamples, settings.seed):
+    for half in halves(training.unit, resamples, settings.seed):
         again.update(set(map(rows, grow(incidence.take(half), training.y[half]))))
         training.tick()
     patterns = [

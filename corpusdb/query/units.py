@@ -1,0 +1,210 @@
+"""Units: the groups of sentences, such as documents, that count as independent of one another."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from sqlglot import exp, parse_one
+
+from corpusdb.engine.store import Store
+from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.query.question import parse_any_key
+from corpusdb.query.selection import Selection
+from corpusdb.request import build as sql
+from corpusdb.request import features, syntax
+from corpusdb.request.compiler import Match
+from corpusdb.request.joins import Graph
+from corpusdb.request.keys import key_text
+
+NONE = "none"
+MOST_UNITS = 10_000
+# Anything but a document may be an arbitrary cut, such as train, dev and test, or a clip of one
+# sentence. It passes for a text or a recording if there are several, of a plausible length.
+_FEWEST_TEXTS, _LONGEST_TEXT = 8, 400
+# A sentence's own number, after the name of its text, as in Rhap_D0009-81bis.
+_ID_NUMBER = "[-_:.#]+[A-Za-z]*[0-9]+[A-Za-z]*$"
+_NAMES = {
+    "document": "documents",
+    "sound_url": "recordings",
+    "file": "files",
+    "prefix": "texts (by sent_id)",
+}
+_IN_ORDER = "OVER (PARTITION BY corpus_id ORDER BY sentence)"
+
+
+class Cut(NamedTuple):
+    """How one corpus falls into units. A sentence with no value for `source` goes by its block."""
+
+    name: str
+    """In the plural."""
+    source: str | None
+    first: int
+    block: int
+    crowd: int = 1
+    """The units that start within so many sentences are taken together."""
+    by_runs: bool = False
+
+
+@dataclass(frozen=True)
+class Units:
+    """The units of some corpora. It is false if occurrences are to count as independent."""
+
+    cuts: Mapping[int, Cut] = field(default_factory=dict)
+    """By corpus id."""
+    chosen: syntax.Key | None = None
+    about: syntax.Key | None = None
+
+    @classmethod
+    def of(cls, store: Store, selection: Selection, about: syntax.Key | None = None) -> "Units":
+        """Those that `selection.unit` asks for. `about` is what is to be tested or shared out."""
+        asked = selection.unit
+        if asked == NONE:
+            return cls()
+        is_key = asked not in (None, "block", "sentence")
+        units = cls(chosen=_key(asked) if asked and is_key else None)
+        units = replace(units, cuts=units._survey(store, selection))
+        if is_key and all(cut.source != "chosen" for cut in units.cuts.values()):
+            known = store.column("SELECT DISTINCT name FROM inventory WHERE kind = 'meta'")
+            raise CorpusdbError(
+                f"No sentence has {asked}.{nearest(str(asked), known)} "
+                "--unit takes a key of the metadata, document, file, block, sentence or none."
+            )
+        if asked is None and about and _is_of_sentences(about):
+            return replace(units, about=about)._with_runs(store, selection.graph)
+        return units
+
+    def __bool__(self) -> bool:
+        return bool(self.cuts)
+
+    def name(self, corpus_id: int | None = None) -> str | None:
+        """What the units of one corpus are, or those of all, in the plural."""
+        names = [cut.name for number, cut in self.cuts.items() if corpus_id in (None, number)]
+        return " and ".join(dict.fromkeys(names)) or None
+
+    def number(self, match: Match) -> exp.Expr:
+        """The unit of a match, as the number of its first sentence. Ask once for each match."""
+        if not self:
+            return match.home["sentence"]
+        assert match.home
+        return match.joins.add("units", self._table(match.graph))["unit"]
+
+    def _table(self, graph: Graph) -> exp.Select:
+        match = Match.of(syntax.Request(()), graph)
+        sentence = match.sentences()
+
+        def each(figure: str) -> exp.Expr:
+            values = {number: getattr(cut, figure) for number, cut in self.cuts.items()}
+            whens = [exp.If(this=sql.value(n), true=sql.value(v)) for n, v in values.items()]
+            return exp.Case(this=sentence["corpus_id"], ifs=whens)
+
+        stated = [
+            (sql.among(sentence["corpus_id"], ids), self._label(match, source))
+            for source in ("chosen", *_NAMES)
+            if (ids := [number for number, cut in self.cuts.items() if cut.source == source])
+        ]
+        columns: dict[str, exp.Expr] = {name: sentence[name] for name in ("corpus_id", "sentence")}
+        columns["label"] = sql.case(*stated) if stated else sql.cast(exp.Null(), "TEXT")
+        columns |= {"origin": each("first"), "block": each("block")}
+        block = "CASE WHEN label IS NULL THEN floor((sentence - origin) / block) END"
+        steps = [f"min(sentence) OVER (PARTITION BY corpus_id, label, {block})"]
+        if any(cut.crowd > 1 for cut in self.cuts.values()):
+            columns["crowd"] = each("crowd")
+            steps.append("unit - (unit - origin) % crowd")
+        if self.about:
+            columns |= {"answer": key_text(match, self.about), "by_runs": each("by_runs")}
+            steps.append(f"if(by_runs AND answer = lag(answer) {_IN_ORDER}, NULL, unit)")
+            steps.append(f"last_value(unit IGNORE NULLS) {_IN_ORDER}")
+        query = match.select(columns)
+        for step in steps:
+            kept: dict[str, exp.Expr] = {name: sql.column(name) for name in columns}
+            kept["unit"] = parse_one(step, dialect="duckdb")
+            query = sql.select(kept, [sql.source(query, "cut")])
+        return query
+
+    def _label(self, match: Match, source: str) -> exp.Expr:
+        sentence = match.sentences()
+        if self.chosen and source == "chosen":
+            return sql.cast(match.value(self.chosen), "TEXT")
+        if source == "prefix":
+            return sql.call("regexp_replace", sentence["sent_id"], _ID_NUMBER, "")
+        return features.comment(sentence, source) if source == "sound_url" else sentence[source]
+
+    def _survey(self, store: Store, selection: Selection) -> dict[int, Cut]:
+        """Each source is looked for only in the corpora that those before it did not suit."""
+        asked, cuts = selection.unit, dict[int, Cut]()
+        rounds = [["chosen"]] * bool(self.chosen) + [["document", "file"], ["sound_url", "prefix"]]
+        waiting = [corpus.id for corpus in selection.corpora]
+        for sources in [[]] if asked in ("block", "sentence") else rounds:
+            match = Match.of(syntax.Request(()), Graph(waiting))
+            labels = {source: self._label(match, source) for source in sources}
+            query = match.select({c: match.home[c] for c in ("corpus_id", "sentence")} | labels)
+            counted = [f'count({kind}"{s}")' for s in sources for kind in ("", "DISTINCT ")]
+            for number, first, size, *counts in store.rows(
+                _by_corpus(query, "min(sentence)", "count(*)", *counted)
+            ):
+                block = 1 if asked == "sentence" else max(1, math.isqrt(size) // 2)
+                name = f"blocks of {block} sentences" if block > 1 else "sentences"
+                cuts[number] = Cut(name, None, first, block)
+                for source, labelled, n in zip(sources, counts[::2], counts[1::2], strict=True):
+                    if _suits(source, size, labelled, n):
+                        name = _NAMES.get(source) or _NAMES.get(str(asked), f"values of {asked}")
+                        crowd = math.ceil(size / MOST_UNITS) if n > MOST_UNITS else 1
+                        name = f"groups of {name}" if crowd > 1 else name
+                        cuts[number] = Cut(name, source, first, block, crowd)
+                        waiting.remove(number)
+                        break
+            if not waiting:
+                break
+        return cuts
+
+    def _with_runs(self, store: Store, graph: Graph) -> "Units":
+        """Keep each run of sentences with one answer within one unit."""
+        assert self.about
+        match = Match.of(syntax.Request(()), graph)
+        columns = {name: match.home[name] for name in ("corpus_id", "sentence", "split")}
+        answers = match.select({**columns, "answer": key_text(match, self.about)})
+        opens = f"if(answer = lag(answer) {_IN_ORDER}, NULL, 1) AS opens"
+        marks = [exp.Star(), parse_one(opens, dialect="duckdb")]
+        marked = sql.select(marks, [sql.source(answers, "answers")])
+        sorts = "count(DISTINCT answer || coalesce(split, ''))"
+        cuts = dict(self.cuts)
+        for number, values, runs, if_sorted in store.rows(
+            _by_corpus(marked, "count(DISTINCT answer)", "count(opens)", sorts)
+        ):
+            # A corpus that is set against others, or whose documents are filed by genre, has runs
+            # that say nothing of how its texts were drawn.
+            if values > 1 and not (cuts[number].source and runs <= 2 * if_sorted):
+                name = f"runs of {cuts[number].name if cuts[number].source else 'sentences'}"
+                cuts[number] = cuts[number]._replace(name=name, by_runs=True)
+        return replace(self, cuts=cuts)
+
+
+def _suits(source: str, sentences: int, labelled: int, units: int) -> bool:
+    if source == "chosen":
+        return labelled > 0
+    if source == "document":
+        return units > 1
+    is_plausible = units >= _FEWEST_TEXTS and labelled >= 2 * units
+    if source == "prefix":
+        is_plausible &= labelled <= _LONGEST_TEXT * units
+    return is_plausible and labelled >= 0.9 * sentences
+
+
+def _key(text: str) -> syntax.Key:
+    is_bare_name = re.fullmatch(r"\w[\w:-]*", text)
+    key = syntax.Feature(syntax.META, (text,)) if is_bare_name else parse_any_key(text)
+    if not _is_of_sentences(key):
+        raise CorpusdbError(f"--unit takes a property of sentences, such as speaker, not {text}.")
+    return key
+
+
+def _is_of_sentences(key: syntax.Key) -> bool:
+    clauses = syntax.read_by(key)
+    return bool(clauses) and not any(map(syntax.names_in, clauses))
+
+
+def _by_corpus(query: exp.Select, *aggregates: str) -> exp.Select:
+    columns = [parse_one(text, dialect="duckdb") for text in ("corpus_id", *aggregates)]
+    return sql.grouped(sql.select(columns, [sql.source(query, "surveyed")]), ["corpus_id"])
