@@ -23,7 +23,7 @@ class Program(click.Group):
     def __getattr__(self, name: str) -> Any:
         if name != "commands":
             raise AttributeError(name)
-        self.commands = declared() | {"shell": shell}
+        self.commands = declared() | {"serve": serve, "shell": shell}
         return self.commands
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
@@ -82,3 +82,26 @@ def shell(context: click.Context, format: str | None) -> None:
             converse(session)
         else:
             context.exit(run_script(session, sys.stdin.buffer, "the script"))
+
+
+@click.command(
+    cls=Documented,
+    epilog="""
+  corpusdb serve
+  corpusdb --db class.duckdb serve --public --host 0.0.0.0 --port 8000""",
+)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8642, or any that is free."
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--public", is_flag=True, help="Read-only, with limits and no token, for sharing.")
+@click.option("--host", default="127.0.0.1", help="With --public, the address to listen on.")
+@click.pass_obj
+def serve(session: Session, port: int | None, no_browser: bool, public: bool, host: str) -> None:
+    """Open the workbench in a browser.
+
+    It searches, learns rules, compares languages and runs every other command.
+    """
+    from corpusdb.web import server
+
+    server.serve(session.store, host, port, public, browser=not no_browser)

@@ -82,7 +82,7 @@ def _described(
 class _Passages:
     def __init__(self, store: Store, numbers: Sequence[int], context: int, tree: bool) -> None:
         self.sentences: dict[int, Sentence] = read_sentences(store, numbers)
-        self._around = _neighbours(store, list(self.sentences), context) if context else {}
+        self._around = neighbours(store, list(self.sentences), context) if context else {}
         self._tree = tree
 
     def line(
@@ -103,7 +103,7 @@ class _Passages:
         return parts[0] if len(parts) == 1 else ("\n" if self._tree else " ").join(parts)
 
 
-def _neighbours(store: Store, numbers: list[int], context: int) -> dict[int, tuple[str, str]]:
+def neighbours(store: Store, numbers: list[int], context: int) -> dict[int, tuple[str, str]]:
     """The text before and after each sentence, within its document."""
     found = store.rows(f"""
         SELECT

@@ -1,0 +1,81 @@
+"""A page of matches, as lines of a concordance or as trees."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among
+from corpusdb.query import concordance
+from corpusdb.query.excerpts import excerpt
+from corpusdb.query.listing import neighbours
+from corpusdb.query.matches import Matches
+from corpusdb.query.sentences import Sentence, read_sentences
+from corpusdb.render.trees import Tree, is_right_to_left
+from corpusdb.result import Marked
+from corpusdb.web.pages import pieces
+
+MOST_WORDS = 80
+Pieces = list[tuple[str, bool]]
+
+
+class Hit(NamedTuple):
+    number: int
+    """Of its sentence."""
+    sentence: Sentence
+    is_rtl: bool
+    parts: Sequence[Pieces]
+    """The left context, the match and the right context; under a tree, the whole sentence."""
+    around: tuple[str, str]
+    tree: Tree | None
+    metadata: Mapping[str, str]
+
+
+def hits_of(
+    matches: Matches,
+    limit: int,
+    offset: int = 0,
+    *,
+    trees: bool,
+    context: int = 0,
+    sort: concordance.Sort | None = None,
+) -> list[Hit]:
+    store, scope = matches.store, matches.question.scope
+    found = store.rows(matches.page_query(limit, offset, sort=sort))
+    sentences = read_sentences(store, (row[0] for row in found))
+    around = neighbours(store, list(sentences), context) if context and found else {}
+    metadata = metadata_of(store, list(sentences))
+    middle = concordance.keywords(scope) if scope.nodes and not trees else []
+    hits = []
+    for number, *nodes in found:
+        names = dict(zip(nodes, scope.nodes, strict=True))
+        sentence = excerpt(sentences[number], names)
+        parts: Sequence[Marked] = [sentence.marked(names)]
+        if middle:
+            parts = concordance.line(sentence, names, [n for n in names if names[n] in middle])
+        hits.append(
+            Hit(
+                number,
+                sentence,
+                is_right_to_left(sentence.text),
+                [pieces(part, part.spans) for part in parts],
+                around.get(number, ("", "")),
+                Tree(sentences[number], names, MOST_WORDS) if trees else None,
+                metadata[number],
+            )
+        )
+    return hits
+
+
+def metadata_of(store: Store, numbers: Sequence[int]) -> dict[int, dict[str, str]]:
+    rows = store.rows(
+        "SELECT sentence, document, split, metadata FROM sentences "
+        f"WHERE {among('sentence', numbers)}"
+    )
+    return {
+        number: {
+            key: value
+            for key, value in {"document": document, "split": split, **(comments or {})}.items()
+            if value and key not in ("sent_id", "text", "newdoc id")
+        }
+        for number, document, split, comments in rows
+    }

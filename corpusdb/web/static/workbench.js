@@ -1,0 +1,108 @@
+// Every page works from its address alone. This adds what a form cannot do.
+import { addCompletion } from "./completion.js";
+import { addUpload } from "./upload.js";
+
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const addressOf = (form) => {
+  const values = [...new FormData(form)].filter(([, value]) => value !== "");
+  return `${form.getAttribute("action") ?? location.pathname}?${new URLSearchParams(values)}`;
+};
+
+async function watch(form) {
+  const state = await (await fetch(form.dataset.job)).json();
+  if (state.ended) return location.reload();
+  if (state.description) form.querySelector("h1").textContent = `${state.description}…`;
+  const bar = form.querySelector("progress");
+  if (state.share) bar.value = state.share;
+  else bar.removeAttribute("value");
+  form.querySelector("output").value = `${state.seconds} s`;
+  watch(form);
+}
+
+// Query by example: the page follows each tick, and keeps its focus and scrolling.
+let latest;
+async function follow(address) {
+  latest = address;
+  history.replaceState(null, "", address);
+  const text = await (await fetch(address)).text();
+  if (address !== latest) return;
+  const [focus, left] = [document.activeElement.id, document.getElementById("tree").scrollLeft];
+  const page = new DOMParser().parseFromString(text, "text/html").getElementById("page");
+  document.getElementById("page").replaceWith(page);
+  prepareTrees();
+  document.getElementById("tree").scrollLeft = left;
+  document.getElementById(focus)?.focus({ preventScroll: true });
+}
+
+function pick(target) {
+  const { word, arc } = target.dataset;
+  const path = `/sentence/${target.closest("[data-sentence]").dataset.sentence}`;
+  const added = word ? [word, `${word}.upos`] : [`${arc}.deprel`];
+  const isHere = location.pathname === path;
+  const values = new URLSearchParams(isHere ? location.search : "");
+  const picks = values.getAll("pick");
+  const own = picks.filter((each) =>
+    word ? each.split(".")[0] === word && !/\.(head|deprel)$/.test(each) : [...added, `${arc}.head`].includes(each));
+  values.delete("pick");
+  for (const each of own.length ? picks.filter((p) => !own.includes(p)) : [...picks, ...added]) values.append("pick", each);
+  if (isHere) follow(`${path}?${values}`);
+  else location.href = `${path}?${values}`;
+}
+
+function prepareTrees() {
+  for (const part of all("#tree [data-word], #tree [data-arc]")) {
+    part.id = part.dataset.word ? `word-${part.dataset.word}` : `arc-${part.dataset.arc}`;
+    part.tabIndex = 0;
+    part.setAttribute("role", "button");
+    part.closest("svg").setAttribute("role", "group");
+  }
+  for (const frame of all(".hit .scroll:has(.match)")) {
+    const middle = (e) => e.getBoundingClientRect().left + e.getBoundingClientRect().width / 2;
+    frame.scrollLeft += middle(frame.querySelector(".match")) - middle(frame);
+  }
+}
+
+const PICKABLE = "[data-sentence] :is([data-word], [data-arc])";
+document.addEventListener("click", (event) => {
+  const part = event.target.closest(PICKABLE);
+  if (part) pick(part);
+  if (event.target.closest("[data-back]") && document.referrer) {
+    event.preventDefault();
+    history.back();
+  }
+});
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if ((key === "Enter" || key === " ") && target.matches(PICKABLE)) {
+    event.preventDefault();
+    pick(target);
+  } else if (key === "/" && !target.matches("input, textarea, select")) {
+    const box = document.querySelector("textarea, input[type=search]");
+    if (box) event.preventDefault();
+    box?.focus();
+  }
+});
+document.addEventListener("change", ({ target: { form } }) => {
+  if (form?.matches("[data-live]")) follow(addressOf(form));
+  if (form?.matches("[data-at-once]")) form.requestSubmit();
+});
+// An address is shorter without the blanks, and a second click must not start the work again.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented) return;
+  if (form.method === "get" && !event.submitter?.name) {
+    event.preventDefault();
+    location.href = addressOf(form);
+  } else if (form.ariaBusy) event.preventDefault();
+  else form.ariaBusy = "true";
+});
+// After Back, the controls say again what the page shows.
+addEventListener("pageshow", () => {
+  for (const form of all("form")) form.ariaBusy = null;
+  for (const form of all("[data-at-once], [data-live]")) form.reset();
+});
+
+all("[data-job]").forEach(watch);
+all("[data-complete]").forEach(addCompletion);
+all(".upload").forEach(addUpload);
+prepareTrees();

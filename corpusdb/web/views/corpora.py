@@ -1,0 +1,130 @@
+"""The corpora: their list, loading more, and what is in each."""
+
+import os
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+from flask import Blueprint, redirect, request
+from werkzeug import Response
+
+from corpusdb.engine.corpora import select_corpora
+from corpusdb.engine.text import literal
+from corpusdb.errors import CorpusdbError
+from corpusdb.formats.scratch import scratch_folder
+from corpusdb.result import Result
+from corpusdb.web.calls import Call
+from corpusdb.web.pages import Page, listed, page_of
+from corpusdb.web.tables import behind, table_of
+from corpusdb.web.workbench import UPLOAD_BYTES, UPLOAD_FILES, bench
+
+pages = Blueprint("corpora", __name__)
+
+SHOWN_VALUES = 18
+
+
+class Described(NamedTuple):
+    name: str
+    total: int
+    link: str
+    distinct: int
+    values: list[tuple[str, int, str]]
+    """The commonest, each with its count and the address of its sentences."""
+
+
+@pages.route("/", methods=["GET", "POST"])
+def corpora() -> Response:
+    with page_of("corpora.html", listing=[], limits=(UPLOAD_BYTES, UPLOAD_FILES)) as page:
+        try:
+            if request.method == "POST":
+                _load(page)
+        finally:
+            page.show(listing=bench().reader.records("FROM corpora ORDER BY corpus"))
+    return page.respond()
+
+
+@pages.post("/demo")
+def demo() -> Response:
+    Call.of("demo").run()
+    return redirect("/", 303)
+
+
+@pages.get("/corpus")
+def corpus() -> Response:
+    """What a corpus holds or, with `name`, one tag, relation, feature or key in depth."""
+    name = request.args.get("name", "").strip()
+    with page_of("corpus.html", name=name) as page, bench().reader.reading():
+        first = select_corpora(bench().reader, listed("corpus"))[0].name
+        (about,) = bench().reader.records(f"FROM corpora WHERE corpus = {literal(first)}")
+        page.show(about=about)
+        call = Call.of("describe", name=name, corpus=[first], limit=None if name else SHOWN_VALUES)
+        result = call.run()
+        if "kind" in result.columns:
+            page.show(kinds=_inventory(result, call))
+        else:
+            page.show(table=table_of(_without_corpus(result), call))
+        page.show(calls=[call], downloads={"Excel": call.at(limit=None, _format="xlsx")})
+    return page.respond()
+
+
+def _without_corpus(result: Result) -> Result:
+    return replace(result, columns=result.columns[1:], rows=[row[1:] for row in result.rows])
+
+
+def _inventory(result: Result, call: Call) -> dict[str, list[Described]]:
+    values: dict[tuple[str, str], list[tuple[str, int, str]]] = {}
+    for row in result.records():
+        if row["value"] is not None:
+            link = behind(call, {key: row[key] for key in ("kind", "name", "value")})
+            values.setdefault((row["kind"], row["name"]), []).append(
+                (row["value"], row["count"], link)
+            )
+    kinds: dict[str, list[Described]] = {}
+    for row in (result.summary or result).records():
+        kind, name = row["kind"], row["name"]
+        link = behind(call, {"kind": kind, "name": name, "value": None})
+        shown = values.get((kind, name), [])[:SHOWN_VALUES]
+        kinds.setdefault(kind, []).append(Described(name, row["count"], link, row["values"], shown))
+    return kinds
+
+
+def _load(page: Page) -> None:
+    uploads = [file for file in request.files.getlist("files") if file.filename]
+    if not uploads:
+        raise CorpusdbError("Choose the files to load.")
+    with scratch_folder() as folder:
+        paths = [folder / _plain_name(file.filename or "") for file in uploads]
+        for file, path in zip(uploads, paths, strict=True):
+            if path.exists():
+                raise CorpusdbError(f"Two files are called {path.name}. Send them in an archive.")
+            file.save(path)
+        prefix = os.path.join(folder, "")
+
+        def plain(message: str) -> str:
+            return message.replace(prefix, "")
+
+        try:
+            result = Call.from_form("load", paths=list(map(str, paths))).run()
+        except CorpusdbError as error:
+            raise CorpusdbError(plain(str(error))) from None
+        finally:
+            page.values["warnings"][:] = map(plain, page.values["warnings"])
+    with (store := bench().store).writing():
+        store.execute(
+            f"UPDATE corpora SET source = replace(source, {literal(prefix)}, '') "
+            f"WHERE contains(source, {literal(prefix)})"
+        )
+    names = [str(row[0]) for row in result.rows]
+    page.show(
+        loaded=names,
+        notes=list(map(plain, result.notes)),
+        calls=[Call.from_form("load", paths=[path.name for path in paths])],
+    )
+
+
+def _plain_name(sent: str) -> Path:
+    # Windows paths know both separators, and drives.
+    name = PureWindowsPath(sent).name
+    if name in ("", "..") or "\0" in name or len(name.encode(errors="replace")) > 250:
+        raise CorpusdbError(f"{sent} is not a usable file name.")
+    return Path(name)
