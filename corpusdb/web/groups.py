@@ -1,5 +1,6 @@
 """Counts by one or two keys, as lines of a chart or of a cross-table."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
@@ -73,7 +74,13 @@ def groups_of(counted: Result, call: Call, keys: list[str], most: int) -> Groups
 
 
 def in_words(value: object) -> str:
-    return "(none)" if value in (None, UNDEFINED) else str(value)
+    """
+    >>> [in_words(value) for value in ("S << V", "S << V << O", UNDEFINED)]
+    ['S before V', 'S V O', '(none)']
+    """
+    if re.fullmatch(r"\w+( << \w+)+", text := str(value)):
+        return text.replace(" << ", " before " if text.count("<<") == 1 else " ")
+    return "(none)" if value in (None, UNDEFINED) else text
 
 
 def likely_keys(scope: syntax.Request, features: list[str]) -> list[str]:

@@ -57,7 +57,7 @@ def hits_of(
                 number,
                 sentence,
                 is_right_to_left(sentence.text),
-                [pieces(part, part.spans) for part in parts],
+                list(map(pieces, parts, concordance.KINDS.values())),
                 around.get(number, ("", "")),
                 Tree(sentences[number], names, MOST_WORDS) if trees else None,
                 metadata[number],

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -18,6 +18,7 @@ from corpusdb.engine.corpora import all_corpora
 from corpusdb.errors import CorpusdbError, collected
 from corpusdb.formats.languages import language_name
 from corpusdb.render import markup
+from corpusdb.result import Kind, Marked
 from corpusdb.version import VERSION
 from corpusdb.web.workbench import bench
 
@@ -107,10 +108,12 @@ def prose(message: str) -> Markup:
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
-def pieces(text: str, spans: Iterable[tuple[int, int]]) -> list[tuple[str, bool]]:
+def pieces(text: Marked, kind: Kind | None = None) -> list[tuple[str, bool]]:
     """A marked sentence without its brackets, and whether each stretch matched."""
+    if kind is Kind.KEYWORD:
+        return [(text, True)] * bool(text)
     found, done = [], 0
-    for start, end in spans:
+    for start, end in text.spans:
         found += [(text[done:start], False), (text[start + 1 : end - 1], True)]
         done = end
     return [*found, (text[done:], False)]

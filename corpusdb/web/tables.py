@@ -83,7 +83,7 @@ def laid_out(result: Result, rows: Sequence[Sequence[Any]], call: Call | None = 
             is_drawn = kind in (Kind.TREE, Kind.DOCUMENT)
             if type(value) is int and (column.name in _COUNTS or column.name.startswith("n_")):
                 text = f"{value:,}"
-            marked = pieces(value, value.spans) if isinstance(value, Marked) else None
+            marked = pieces(value, kind) if isinstance(value, Marked) else None
             style = "n" if column.is_number else "drawn" if is_drawn else "text" * (len(text) > 40)
             leads = link if counts[:1] == [column.name] and value else None
             cells.append(

@@ -56,16 +56,24 @@ function prepareTrees() {
     part.setAttribute("role", "button");
     part.closest("svg").setAttribute("role", "group");
   }
-  for (const frame of all(".hit .scroll:has(.match)")) {
+  for (const frame of all(".drawn-hit .scroll:has(.match)")) {
     const middle = (e) => e.getBoundingClientRect().left + e.getBoundingClientRect().width / 2;
     frame.scrollLeft += middle(frame.querySelector(".match")) - middle(frame);
   }
+}
+
+function copy(button) {
+  getSelection().selectAllChildren(button.previousElementSibling);
+  // The newer way is not allowed on a public address without HTTPS.
+  if (document.execCommand("copy")) button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), 1500);
 }
 
 const PICKABLE = "[data-sentence] :is([data-word], [data-arc])";
 document.addEventListener("click", (event) => {
   const part = event.target.closest(PICKABLE);
   if (part) pick(part);
+  if (event.target.matches(".workbench .copy")) copy(event.target);
   if (event.target.closest("[data-back]") && document.referrer) {
     event.preventDefault();
     history.back();

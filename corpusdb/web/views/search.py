@@ -98,7 +98,7 @@ def _show_groups(page: Page, call: Call, counted: Result, keys: list[str]) -> No
         outcomes[row[1]] += row[2] * (row[1] not in (None, UNDEFINED))
     page.show(
         groups=groups.groups_of(counted, call, keys, most),
-        outcomes=[value for value, n in outcomes.most_common(_MOST_OUTCOMES) if n],
+        outcomes={v: groups.in_words(v) for v, n in outcomes.most_common(_MOST_OUTCOMES) if n},
         calls=[call],
         downloads={"Excel": call.at(_format="xlsx"), "TSV": call.at(_format="tsv")},
     )
