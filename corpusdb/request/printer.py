@@ -1,9 +1,10 @@
 """From a syntax tree back to the text of a request, which parses to the same tree."""
 
 import re
+from dataclasses import replace
 
-from corpusdb.request import syntax
-from corpusdb.request.syntax import Clause, Condition, Regex, Test, Values, quote
+from corpusdb.request import regex, syntax
+from corpusdb.request.syntax import META, Clause, Condition, Regex, Test, Values, quote
 
 
 def request_text(request: syntax.Request) -> str:
@@ -42,6 +43,11 @@ def clause_text(clause: Clause) -> str:
             return f"{clause.left} {operator} {clause.right}"
         case syntax.Structure():
             return f"global.is_{'not_' * (not clause.holds)}{clause.property}"
+        # Outside brackets, only metadata takes several values.
+        case Test(syntax.Feature(owner=owner), _, Values([_, _, *_] as values)) if owner != META:
+            source = "|".join(map(regex.escape, values))
+            spelling = "/" + source.replace("/", r"\/") + "/"
+            clause = replace(clause, operand=Regex(source, spelling=spelling))
     return _test(clause, space=" ")
 
 

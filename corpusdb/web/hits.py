@@ -7,11 +7,11 @@ from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
 from corpusdb.query import concordance
 from corpusdb.query.excerpts import excerpt
-from corpusdb.query.listing import neighbours
+from corpusdb.query.listing import marks_of, neighbours
 from corpusdb.query.matches import Matches
 from corpusdb.query.sentences import Sentence, read_sentences
 from corpusdb.render.trees import Tree, is_right_to_left
-from corpusdb.result import Marked
+from corpusdb.result import Kind, Marked
 from corpusdb.web.pages import pieces
 
 MOST_WORDS = 80
@@ -47,7 +47,7 @@ def hits_of(
     middle = concordance.keywords(scope) if scope.nodes and not trees else []
     hits = []
     for number, *nodes in found:
-        names = dict(zip(nodes, scope.nodes, strict=True))
+        names = {node: name for node, name in marks_of(scope.nodes, nodes).items() if node}
         sentence = excerpt(sentences[number], names)
         parts: Sequence[Marked] = [sentence.marked(names)]
         if middle:
@@ -57,7 +57,7 @@ def hits_of(
                 number,
                 sentence,
                 is_right_to_left(sentence.text),
-                list(map(pieces, parts, concordance.KINDS.values())),
+                list(map(pieces, parts, (None, Kind.KEYWORD, None))),
                 around.get(number, ("", "")),
                 Tree(sentences[number], names, MOST_WORDS) if trees else None,
                 metadata[number],

@@ -45,10 +45,9 @@ class Page:
 
 @contextmanager
 def page_of(template: str, **values: object) -> Iterator[Page]:
-    page = Page(template, **values)
     with collected() as warnings:
+        page = Page(template, warnings=warnings, corpora=all_corpora(bench().reader), **values)
         try:
-            page.show(warnings=warnings, corpora=all_corpora(bench().reader))
             yield page
         except (CorpusdbError, OSError) as error:
             page.status = status_of(error)

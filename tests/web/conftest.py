@@ -39,12 +39,16 @@ class Visitor:
 
     def get(self, path, status=200, **values):
         response = self.client.get(path, query_string=values or None, follow_redirects=True)
-        assert response.status_code == status, re.findall(r"(?s)role=.alert.*?<.div>|^{.*", response.text)
+        assert response.status_code == status, re.findall(
+            r"(?s)role=.alert.*?<.div>|^{.*", response.text
+        )
         return response
 
     def post(self, path, status=200, **values):
         response = self.client.post(path, data=values, follow_redirects=True)
-        assert response.status_code == status, re.findall(r"(?s)role=.alert.*?<.div>|^{.*", response.text)
+        assert response.status_code == status, re.findall(
+            r"(?s)role=.alert.*?<.div>|^{.*", response.text
+        )
         return response
 
     def numbers(self, path, **values):

@@ -19,7 +19,7 @@ def test_every_command_has_a_form_and_json(owner, served):
     assert sorted(owner.get("/api").json) == names
     for name in names:
         assert "<form" in owner.get(f"/commands/{name.replace(' ', '/')}").text
-    options = {"request": SUBJECTS, "by": ["S.upos", "S#V"], "shares": True}
+    options = {"request": SUBJECTS, "by": ["S.upos", "S#V"], "shares": True, "corpus": "S*"}
     expected = served.count(**options).to_dict("records")
     assert owner.client.post("/api/count", json=options).json["rows"] == expected
     assert owner.get("/api/count", **options).json["rows"] == expected
@@ -52,8 +52,12 @@ def test_pages_and_downloads_hold_every_match(owner, served, run):
     assert len(pages) > 1
     assert re.findall(r"<cite [^>]*>(.*?)</cite>", "".join(pages)) == expected.sent_id.tolist()
     links = {text: unescape(to) for to, text in re.findall(r'href="([^"]*)">([\w-]+)<', pages[0])}
-    assert pd.read_excel(io.BytesIO(owner.get(links["Excel"]).data)).equals(expected)
-    assert pd.read_csv(io.BytesIO(owner.get(links["TSV"]).data), sep="\t").equals(expected)
+    assert pd.read_excel(io.BytesIO(owner.get(links["Excel"]).data), na_filter=False).equals(
+        expected
+    )
+    assert pd.read_csv(io.BytesIO(owner.get(links["TSV"]).data), sep="\t", na_filter=False).equals(
+        expected
+    )
     assert owner.get(links["CoNLL-U"]).text == "".join(served.find(**asked, conllu=True).conllu)
     line, python = map(unescape, re.findall(r"<pre>(.*?)</pre>", pages[0], re.S))
     assert eval(python, {"db": served}).equals(expected)

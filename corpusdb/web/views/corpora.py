@@ -12,6 +12,8 @@ from corpusdb.engine.corpora import select_corpora
 from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats.scratch import scratch_folder
+from corpusdb.query.inventory import WORDS
+from corpusdb.request.printer import request_text
 from corpusdb.result import Result
 from corpusdb.web.calls import Call
 from corpusdb.web.pages import Page, listed, page_of
@@ -56,7 +58,7 @@ def corpus() -> Response:
     with page_of("corpus.html", name=name) as page, bench().reader.reading():
         first = select_corpora(bench().reader, listed("corpus"))[0].name
         (about,) = bench().reader.records(f"FROM corpora WHERE corpus = {literal(first)}")
-        page.show(about=about)
+        page.show(about=about, every_word=request_text(WORDS))
         call = Call.of("describe", name=name, corpus=[first], limit=None if name else SHOWN_VALUES)
         result = call.run()
         if "kind" in result.columns:
