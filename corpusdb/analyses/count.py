@@ -4,17 +4,20 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
-from corpusdb.commands import Explain, Names, Option, Spark, Where, command
+from corpusdb.analyses.dispersion import cluster_shares
+from corpusdb.commands import Explain, Names, Option, Spark, Unit, Where, command
 from corpusdb.engine.corpora import as_list
 from corpusdb.engine.source import reading_from
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
-from corpusdb.learn.statistics import wilson
+from corpusdb.learn.clustering import Spread
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question, having, parse_any_key
 from corpusdb.query.requests import Requests, reads_requests
 from corpusdb.query.selection import explained
+from corpusdb.query.shares import Share
+from corpusdb.query.units import NONE
 from corpusdb.request import build as sql
 from corpusdb.request import syntax
 from corpusdb.request.keys import UNDEFINED
@@ -36,6 +39,8 @@ def count(
     per_thousand: Annotated[bool, "Add the frequency per thousand words."] = False,
     shares: Annotated[bool, "Add each value's share of the last key, with a 95% interval."] = False,
     cross: Annotated[bool, "Lay two keys out as a cross-table."] = False,
+    dispersion: Annotated[bool, "Add in how many documents, or other units, each occurs."] = False,
+    unit: Unit = None,
     where: Where,
     spark: Spark,
     explain: Explain = False,
@@ -49,19 +54,24 @@ def count(
       corpusdb count 'pattern { X [Number] }' --by X.upos --by X.Number --cross
     """
     keys = {name: parse_any_key(name) for name in as_list(by)}
-    if cross and (len(keys) != 2 or shares or per_thousand):
+    dispersion = dispersion or shares or bool(unit)
+    if cross and (len(keys) != 2 or dispersion or per_thousand):
         raise CorpusdbError("A cross-table takes two --by keys, and holds counts only.")
     if shares and not keys:
         raise CorpusdbError("Shares need a --by key to share the matches out.")
     scope = parse_request(str(request))
     groups = [p for key in keys.values() for p in _on_sentences(key, scope)] * per_thousand
     with reading_from(store, spark) as source:
-        matches = Matches.of(source, scope, where)
+        matches = Matches.of(source, scope, where).by_unit(unit)
         if explain:
             return explained(source, matches.count_query(keys))
         found = matches.count([*keys.values(), *groups])
         diagnose(matches, list(keys.values()), {corpus for corpus, *_ in found})
         words = _words(matches, groups) if per_thousand else {}
+        by_unit = cluster_shares(matches, list(keys.values()), shares) if dispersion else ({}, [])
+    shared, notes = by_unit
+    figures = {name: name for name in _SHARES * shares}
+    figures |= {"units": "units_sq"} if dispersion and unit != NONE else {}
 
     by_corpus: dict[int, list[tuple[Any, ...]]] = {}
     for (number, *values), n in found.items():
@@ -72,9 +82,6 @@ def count(
     rows = []
     for corpus in matches.question.selection.corpora:
         clusters = sorted(by_corpus.get(corpus.id, ()), key=lambda each: _cluster_order(*each[:2]))
-        totals: Counter[tuple[Any, ...]] = Counter()
-        for values, n, _ in clusters:
-            totals[tuple(values[:-1])] += n
         for values, n, group in clusters or [([None] * len(keys), 0, None)]:
             named = (
                 UNDEFINED if value is None and n and not is_number else value
@@ -84,10 +91,8 @@ def count(
             if per_thousand:
                 size = words.get((corpus.id, *group)) if n else corpus.id in {w[0] for w in words}
                 row.append(1000 * n / size if size else None)
-            if shares:
-                total = totals[tuple(values[:-1])]
-                row += [n / total, *wilson(n, total)] if total else [None] * 3
-            rows.append(row)
+            share = shared.get((corpus.id, *values), Share(0, 0, spread=Spread()))
+            rows.append(row + [getattr(share, name) for name in figures.values()])
 
     def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
         if exceptions:
@@ -95,10 +100,10 @@ def count(
         tests = [block for n, key in keys.items() if n in row for block in having(key, row[n])]
         return Matches(store, matches.question).in_corpus(row.get("corpus")).where(tuple(tests))
 
-    columns = ["corpus", *keys, "count", *["per_thousand"] * per_thousand, *_SHARES * shares]
+    columns = ["corpus", *keys, "count", *["per_thousand"] * per_thousand, *figures]
     columns, rows = _cross_table(columns[1], rows) if cross else (columns, rows)
     kinds = {} if cross else dict.fromkeys(_SHARES, Kind.SHARE)
-    return Result(columns, rows, kinds=kinds, behind=behind)
+    return Result(columns, rows, notes=notes, kinds=kinds, behind=behind)
 
 
 def _on_sentences(key: syntax.Key, scope: syntax.Request) -> Iterator[syntax.Key]:

@@ -95,9 +95,10 @@ class Commands(Face):
 
     def count(
         self, request: Names, *, by: Names = (), per_thousand: bool = False, shares: bool = False,
-        cross: bool = False, corpus: Names = None, split: Names = None, file: Names = None,
-        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
-        spark: Files = None, master: str | None = None, explain: bool = False,
+        cross: bool = False, dispersion: bool = False, unit: str | None = None,
+        corpus: Names = None, split: Names = None, file: Names = None, document: Names = None,
+        meta: Names | Mapping[str, object] = None, enhanced: bool = False, spark: Files = None,
+        master: str | None = None, explain: bool = False,
     ) -> "DataFrame":
         """Count the matches of a Grew request, or of words.
 
@@ -108,6 +109,8 @@ class Commands(Face):
             per_thousand: Add the frequency per thousand words.
             shares: Add each value's share of the last key, with a 95% interval.
             cross: Lay two keys out as a cross-table.
+            dispersion: Add in how many documents, or other units, each occurs.
+            unit: What is independent: a key such as speaker, block or none. Default: document.
             corpus: A corpus or a glob. Default: all.
             split: Only train, dev or test.
             file: Only these files.

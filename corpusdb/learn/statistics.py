@@ -6,7 +6,7 @@ import math
 import sys
 from typing import TypedDict, cast
 
-from corpusdb.learn.clustering import RuleSpread, Spread, Z
+from corpusdb.learn.clustering import RuleSpread, Z
 
 ALPHA = 0.05
 
@@ -30,15 +30,15 @@ class Statistics(TypedDict):
     units_hits: int | None
 
 
-def wilson(k: int, n: int, spread: Spread | None = None) -> tuple[float, float] | tuple[None, None]:
-    """The 95% Wilson interval of k successes in n trials, which may come in units.
+def wilson(k: int, n: int, design_effect: float = 1) -> tuple[float, float] | tuple[None, None]:
+    """The 95% Wilson interval of k successes in n trials.
 
     >>> [round(bound, 3) for bound in wilson(18, 67)]
     [0.177, 0.385]
     """
     if not n:
         return None, None
-    square = Z**2 * (spread.design_effect if spread else 1)
+    square = Z**2 * design_effect
     centre = (k + square / 2) / (n + square)
     margin = math.sqrt(square * (k * (n - k) / n + square / 4)) / (n + square)
     return (centre - margin if k else 0.0), (centre + margin if k < n else 1.0)
@@ -75,9 +75,10 @@ def rule_statistics(
         return result
     hits, side = (n_spq, n_sq) if direction == "Q" else (n_sp - n_spq, n_s - n_sq)
     under = spread.under if spread else None
+    effect = under.design_effect if under else 1
     result["precision"] = hits / n_sp if n_sp else None
     result["coverage"] = hits / side if side else None
-    result["precision_low"], result["precision_high"] = wilson(hits, n_sp, under)
+    result["precision_low"], result["precision_high"] = wilson(hits, n_sp, effect)
     if under:
         result["units_sp"] = under.units
         result["units_hits"] = under.units_q if direction == "Q" else under.units_not_q

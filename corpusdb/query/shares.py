@@ -37,12 +37,16 @@ class Share:
         return self.n_sq / self.n_s if self.n_s else None
 
     @property
+    def design_effect(self) -> float:
+        return self.spread.design_effect if self.spread else 1.0
+
+    @property
     def share_low(self) -> float | None:
-        return wilson(self.n_sq, self.n_s, self.spread)[0]
+        return wilson(self.n_sq, self.n_s, self.design_effect)[0]
 
     @property
     def share_high(self) -> float | None:
-        return wilson(self.n_sq, self.n_s, self.spread)[1]
+        return wilson(self.n_sq, self.n_s, self.design_effect)[1]
 
     @property
     def units_s(self) -> int | None:
@@ -69,19 +73,25 @@ def units_in_words(number: int, unit: str) -> str:
     return f"{number:,} {first.removesuffix('s') if number == 1 else first}{space}{rest}"
 
 
-def unit_notes(scopes: Mapping[str, Share], figures: str = "Intervals") -> list[str]:
-    """Which units were used and how many there are, given the scope of each corpus by name."""
+def unit_notes(scopes: Mapping[str, Share], figures: str | None = "Intervals") -> list[str]:
+    """Which units were used and how many there are, given the scope of each corpus by name.
+
+    `figures` names what rests on them, if anything does.
+    """
     found = {name: (s.spread, s.unit) for name, s in scopes.items() if s.spread and s.n_s}
     counted = {name: units_in_words(s.units, unit or "units") for name, (s, unit) in found.items()}
     if len(found) > 3:
-        kinds = (str(unit).split(" of ")[0].split(" (")[0] for _, unit in found.values())
-        sizes = [spread.units for spread, _ in found.values()]
-        listed = f"{min(sizes):,} to {max(sizes):,} units each ({', '.join(dict.fromkeys(kinds))})"
+        *kinds, last = dict.fromkeys(str(unit).split()[0] for _, unit in found.values())
+        sizes = sorted({spread.units for spread, _ in found.values()})
+        span = f"{sizes[0]:,} to " * (len(sizes) > 1) + f"{sizes[-1]:,}"
+        listed = f"{span} {', '.join(kinds)}{' or ' * bool(kinds)}{last} per corpus"
     else:
         listed = ", ".join(
             f"{n} in {name}" if len(scopes) > 1 else n for name, n in counted.items()
         )
-    notes = [f"{figures} allow for clustering in {listed}."] * bool(found)
+    if not figures:
+        return [f"The matches are in {listed}."] * bool(found)
+    notes = [f"{figures} take {listed} as the independent units."] * bool(found)
     if few := [f"{name} ({counted[name]})" for name, (s, _) in found.items() if s.is_too_few]:
         notes.append(
             f"Too few units in {', '.join(few)}: it cannot be told whether the figures hold "

@@ -128,7 +128,8 @@ class Units:
         if self.chosen and source == "chosen":
             return sql.cast(match.value(self.chosen), "TEXT")
         if source == "prefix":
-            return sql.call("regexp_replace", sentence["sent_id"], _ID_NUMBER, "")
+            prefix = sql.call("regexp_replace", sentence["sent_id"], _ID_NUMBER, "")
+            return sql.call("nullif", prefix, sentence["sent_id"])
         return features.comment(sentence, source) if source == "sound_url" else sentence[source]
 
     def _survey(self, store: Store, selection: Selection) -> dict[int, Cut]:
@@ -149,9 +150,9 @@ class Units:
                 cuts[number] = Cut(name, None, first, block)
                 for source, labelled, n in zip(sources, counts[::2], counts[1::2], strict=True):
                     if _suits(source, size, labelled, n):
-                        name = _NAMES.get(source) or _NAMES.get(str(asked), f"values of {asked}")
+                        name = _NAMES.get(source) or _NAMES.get(str(asked), f"groups by {asked}")
                         crowd = math.ceil(size / MOST_UNITS) if n > MOST_UNITS else 1
-                        name = f"groups of {name}" if crowd > 1 else name
+                        name = f"batches of {name}" if crowd > 1 else name
                         cuts[number] = Cut(name, source, first, block, crowd)
                         waiting.remove(number)
                         break

@@ -49,6 +49,10 @@ class Section(Share):
     charts: Mapping[str, str] = field(default_factory=dict)
 
     @property
+    def design_effect(self) -> float:
+        return self.run.design_effect or 1.0
+
+    @property
     def id(self) -> str:
         return f"run{self.run.run}"
 

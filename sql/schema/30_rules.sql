@@ -28,7 +28,8 @@ CREATE TABLE runs (
     run INTEGER NOT NULL,
     explained DOUBLE,                    -- share of the deviance, on sentences not used to choose the outline
     unit VARCHAR,                        -- what counts as independent, such as documents; NULL if every occurrence does
-    units_s BIGINT                       -- the units where the scope occurs
+    units_s BIGINT,                      -- the units where the scope occurs
+    design_effect DOUBLE                 -- occurrences per independent case, for the interval of Q's share
 );
 COMMENT ON TABLE runs IS 'One row per extraction: the latest of each study on each corpus.';
 

@@ -47,7 +47,7 @@ def test_a_subcorpus_has_its_own_frequency(demo, options, condition):
 
 
 def test_shares_are_within_the_outer_key(demo):
-    found = demo.count(ADJECTIVES, by=["A.Number", "A#N"], shares=True)
+    found = demo.count(ADJECTIVES, by=["A.Number", "A#N"], shares=True, unit="none")
     for _, group in found.groupby("A.Number"):
         for row in group.itertuples():
             interval = binomtest(row.count, group["count"].sum()).proportion_ci(method="wilson")

@@ -95,8 +95,8 @@ def coverage(tally, resamples, seed=0):
     truth, draw, held = tally.n_q() / tally.n, random.Random(seed), [0, 0]
     for _ in range(resamples):
         spread = Spread.of(*zip(*draw.choices(units, k=len(units)), strict=True))
-        for index, allowed in enumerate((spread, None)):
-            low, high = wilson(spread.k, spread.n, allowed)
+        for index, effect in enumerate((spread.design_effect, 1)):
+            low, high = wilson(spread.k, spread.n, effect)
             held[index] += low <= truth <= high
     return [times / resamples for times in held]
 

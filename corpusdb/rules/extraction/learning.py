@@ -107,6 +107,7 @@ def _described(
         n_sq=whole.n_q(value),
         chance=whole.chance,
         unit=whole.unit,
+        design_effect=whole.share(value).design_effect if whole.unit else None,
         units_s=len(whole.sizes) if whole.unit else None,
         n_candidates=fit.n_candidates,
         held_out_n_s=checks[()].n if checks else None,

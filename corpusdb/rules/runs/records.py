@@ -95,6 +95,7 @@ class Run:
     chance: float | None = None
     unit: str | None = None
     units_s: int | None = None
+    design_effect: float | None = None
     n_attributes: int
     n_candidates: int = 0
     explained: float | None = None
