@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
 from inspect import signature
+from pathlib import PurePath
 from typing import Annotated, Any, NamedTuple, TypeVar, cast
 
 from corpusdb.commands import Names, Option, Spark
@@ -15,7 +16,6 @@ from corpusdb.engine.corpora import as_list
 from corpusdb.engine.source import reading_from
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, FormatError, RequestError
-from corpusdb.formats.source import Source
 from corpusdb.query.search import as_request, is_plain
 from corpusdb.request.parser import parse_request
 from corpusdb.result import Evidence, Result
@@ -78,7 +78,7 @@ def read_requests(store: Store, texts: Names, spark: Spark | None = None) -> lis
             found.append(Asked(text.strip(), request, [f"In Grew:\n  {request}"]))
         else:
             found.append(Asked(" ".join(text.split()), text))
-    names = [Source.of_path(name).stem if _FILE.fullmatch(name) else name for name, *_ in found]
+    names = [PurePath(name).stem if _FILE.fullmatch(name) else name for name, *_ in found]
     return [
         asked._replace(name=name) if names.count(name) == 1 else asked
         for asked, name in zip(found, names, strict=True)
@@ -86,6 +86,8 @@ def read_requests(store: Store, texts: Names, spark: Spark | None = None) -> lis
 
 
 def _read_file(path: str) -> str:
+    from corpusdb.formats.source import Source
+
     text = re.sub(r"\r\n?", "\n", Source.of_path(path).read_text())
     if not re.sub(r"%.*", "", text).strip():
         raise FormatError(path, None, "the file holds no request")

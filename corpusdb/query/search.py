@@ -26,7 +26,8 @@ _SYNTAX = re.compile(r"[{}]|->|<<|>>|\[.*\]|\S\s*\n\s*\S")
 # Where a tokeniser may have cut: around punctuation, and before English n't.
 _SEAM = re.compile(r"(?<=[^\w\s])(?=.)|(?<=.)(?=[^\w\s]|n['’]t$)")
 _MOST_SEAMS = 6
-_SIGNS = {"*": ".*", "?": ".", "'": "['’]", "’": "['’]", "/": r"\/", "-": "-"}
+# In a request, Grew reads two backslashes as one.
+_SIGNS = {"\\": r"\x5c", "*": ".*", "?": ".", "'": "['’]", "’": "['’]", "/": r"\/", "-": "-"}
 
 
 class Wanted(NamedTuple):
@@ -57,7 +58,9 @@ def as_request(store: Store, text: str) -> str:
     if not is_plain(text):
         return text
     words = [part for word in read_search(text) for part in _as_tokenised(store, word)]
-    return request_for(words, _multiword_tokens(store, words))
+    spelled = ((word, spelling) for word in words for spelling in word.whole_words)
+    tokens = {s for word, s in spelled if s != "_" and _occurs(store, word, s, ["textform"])}
+    return request_for(words, tokens)
 
 
 def read_search(text: str) -> list[Wanted]:
@@ -121,8 +124,11 @@ def _known_parts(store: Store, word: Wanted, text: str) -> list[str]:
 
 
 def _is_known(store: Store, word: Wanted, spelling: str) -> bool:
+    return _occurs(store, word, spelling, ["form", "textform", *["lemma"] * (not word.is_exact)])
+
+
+def _occurs(store: Store, word: Wanted, spelling: str, columns: Sequence[str]) -> bool:
     wanted = literal(_regex(word, [spelling]))
-    columns = ["form", "textform", *["lemma"] * (not word.is_exact)]
     tests = " OR ".join(f"full_match({column}, {wanted})" for column in columns)
     return bool(store.rows(f"SELECT 1 FROM nodes WHERE {tests} LIMIT 1"))
 
@@ -177,15 +183,3 @@ def _choices(spellings: Sequence[str]) -> str:
         else r"\?"
         for spelling in spellings
     )
-
-
-def _multiword_tokens(store: Store, words: Sequence[Wanted]) -> set[str]:
-    wanted = {s: _regex(word, [s]) for word in words for s in word.whole_words if s != "_"}
-    if not wanted:
-        return set()
-    tests = [f"full_match(textform, {literal(each)})" for each in wanted.values()]
-    [found] = store.rows(
-        f"SELECT {', '.join(f'bool_or({test})' for test in tests)} "
-        "FROM nodes WHERE textform IS NOT NULL"
-    )
-    return {spelling for spelling, is_token in zip(wanted, found, strict=True) if is_token}

@@ -44,7 +44,8 @@ class Selection:
         """Only the sentences whose metadata has one of these values."""
         wanted = "|".join(map(quote, globs))
         if any("*" in glob or "?" in glob for glob in globs):
-            escaped = "|".join(map(regex.escape, globs)).replace("/", r"\/")
+            escaped = "|".join(map(regex.escape, globs)).replace(r"\\", r"\x5c")
+            escaped = escaped.replace("/", r"\/")
             wanted = "/" + escaped.replace(r"\*", ".*").replace(r"\?", ".") + "/"
         return self._with(key, f"= {wanted}")
 

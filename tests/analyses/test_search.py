@@ -201,3 +201,8 @@ def test_columns_take_names_fields_and_subtrees(small):
     for columns in ("a=X.form,a=X.lemma", "sentence=X.form"):
         with pytest.raises(CorpusdbError, match="column"):
             small.find(NOUNS, columns=columns)
+
+
+def test_a_backslash_is_a_letter_like_another(db, tmp_path):
+    db.load(write(tmp_path / "en.conllu", conllu("# path = a\\d1\n1 o\\w _ SYM _ _ 0 root")))
+    assert db.count("o\\w", meta="path=a\\d*")["count"].tolist() == [1]

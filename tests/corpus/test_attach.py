@@ -183,7 +183,7 @@ def test_another_tools_metadata_does_not_stop_a_load(db, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning")
-@pytest.mark.parametrize("reads", [{"meta": "part=train"}, {"contrast": "part"}])
+@pytest.mark.parametrize("reads", [{"meta": "part=train"}, {"contrast": "part"}, {"unit": "part"}])
 def test_rules_never_outlive_the_values_that_they_counted(db, reads):
     db.load(DEMO)
     db.derive("part", "split")

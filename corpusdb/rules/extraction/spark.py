@@ -7,17 +7,21 @@ from functools import partial
 
 import numpy as np
 
-from corpusdb.engine.corpora import all_corpora
+from corpusdb.engine.corpora import Corpus, all_corpora
 from corpusdb.engine.spark.exports import RANGE
 from corpusdb.engine.spark.store import SparkStore
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import among
+from corpusdb.engine.text import among, literal
+from corpusdb.errors import CorpusdbError
+from corpusdb.request.features import SENTENCE_COLUMNS
+from corpusdb.request.syntax import META
 from corpusdb.rules.extraction.jobs import Advance, observed
 from corpusdb.rules.extraction.learning import learn
 from corpusdb.rules.extraction.observe import Occurrences
 from corpusdb.rules.extraction.plan import Job, name_apart
 from corpusdb.rules.extraction.sampling import SparkSampler
 from corpusdb.rules.extraction.write import Outcome
+from corpusdb.rules.runs.metadata import keys_in
 from corpusdb.rules.runs.records import Run
 
 DEFAULT_SAMPLE = 200_000
@@ -32,6 +36,7 @@ def work_on_spark(
         most = job.settings.sample or DEFAULT_SAMPLE
         job = replace(job, settings=replace(job.settings, sample=most))
         exports.narrow([corpus.id for corpus in job.corpora])
+        _refuse_other_metadata(store, exports, job)
         with ExitStack() as closing:
             sampler = partial(SparkSampler, exports, most, job.settings.seed, closing)
             common, seen, held_out = observed(exports, job, sampler)
@@ -49,6 +54,36 @@ def work_on_spark(
             )
         local = _in_database(store, exports, job, seen.occurrences)
         yield Outcome(seen, local, results, notes)
+
+
+def _refuse_other_metadata(store: Store, exports: SparkStore, job: Job) -> None:
+    """A key attached anew since the export would give examples that belie the stored counts."""
+    local = {(corpus.name, corpus.checksum): corpus for corpus in all_corpora(store)}
+    study = job.settings.applied_to(job.study)
+    scope, conclusion = study.on(job.corpora[0].scheme)
+    read = keys_in(
+        f"{scope}\n{job.subcorpus}", conclusion, study.predictors.values(), job.settings.unit
+    )
+    slots = [slot for slot in study.slots or () if slot.place == META]
+    listed = exports.column("SELECT DISTINCT name FROM inventory WHERE kind = 'meta'")
+    read |= {name for name in listed if any(slot.takes(name) for slot in slots)}
+    for corpus in job.corpora:
+        here = local.get((corpus.name, corpus.checksum))
+        for name in sorted(read - {*SENTENCE_COLUMNS}):
+            if here and _spread(store, here, name) != _spread(exports, corpus, name):
+                raise CorpusdbError(
+                    f"The export and the database differ on {name} in {corpus.name}. "
+                    "Export it again, or use another --db."
+                )
+
+
+def _spread(store: Store, corpus: Corpus, name: str) -> set[tuple[object, ...]]:
+    return set(
+        store.rows(
+            f"SELECT metadata[{literal(name)}], count(*), sum(line), sum(words) "
+            f"FROM sentences WHERE corpus_id = {corpus.id} GROUP BY 1"
+        )
+    )
 
 
 def _in_database(

@@ -1,6 +1,5 @@
 """The stored results that rest on a key of the metadata."""
 
-import json
 from collections.abc import Collection, Iterable
 
 from corpusdb.engine.store import Store
@@ -40,17 +39,22 @@ def release_keys(store: Store, corpus: str, names: Collection[str], drop_results
         drop_runs(store, f"{stale} AND list_contains(corpora, {literal(corpus)})")
 
 
-def _read_by(store: Store, run: Run) -> set[str]:
-    clauses = [*parse_request(run.scope).clauses, *syntax.read_by(parse_any_key(run.conclusion))]
-    predictors = [*(rule.predictor for rule in run.rules), *run.settings.predictor]
+def keys_in(scope: str, conclusion: str, predictors: Iterable[str], unit: str | None) -> set[str]:
+    clauses = [*parse_request(scope).clauses, *syntax.read_by(parse_any_key(conclusion))]
     for text in filter(lambda text: syntax.META in text or "global" in text, predictors):
         clauses += syntax.clauses_in(parse_condition(text))
-    parameters = store.value(f"SELECT parameters FROM runs WHERE run = {run.run}")
-    if syntax.META in (unit := json.loads(parameters).get("unit") or ""):
+    if unit and syntax.META in unit:
         clauses += syntax.read_by(parse_any_key(unit))
+    elif unit:
+        return {*keys_read(clauses), unit}
+    return keys_read(clauses)
+
+
+def _read_by(store: Store, run: Run) -> set[str]:
+    predictors = [*(rule.predictor for rule in run.rules), *run.settings.predictor]
     # Its view of features reads every attribute that was searched, in a rule or not.
     searched = store.column(f"""
         SELECT DISTINCT regexp_extract(key, '^ meta meta ([^=]*)=', 1)
         FROM (SELECT unnest(keys) AS key FROM attributes WHERE run = {run.run} AND left_out IS NULL)
     """)
-    return {*keys_read(clauses), *searched, unit}
+    return {*keys_in(run.scope, run.conclusion, predictors, run.settings.unit), *searched}
