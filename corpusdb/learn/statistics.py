@@ -6,7 +6,7 @@ import math
 import sys
 from typing import TypedDict, cast
 
-from corpusdb.learn.clustering import RuleSpread, Z
+from corpusdb.learn.clustering import RuleSpread, Z, g_of_table
 
 ALPHA = 0.05
 
@@ -87,7 +87,7 @@ def rule_statistics(
 
     misses, others, rest = n_sp - hits, side - hits, n_s - n_sp - side + hits
     phi = (hits * rest - misses * others) / math.sqrt(n_sp * (n_s - n_sp) * side * (n_s - side))
-    result["g_statistic"] = _g(hits, n_sp, side / n_s) + _g(others, n_s - n_sp, side / n_s)
+    result["g_statistic"] = g_of_table((hits, misses, others, rest))
     result["phi"] = phi
     result["odds_ratio"] = (hits + 0.5) * (rest + 0.5) / ((misses + 0.5) * (others + 0.5))
     if spread and spread.scope.is_too_few:

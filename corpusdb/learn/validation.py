@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corpusdb.errors import CorpusdbError
-from corpusdb.learn.matrix import Array, Incidence
+from corpusdb.learn.matrix import Array, Incidence, RowSet
 from corpusdb.learn.path import RegularisationPath
 from corpusdb.learn.search import Search
 from corpusdb.learn.solvers.working_set import WorkingSet
@@ -52,48 +51,29 @@ def log_odds(y: Array) -> float:
     return float(np.log(hits / (len(y) - hits))) if 0 < hits < len(y) else 0.0
 
 
-def stability(
-    incidence: Incidence,
-    y: ArrayLike,
-    sentence_of_row: ArrayLike,
-    path: RegularisationPath,
-    resamples: int = 50,
-    seed: int = 0,
-    *,
-    progress: Callable[[], object] | None = None,
-) -> Array:
-    """For each entry, the share of resamples whose own path finds it, under any wording.
+def path_refit(
+    incidence: Incidence, y: Array, path: RegularisationPath, fewest_rows: int
+) -> Callable[[Array], list[RowSet]]:
+    """From the mask of a sample, to the occurrences in it of whatever enters its own path.
 
-    A resample is a random half of the sentences. All the candidates compete in it afresh, at
-    penalties about 15% apart, solved roughly. `progress` is called once per resample.
+    All the candidates compete afresh, at penalties about 15% apart, solved roughly.
     """
-    if resamples < 1:
-        raise CorpusdbError(f"Stability needs at least one resample, not {resamples}.")
-    q = np.asarray(y, dtype=bool)
     columns = [incidence.occurrences(entry.conjunction) for entry in path.entries]
     steps = _coarse_steps(path)
-    found = np.zeros(len(columns))
-    with one_thread():
-        search = Search(incidence, path.degree, path.min_count)
-        sizes = [int(sample.sum()) for sample in halves(sentence_of_row, resamples, seed)]
-        search.ignore_below(path.penalties[-1] * min(sizes))
-        for sample in halves(sentence_of_row, resamples, seed):
-            if columns and q[sample].any() and not q[sample].all():
-                solver = WorkingSet(search, q, sample)
-                found += solver.selects(
-                    columns, path.penalties[steps], path.coefficients[steps] != 0
-                )
-            if progress:
-                progress()
-    return found / resamples
+    search = Search(incidence, path.degree, path.min_count)
+    search.ignore_below(path.penalties[-1] * fewest_rows)
+    expected = path.coefficients[steps] != 0
+    return lambda sample: WorkingSet(search, y, sample).selects(
+        columns, path.penalties[steps], expected
+    )
 
 
-def halves(sentence_of_row: ArrayLike, resamples: int, seed: int) -> Iterator[Array]:
-    """For each resample, the mask of its rows."""
-    sentences, numbers = np.unique(np.asarray(sentence_of_row), return_inverse=True)
+def halves(unit_of_row: ArrayLike, resamples: int, seed: int) -> Iterator[Array]:
+    """For each resample, the mask of the rows of a random half of the units."""
+    units, numbers = np.unique(np.asarray(unit_of_row), return_inverse=True)
     random = np.random.default_rng(seed)
     for _ in range(resamples):
-        yield (random.permutation(len(sentences)) < (len(sentences) + 1) // 2)[numbers]
+        yield (random.permutation(len(units)) < (len(units) + 1) // 2)[numbers]
 
 
 def _coarse_steps(path: RegularisationPath) -> list[int]:

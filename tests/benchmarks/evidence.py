@@ -31,9 +31,9 @@ NAIJA, SPOKEN, FRENCH = "SUD_Naija-NSC", "SUD_French-Rhapsodie", "SUD_French-GSD
 ENGLISH, WOLOF, WELSH = "UD_English-EWT", "UD_Wolof-WTB", "UD_Welsh-CCG"
 BEJA, CZECH = "mSUD_Beja-Autogramm", "UD_Czech-PUD"
 COINS = [
-    (NAIJA, "adjective-order", "unit"),
+    (NAIJA, "subject-order", "unit"),
     (SPOKEN, "subject-order", "unit"),
-    (ENGLISH, "subject-order", "unit"),
+    (ENGLISH + "-full", "subject-order", "unit"),
     (WOLOF, "object-order", "unit"),
     (BEJA, "object-order", "unit"),
     (FRENCH, "subject-order", "sentence"),

@@ -75,8 +75,8 @@ class WorkingSet:
                 yield Model(fit.intercept, {self._columns[i]: w for i, w in fit.weights.items()})
             first += len(stage)
 
-    def selects(self, columns: list[RowSet], penalties: Array, expected: Array) -> Array:
-        """Whether each column has a weight at any of the penalties, solved roughly.
+    def selects(self, columns: list[RowSet], penalties: Array, expected: Array) -> list[RowSet]:
+        """The sampled rows of whatever has a weight at any of the penalties, solved roughly.
 
         `expected` is penalties x columns, and marks those that are worth trying first.
         """
@@ -98,7 +98,7 @@ class WorkingSet:
                 if step == last:
                     fit = solved
             first = last + 1
-        return np.isin(numbers, list(selected))
+        return [self._columns[number] for number in selected]
 
     def _scout(
         self, penalty: float, fit: _Fit, near: dict[int, float], settled: float

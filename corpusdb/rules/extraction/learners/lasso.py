@@ -4,6 +4,8 @@ import numpy as np
 
 from corpusdb.learn import validation
 from corpusdb.learn.path import fit_path, penalty_grid
+from corpusdb.learn.stability import Resampling
+from corpusdb.learn.threads import one_thread
 from corpusdb.learn.tree import all_hold
 from corpusdb.rules.extraction.learners import Fit, Found, Step, Training
 
@@ -19,10 +21,16 @@ def fit(training: Training) -> Fit:
         solver=settings.solver,
         progress=training.tick,
     )
-    n_steps, shares = len(path.penalties), [None] * len(path.entries)
-    if settings.stability:
-        resampling = (training.unit, path, settings.stability, settings.seed)
-        shares = validation.stability(incidence, y, *resampling, progress=training.tick).tolist()
+    n_steps = len(path.penalties)
+    shares: list[float | None] = [None] * len(path.entries)
+    if settings.stability and path.entries:
+        drawn = (training.unit, settings.stability, settings.seed)
+        fewest = min(int(half.sum()) for half in validation.halves(*drawn))
+        with one_thread():
+            refit = validation.path_refit(incidence, y, path, fewest)
+        rules = [incidence.occurrences(entry.conjunction) for entry in path.entries]
+        resampling = Resampling(y, *drawn, training.tick)
+        shares = resampling.stability(rules, [path.n_candidates] * len(rules), refit)
     checks = None
     if training.held_out:
         checks = validation.log_loss_path(path, *training.held_out, training.shift).tolist()

@@ -1,12 +1,10 @@
 """The nodes of a decision tree, ranked by the gain of their split."""
 
-from collections import Counter
-
 import numpy as np
 
-from corpusdb.learn.matrix import Incidence
+from corpusdb.learn.matrix import Incidence, RowSet, row_set
+from corpusdb.learn.stability import Resampling
 from corpusdb.learn.tree import Conditions, fit_tree, rule_candidates, rule_holds
-from corpusdb.learn.validation import halves
 from corpusdb.rules.extraction.learners import Fit, Found, Training
 
 
@@ -18,19 +16,15 @@ def fit(training: Training) -> Fit:
         depth, seed = settings.max_depth, settings.seed
         return fit_tree(some, y, min_samples_leaf=leaf, max_depth=depth, seed=seed)
 
-    def rows(rule: Conditions) -> bytes:
-        return np.packbits(rule_holds(incidence, rule)).tobytes()
+    def rows(rule: Conditions) -> RowSet:
+        return row_set(rule_holds(incidence, rule))
 
-    again: Counter[bytes] = Counter()
-    for half in halves(training.unit, resamples, settings.seed):
-        again.update(set(map(rows, grow(incidence.take(half), training.y[half]))))
-        training.tick()
-    patterns = [
-        Found(
-            rule,
-            rule_candidates(incidence, rule, leaf),
-            again[rows(rule)] / resamples if resamples else None,
-        )
-        for rule in grow(incidence, training.y)
-    ]
+    def refit(half: np.ndarray) -> list[RowSet]:
+        return list(map(rows, grow(incidence.take(half), training.y[half])))
+
+    rules = grow(incidence, training.y)
+    searched = [rule_candidates(incidence, rule, leaf) for rule in rules]
+    resampling = Resampling(training.y, training.unit, resamples, settings.seed, training.tick)
+    shares = resampling.stability(list(map(rows, rules)), searched, refit)
+    patterns = list(map(Found, rules, searched, shares))
     return Fit(patterns, min(max((found.searched for found in patterns), default=0), 2**63 - 1))
