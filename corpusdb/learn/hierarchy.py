@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -54,17 +54,24 @@ def arrange(
     significant: Sequence[bool | None],
     *,
     lengths: Sequence[int] | None = None,
+    outline: Sequence[int | None] | None = None,
 ) -> Hierarchy:
     """Arrange rules, given in rank order, each by a mask of its rows and "Q" or "not Q".
 
     `lengths`, the number of attributes in each rule, lets the shorter of two near-duplicates win.
+    If the first rules are an `outline` already, it gives the parent of each.
     """
     q = np.asarray(y, dtype=bool)
     rules = _Rules([row_set(np.asarray(mask, dtype=bool)) for mask in occurrences], directions, q)
-    eligible = [i for i in range(len(rules.rows)) if significant[i]]
-    with one_thread():
-        kept = rules.choose(eligible, lengths or [1] * len(rules.rows))
-    parents = [rules.parent(i, kept) for i in range(len(rules.rows))]
+    if outline is None:
+        eligible = [i for i in range(len(rules.rows)) if significant[i]]
+        with one_thread():
+            kept = rules.choose(eligible, lengths or [1] * len(rules.rows))
+    else:
+        kept = set(range(len(outline)))
+        rules.nest(outline)
+    parents = [*(outline or ())]
+    parents += [rules.parent(i, kept) for i in range(len(parents), len(rules.rows))]
     in_outline = tuple(i in kept for i in range(len(parents)))
     return Hierarchy(tuple(rules.links), tuple(parents), in_outline)
 
@@ -112,6 +119,19 @@ class _Rules:
             if not self._differs_from_parent(i, outline):
                 outline.remove(i)
         return outline
+
+    def nest(self, parents: Sequence[int | None]) -> None:
+        """A line that goes back on its parent is an exception, wherever the scope's rate lies."""
+
+        def rate(rule: int) -> float:
+            return (self.rows[rule] & self._q).bit_count() / self._sizes[rule]
+
+        for i, link in enumerate(self.links):
+            if link.rule < len(parents) and parents[link.rule] == link.other:
+                is_on = (rate(link.rule) > rate(link.other)) == (
+                    self._directions[link.other] == "Q"
+                )
+                self.links[i] = replace(link, kind="refines" if is_on else "exception")
 
     def parent(self, rule: int, outline: set[int]) -> int | None:
         """Its closest near-duplicate in the outline, else the narrowest rule there that has it."""

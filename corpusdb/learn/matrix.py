@@ -14,6 +14,8 @@ Array = NDArray[Any]
 Conjunction = tuple[int, ...]
 # A set of rows is a Python integer whose bit i is row i: quick to intersect, count and hash.
 RowSet = int
+Column = int | tuple[int, ...]
+"""Several stand for their union."""
 
 
 class Lists(NamedTuple):
@@ -90,14 +92,15 @@ class Incidence:
         return (1 << self.shape[0]) - 1
 
     @cached_property
-    def _row_sets(self) -> dict[int, RowSet]:
+    def _row_sets(self) -> dict[Column, RowSet]:
         return {}
 
-    def column(self, column: int) -> RowSet:
+    def column(self, column: Column) -> RowSet:
         found = self._row_sets.get(column)
         if found is None:
             mask = np.zeros(self.shape[0], dtype=bool)
-            mask[self.by_column.one(column)] = True
+            for member in members_of(column):
+                mask[self.by_column.one(member)] = True
             found = self._row_sets[column] = row_set(mask)
         return found
 
@@ -118,9 +121,19 @@ class Incidence:
         indices = np.arange(self.shape[0])[chosen if len(chosen) else slice(0)]
         return Incidence(*self.by_row.several(indices), (len(indices), self.shape[1]))
 
+    def without(self, columns: Array) -> Incidence:
+        """The matrix less the columns of a mask."""
+        kept, numbers = ~columns[self.columns], np.cumsum(~columns) - 1
+        shape = (self.shape[0], np.count_nonzero(~columns))
+        return Incidence(self.rows[kept], numbers[self.columns[kept]], shape)
+
     def to_scipy(self) -> Any:
         """A CSC matrix of zeros and ones."""
         return _csc(self.by_column, self.shape[0])
+
+
+def members_of(column: Column) -> tuple[int, ...]:
+    return column if isinstance(column, tuple) else (column,)
 
 
 def row_set(mask: Array) -> RowSet:

@@ -9,10 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from corpusdb.errors import CorpusdbError
-from corpusdb.learn.matrix import Conjunction, Incidence, RowSet, row_mask, usable_columns
+from corpusdb.learn.matrix import (
+    Column,
+    Conjunction,
+    Incidence,
+    RowSet,
+    members_of,
+    row_mask,
+    usable_columns,
+)
 from corpusdb.learn.statistics import ALPHA
 
-Conditions = tuple[tuple[int, bool], ...]
+Conditions = tuple[tuple[Column, bool], ...]
 """Each a column, and whether it holds. A tree's are in order from the root down."""
 
 
@@ -62,7 +70,7 @@ def fit_tree(
 
     found: dict[RowSet, Conditions] = {}
     for _, rule, _ in sorted(nodes[1:], key=lambda item: -item[2]):
-        found.setdefault(_occurrences(incidence, rule), _shortened(incidence, rule))
+        found.setdefault(occurrences(incidence, rule), _shortened(incidence, rule))
     return list(found.values())
 
 
@@ -72,7 +80,7 @@ def all_hold(conjunction: Conjunction) -> Conditions:
 
 def rule_holds(incidence: Incidence, rule: Conditions) -> NDArray[np.bool_]:
     """For each row, whether it meets all the conditions."""
-    return row_mask(_occurrences(incidence, rule), incidence.shape[0])
+    return row_mask(occurrences(incidence, rule), incidence.shape[0])
 
 
 def rule_candidates(incidence: Incidence, rule: Conditions, min_samples_leaf: int = 5) -> int:
@@ -84,7 +92,7 @@ def rule_candidates(incidence: Incidence, rule: Conditions, min_samples_leaf: in
     return math.comb(n_columns, length) * length * (length + 1) << length
 
 
-def _occurrences(incidence: Incidence, rule: Conditions) -> RowSet:
+def occurrences(incidence: Incidence, rule: Conditions) -> RowSet:
     rows = incidence.everything
     for column, holds in rule:
         rows &= incidence.column(column) if holds else ~incidence.column(column)
@@ -92,9 +100,11 @@ def _occurrences(incidence: Incidence, rule: Conditions) -> RowSet:
 
 
 def _shortened(incidence: Incidence, rule: Conditions) -> Conditions:
-    rows = _occurrences(incidence, rule)
-    for condition in sorted(rule, key=lambda condition: (condition[1], -condition[0])):
+    rows = occurrences(incidence, rule)
+    for condition in sorted(
+        rule, key=lambda condition: (condition[1], -members_of(condition[0])[0])
+    ):
         shorter = tuple(other for other in rule if other != condition)
-        if _occurrences(incidence, shorter) == rows:
+        if occurrences(incidence, shorter) == rows:
             rule = shorter
     return rule

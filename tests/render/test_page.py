@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from html import escape
 
 import pytest
 from samples import DEMO, write
@@ -59,7 +60,7 @@ def test_every_kind_of_run_is_reported(studied, tmp_path, options):
     found = studied.report("kind", output=tmp_path / "r.html")
     assert found.rules[0] == len(rules)
     text = (tmp_path / "r.html").read_text(encoding="utf-8")
-    assert "<mark>" in text and all(f"<code>{p}</code>" in text for p in rules.pattern[:3])
+    assert "<mark>" in text and all(f"<code>{escape(p)}</code>" in text for p in rules.pattern[:3])
 
 
 def test_a_study_file_is_extracted_again_once_it_is_edited(demo, tmp_path):

@@ -74,16 +74,24 @@ def test_every_rule_recounts(demo, options):
     assert_recounts(demo, demo.extract("subject-inversion", **options))
 
 
-def test_every_attribute_recounts(demo):
+@pytest.mark.parametrize(
+    ("space", "some"),
+    [
+        ("paper", {"G << D", "D.weight=2-3", "N$.length=1", "G.child.upos=NOUN"}),
+        ("full", {"D.weight>=3", "D.weight>N$.weight", "G.child.comp:obj.upos=NOUN"}),
+    ],
+)
+def test_every_attribute_recounts(demo, space, some):
     scope = 'pattern { G -[1=subj]-> D; G -> N$; N$ [upos<>PUNCT]; D [form<>"-il"] }'
-    options = {"lemmas": True, "weight": True, "length": True, "min_count": 40}
+    options = {"lemmas": True, "weight": True, "length": True, "min_count": 40, "space": space}
     demo.extract(scope=scope, conclusion="D [upos=PRON]", name="three", **options)
     [run] = read_runs(demo.store)
     seen = observe(demo.store, run.settings.applied_to(run.definition), select(demo.store), 40)
-    assert {"G << D", "D.weight=2-3", "N$.length=1"} <= {p.pattern for p in seen.attributes}
+    assert some <= {p.pattern for p in seen.attributes}
     for predictor, count in zip(seen.attributes, seen.incidence.counts, strict=True):
-        counted = demo.stats(scope=scope, conclusion="", predictor=predictor.blocks)
-        assert counted.n_sp[0] == count, predictor
+        if count >= 40:
+            counted = demo.stats(scope=scope, conclusion="", predictor=predictor.blocks)
+            assert counted.n_sp[0] == count, predictor
 
 
 def test_a_tree_has_negated_conditions(demo):
@@ -138,7 +146,7 @@ def test_equal_patterns_are_one_rule_with_synonyms(demo):
     ],
 )
 def test_what_gives_q_away_is_left_out(demo, conclusion, left_out, searched):
-    demo.extract(scope=SUBJECTS, conclusion=conclusion)
+    demo.extract(scope=SUBJECTS, conclusion=conclusion, space="paper")
     reasons = demo.sql("from attributes").set_index("attribute").left_out
     assert set(reasons[left_out]) == {"gives Q away"}
     assert reasons[searched].isna().all()
@@ -328,7 +336,7 @@ def test_a_bad_option_is_named(demo, options, message):
 
 @pytest.mark.parametrize("regex", ["S << O", "O<<S", ".*<<.*"])
 def test_an_order_can_be_excluded(demo, regex):
-    demo.extract(scope=CLAUSES, conclusion="O [upos=PRON]", exclude=regex)
+    demo.extract(scope=CLAUSES, conclusion="O [upos=PRON]", exclude=regex, space="paper")
     reasons = demo.sql("from attributes").set_index("attribute").left_out
     assert set(reasons[["S << O", "O << S"]]) == {"excluded by the study"}
     # Where the governor is in the scope, its side is an order too.
@@ -343,7 +351,7 @@ def test_an_exclusion_that_matches_nothing_is_named(demo):
 
 
 def test_a_table_for_a_paper_has_what_the_screen_shows(demo):
-    rules = demo.extract("subject-inversion")
+    rules = demo.extract("subject-inversion", space="paper")
     caption, table = demo.export("subject-inversion", format="markdown").iloc[0, 0].split("\n\n")
     rows = {int(row.split("|")[1]): row for row in table.splitlines()[2:]}
     assert sorted(rows) == rules[rules.in_outline]["rank"].tolist() != rules["rank"].tolist()

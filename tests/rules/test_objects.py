@@ -35,7 +35,7 @@ def test_a_rule_leads_to_its_cases_recount_and_plot(demo, tmp_path):
 
 
 def test_a_notebook_shows_the_outline_with_names_as_text(demo):
-    demo.extract(STUDY, name="<b>")
+    demo.extract(STUDY, name="<b>", space="paper")
     run = demo.run("<b>")
     assert run._repr_html_().count("<tr>") == 1 + sum(rule.in_outline for rule in run.rules)
     assert "<b>" not in run._repr_html_() + run.rule(3)._repr_html_()

@@ -25,7 +25,7 @@ RENAMED = {
 
 @pytest.fixture(scope="module")
 def inversion(treebanks):
-    return treebanks.extract("subject-inversion", corpus=FRENCH)
+    return treebanks.extract("subject-inversion", corpus=FRENCH, space="paper")
 
 
 def test_the_search_space_gives_the_counts_of_table_1(treebanks, shared, inversion):
@@ -71,7 +71,7 @@ def test_the_stored_path_is_optimal_on_the_explicit_matrix(treebanks, inversion)
 @pytest.mark.parametrize("corpus", ["UD_Spanish-GSD", "UD_Wolof-WTB", "UD_French-GSD", FRENCH])
 @pytest.mark.parametrize("study", ["subject-inversion", "object-order", "number-agreement"])
 def test_the_papers_studies_give_rules_that_recount(treebanks, study, corpus):
-    rules = treebanks.extract(study, corpus=corpus)
+    rules = treebanks.extract(study, corpus=corpus, space="paper")
     asked = treebanks.sql(f"from studies where study = '{study}' and corpus = '{corpus}'").iloc[0]
     assert len(rules)
     for rule in rules.iloc[:: max(1, len(rules) // 12)].itertuples():
@@ -84,7 +84,7 @@ def test_the_papers_studies_give_rules_that_recount(treebanks, study, corpus):
 
 
 def test_gender_agreement_leaves_gender_out_and_says_so(treebanks):
-    rules = treebanks.extract("gender-agreement", corpus="UD_Spanish-GSD")
+    rules = treebanks.extract("gender-agreement", corpus="UD_Spanish-GSD", space="paper")
     assert len(rules) > 10
     assert not rules.pattern.str.contains("Gender").any()
     assert any("gives Q away" in note and "X.Gender" in note for note in rules.attrs["notes"])

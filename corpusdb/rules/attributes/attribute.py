@@ -1,12 +1,16 @@
 """An attribute of an occurrence: its SQL, its Grew clauses, its wording and its leak test."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
-from corpusdb.query.question import Question
+from corpusdb.learn.outline.language import Sort, Term
+from corpusdb.query.question import Question, negation
 from corpusdb.request.kinds import WORDS
+from corpusdb.request.parser import parse_condition
+from corpusdb.request.printer import blocks_text
+from corpusdb.request.syntax import ANY, Edge
 from corpusdb.rules.attributes.tested import Tested
 from corpusdb.rules.study import PLACES, SENTENCE, Slot, Study
 
@@ -30,6 +34,8 @@ class Context:
     question: Question
     inventory: Collection[tuple[str, str]]
     """The features that the corpora use, each under `feats` or `misc`."""
+    one_sided: Collection[str] = ()
+    """In a contrast of corpora, the features and labels that one of them does not annotate."""
 
     @cached_property
     def nodes(self) -> list[str]:
@@ -43,6 +49,21 @@ class Context:
     def is_grex(self) -> bool:
         """A Grex configuration says exactly what to search."""
         return self.study.slots is not None
+
+    @property
+    def is_full(self) -> bool:
+        return self.study.space == "full" and not self.is_grex
+
+    def wants(self, flag: str) -> bool:
+        """Whether to search `lemmas`, `weight` or `length`."""
+        given: bool | None = getattr(self.study, flag)
+        return self.is_full if given is None else given
+
+    @cached_property
+    def governors(self) -> dict[str, str]:
+        """For each node that the scope attaches to another, that one."""
+        edges = (clause for clause in self.question.scope.pattern if isinstance(clause, Edge))
+        return {e.dependent: e.governor for e in edges if ANY not in (e.governor, e.dependent)}
 
     @cached_property
     def slots(self) -> dict[tuple[str, str], Slot]:
@@ -75,6 +96,10 @@ class Attribute:
     value: str
     other: str = field(default="", compare=False)
     """What the clauses call the word at `place`."""
+    via: str = ""
+    """The relation of the dependent, if the attribute is bound to one."""
+    also: tuple[str, ...] = ()
+    """Further values, which make it a set."""
 
     families: ClassVar[list[type["Attribute"]]] = []
     node_kind: ClassVar[str] = WORDS.name
@@ -133,16 +158,22 @@ class Attribute:
     @property
     def path(self) -> str:
         """Such as `X.child.upos`."""
-        return ".".join(filter(None, [self.node, self.place * (self.place != "own"), self.name]))
+        place = self.place * (self.place != "own")
+        return ".".join(filter(None, [self.node, place, self.via, self.name]))
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return (self.value, *self.also)
 
     @property
     def pattern(self) -> str:
-        return f"{self.path}={self.value}"
+        return f"{self.path}={'|'.join(self.values)}"
 
     @property
     def grex(self) -> str:
         owner = f"node:{self.node}" if self.node else SENTENCE
-        return f"{owner}:{self.place}:{self.in_grex or self.name}={self.value}"
+        place = ":".join(filter(None, [self.place, self.via]))
+        return f"{owner}:{place}:{self.in_grex or self.name}={'|'.join(self.values)}"
 
     @property
     def blocks(self) -> str:
@@ -154,8 +185,41 @@ class Attribute:
         raise NotImplementedError
 
     @property
+    def denial(self) -> tuple[str, str]:
+        """The pattern and the blocks of its opposite."""
+        return f"not {self.pattern}", blocks_text(negation(parse_condition(self.blocks)))
+
+    @property
+    def variable(self) -> Hashable:
+        """What it shares with the attributes that it can make a set with, or None."""
+        return None
+
+    @property
+    def sort(self) -> Sort:
+        return "word" if self.name.endswith("lemma") else "other"
+
+    @property
+    def term(self) -> Term:
+        return Term(self.remoteness, self.awkwardness, self.variable, self.sort)
+
+    def joined(self, others: Sequence["Attribute"]) -> Self:
+        """The set of its value and theirs."""
+        return replace(self, also=tuple(other.value for other in others))
+
+    @property
+    def remoteness(self) -> float:
+        """From 0, for a likely cause, to about 5, for what is more often a cause's symptom."""
+        return 0
+
+    @property
+    def awkwardness(self) -> float | None:
+        """What denying it adds to its remoteness. None if an outline never denies it."""
+        return None
+
+    @property
     def simplicity(self) -> tuple[object, ...]:
-        return (*PLACES, "meta").index(self.place), self.plainness, self.node, self.name, self.value
+        place = (*PLACES, "meta").index(self.place)
+        return place, self.plainness, self.node, self.via, self.name, self.value
 
     def names(self, context: Context) -> list[str]:
         """What an exclusion is matched against."""
@@ -163,3 +227,12 @@ class Attribute:
 
     def gives_away(self, tested: Tested) -> bool:
         return any(side == self.place for side, _ in tested.neighbours.get(self.node, ()))
+
+    def follows_from(self, tested: Tested) -> bool:
+        """Whether it changes when Q alone changes. The paper's space keeps these."""
+        return False
+
+    @property
+    def annotations(self) -> tuple[str, ...]:
+        """The features and labels that a corpus must annotate for it to hold."""
+        return ()

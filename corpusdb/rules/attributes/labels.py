@@ -1,13 +1,33 @@
 """The label by which a node, or one of its dependents, is attached."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
+from corpusdb.learn.outline.language import Sort
 from corpusdb.request.syntax import Edge, Feature, Values, quote
 from corpusdb.rules.attributes.attribute import Attribute, Context
 from corpusdb.rules.attributes.tested import Tested
 
-_SHALLOW = "concat_ws(':', rel, subrel)"
+SHALLOW = "concat_ws(':', rel, subrel)"
+# The guidelines attach these to the first word, whatever the language.
+_RIGHTWARD = {"conj", "flat", "fixed", "appos", "goeswith", "list"}
+# Dependents that make a construction, and those that merely come with one.
+_CORE = {"nsubj", "csubj", "obj", "iobj", "expl", "aux", "cop", "mark", "case"}
+_CORE |= {"det", "subj", "comp"}
+# A later phrase is attached to the lower verb, so a clausal complement only seems to front it.
+_LOOSE = {
+    "xcomp",
+    "ccomp",
+    "cc",
+    "parataxis",
+    "dep",
+    "discourse",
+    "list",
+    "goeswith",
+    "reparandum",
+    "unk",
+    "orphan",
+}
 
 
 class OfEdge(Attribute):
@@ -25,6 +45,32 @@ class OfEdge(Attribute):
     def clauses(self) -> str:
         top, below = ("*", self.node) if self.place == "own" else (self.node, self.other)
         return f"{top} -[{self.test}]-> {below}"
+
+    @property
+    def sort(self) -> Sort:
+        return "relation" if self.place == "own" else "other"
+
+    @property
+    def remoteness(self) -> float:
+        # A subtype names a node's construction. Of a dependent, the relation is enough.
+        is_whole = self.name == "label"
+        if self.place == "own":
+            return 0 if is_whole else 0.25
+        return remoteness_of(self.value) + 0.25 * is_whole
+
+    @property
+    def awkwardness(self) -> float | None:
+        return 3 if self.place == "own" else 0.5
+
+    @property
+    def annotations(self) -> tuple[str, ...]:
+        return (self.value,)
+
+    def follows_from(self, tested: Tested) -> bool:
+        first = _first_part(self.value)
+        if self.place == "own":
+            return first in _RIGHTWARD and self.node in tested.sided
+        return first == "punct"
 
     def gives_away(self, tested: Tested) -> bool:
         if self.place == "own" and self.node in tested.labelled:
@@ -46,7 +92,7 @@ class ShallowRelation(OfEdge):
     """SUD's `comp:obj`."""
 
     kind, in_grex, plainness = "rel", "rel_shallow", 10
-    sql = f"CASE WHEN head IS NOT NULL THEN {_SHALLOW} END"
+    sql = f"CASE WHEN head IS NOT NULL THEN {SHALLOW} END"
 
     @classmethod
     def is_searched(cls, context: Context, place: str) -> bool:
@@ -55,7 +101,15 @@ class ShallowRelation(OfEdge):
     @property
     def test(self) -> str:
         first, _, second = self.value.partition(":")
-        return f"1={_spelled(first)}, " + (f"2={_spelled(second)}" if second else "!2")
+        if not second:
+            return f"1={'|'.join(map(_spelled, self.values))}, !2"
+        seconds = (_spelled(value.partition(":")[2]) for value in self.values)
+        return f"1={_spelled(first)}, 2={'|'.join(seconds)}"
+
+    @property
+    def variable(self) -> Hashable:
+        first, colon, _ = self.value.partition(":")
+        return (self.path, first * bool(colon)) if self.place == "own" else None
 
 
 class UniversalRelation(OfEdge):
@@ -70,7 +124,11 @@ class UniversalRelation(OfEdge):
 
     @property
     def test(self) -> str:
-        return f"1={_spelled(self.value)}"
+        return f"1={'|'.join(map(_spelled, self.values))}"
+
+    @property
+    def variable(self) -> Hashable:
+        return self.path if self.place == "own" else None
 
 
 class WholeLabel(OfEdge):
@@ -80,7 +138,7 @@ class WholeLabel(OfEdge):
 
     @classmethod
     def columns(cls, context: Context, place: str) -> Mapping[str, str]:
-        relation = _SHALLOW if context.is_sud else "rel"
+        relation = SHALLOW if context.is_sud else "rel"
         value = f"CASE WHEN head IS NOT NULL AND deprel <> {relation} THEN deprel END"
         return {cls.kind: value} if cls.is_searched(context, place) else {}
 
@@ -96,6 +154,12 @@ class DeepLabel(OfEdge):
     @property
     def test(self) -> str:
         return f"deep={_spelled(self.value)}"
+
+
+def remoteness_of(label: str) -> float:
+    """Of having a dependent with this label."""
+    first = _first_part(label)
+    return 1 if first in _CORE else 4 if first in _LOOSE else 2.5
 
 
 def _spelled(label: str) -> str:

@@ -28,6 +28,10 @@ class OwnClauses(Attribute):
     def blocks(self) -> str:
         return blocks_text(parse_condition(self.value)) or "with { }"
 
+    @property
+    def awkwardness(self) -> float | None:
+        return 1
+
     def names(self, context: Context) -> list[str]:
         return []
 

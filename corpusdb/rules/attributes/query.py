@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from corpusdb.engine.text import literal
+from corpusdb.engine.text import among, literal
 from corpusdb.query.question import Question
 from corpusdb.request.kinds import WORDS
 
 CLAUSE = "clause"
+_BUNDLES = ("feats", "misc", "bound_feats", "at_least")  # several items, joined by |
 _CLAUSES = f"""
     SELECT
         run, '' AS node, 'own' AS place, '{CLAUSE}' AS kind, CAST(number AS VARCHAR) AS item,
@@ -86,7 +87,7 @@ def _read(
     kinds = ", ".join(f'"{kind}"' for kind in columns)
     return f"""
         SELECT run, name AS node, '{place}' AS place, family AS kind, unnest(
-            CASE WHEN family IN ('feats', 'misc') THEN string_split(value, '|') ELSE [value] END
+            CASE WHEN {among("family", _BUNDLES)} THEN string_split(value, '|') ELSE [value] END
         ) AS item, rows
         FROM (
             SELECT run, name, {kinds}, list(occurrence) AS rows

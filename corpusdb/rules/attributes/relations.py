@@ -1,6 +1,6 @@
 """What a discourse relation is: the columns of `relation_attributes`."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
 from corpusdb.request.kinds.relations import LABELS, MARKING, Relations
 from corpusdb.request.syntax import quote
@@ -14,11 +14,23 @@ class OfRelation(Attribute):
     @classmethod
     def columns(cls, context: Context, place: str) -> Mapping[str, str]:
         names = Relations.attributes if place == "own" else ()
-        return {n: n for n in names if context.study.lemmas or not n.endswith("_lemma")}
+        return {n: n for n in names if context.wants("lemmas") or not n.endswith("_lemma")}
 
     @property
     def clauses(self) -> str:
-        return f"{self.node} [{self.name}={quote(self.value)}]"
+        return f"{self.node} [{self.name}={'|'.join(map(quote, self.values))}]"
+
+    @property
+    def variable(self) -> Hashable:
+        return self.name
+
+    @property
+    def remoteness(self) -> float:
+        return 2 * self.name.endswith(("_lemma", "_number", "_person"))
+
+    @property
+    def awkwardness(self) -> float | None:
+        return None if self.sort == "word" else 2
 
     @property
     def simplicity(self) -> tuple[object, ...]:

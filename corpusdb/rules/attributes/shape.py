@@ -1,13 +1,15 @@
 """Where a node stands, and how much hangs from it. `spot` is a word's place in its sentence."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Hashable, Iterator, Mapping
+from itertools import combinations, permutations
 from typing import Self
 
+from corpusdb.learn.outline.language import Sort
 from corpusdb.request.syntax import Edge
 from corpusdb.rules.attributes.attribute import Attribute, Context, Key
 from corpusdb.rules.attributes.tested import Tested
 
+THRESHOLDS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20)
 _NOT_ANCHOR = '[form<>"__0__"]'
 
 
@@ -27,6 +29,10 @@ class Order(Attribute):
 
     pattern = grex = clauses
 
+    @property
+    def remoteness(self) -> float:
+        return 1
+
     def names(self, context: Context) -> list[str]:
         return _order_names(self.node, self.value)
 
@@ -43,7 +49,12 @@ class Side(Attribute):
 
     @classmethod
     def is_searched(cls, context: Context, place: str) -> bool:
-        return place == "own"
+        # Between two nodes, Order says it. Above them it stands in for their relation.
+        return place == "own" and not (context.is_full and len(context.nodes) > 1)
+
+    @property
+    def remoteness(self) -> float:
+        return 4
 
     @classmethod
     def read(cls, context: Context, key: Key) -> Attribute | None:
@@ -85,7 +96,7 @@ class Size(Attribute):
 
     @classmethod
     def is_searched(cls, context: Context, place: str) -> bool:
-        return place == "own" and getattr(context.study, cls.kind)
+        return place == "own" and context.wants(cls.kind)
 
     @staticmethod
     def binned(number: str) -> str:
@@ -110,9 +121,97 @@ class Size(Attribute):
 class Weight(Size):
     kind, plainness, sql = "weight", 100, Size.binned("proj_size")
 
+    @classmethod
+    def is_searched(cls, context: Context, place: str) -> bool:
+        return super().is_searched(context, place) and not context.is_full
+
     @property
     def clauses(self) -> str:
         return self.bounds(f"proj_size({self.node})")
+
+
+class AtLeast(Size):
+    """A threshold on weight, by default of the nodes whose phrase holds no other node."""
+
+    kind, called, plainness = "at_least", "weight", 100
+    sql = "CASE {} END".format(
+        " ".join(
+            f"WHEN proj_size >= {least} THEN '{'|'.join(map(str, THRESHOLDS[: i + 1]))}'"
+            for i, least in reversed(list(enumerate(THRESHOLDS)))
+        )
+    )
+
+    @classmethod
+    def is_searched(cls, context: Context, place: str) -> bool:
+        return place == "own" and context.is_full and context.wants("weight")
+
+    @classmethod
+    def offered(cls, context: Context, counts: Mapping[Key, int]) -> dict[Key, Attribute]:
+        phrases = context.nodes if context.study.weight else _phrases(context)
+        return super().offered(context, {k: n for k, n in counts.items() if k.node in phrases})
+
+    @property
+    def pattern(self) -> str:
+        return f"{self.path}>={self.value}"
+
+    grex = pattern
+
+    @property
+    def clauses(self) -> str:
+        return f"proj_size({self.node}) >= {self.value}"
+
+    @property
+    def variable(self) -> Hashable:
+        return self.path
+
+    @property
+    def sort(self) -> Sort:
+        return "threshold"
+
+    @property
+    def denial(self) -> tuple[str, str]:
+        most = int(self.value) - 1
+        return f"{self.path}<={most}", f"with {{ proj_size({self.node}) <= {most} }}"
+
+    @property
+    def remoteness(self) -> float:
+        # A single word is often a pronoun, and that is then the cause.
+        return 2.5 if self.value == "2" else 1
+
+    @property
+    def awkwardness(self) -> float | None:
+        return 0
+
+
+class Heavier(Attribute):
+    """The node has more words than the one that `value` names."""
+
+    kind = "heavier"
+
+    @classmethod
+    def instances(cls, context: Context) -> Iterator[Self]:
+        if context.is_full and context.wants("weight"):
+            yield from (cls(a, "own", "weight", b) for a, b in permutations(_phrases(context), 2))
+
+    @property
+    def pattern(self) -> str:
+        return f"{self.path}>{self.value}.weight"
+
+    grex = pattern
+
+    @property
+    def clauses(self) -> str:
+        return f"proj_size({self.node}) > proj_size({self.value})"
+
+    @property
+    def remoteness(self) -> float:
+        return 1.25
+
+    def names(self, context: Context) -> list[str]:
+        return [*super().names(context), f"{self.value}.weight"]
+
+    def gives_away(self, tested: Tested) -> bool:
+        return not {self.node, self.value}.isdisjoint({*tested.measured, *tested.neighbours})
 
 
 class Length(Size):
@@ -122,6 +221,18 @@ class Length(Size):
     def clauses(self) -> str:
         x, top = self.node, f"{self.other}$"
         return f"{top} -> {x}; {top} {_NOT_ANCHOR}; {self.bounds(f'length({top},{x})')}"
+
+    @property
+    def remoteness(self) -> float:
+        return 2
+
+    def follows_from(self, tested: Tested) -> bool:
+        # Whichever two words change places, the arcs around them stretch or shrink.
+        return bool(tested.ordered)
+
+
+def _phrases(context: Context) -> list[str]:
+    return [node for node in context.nodes if node not in context.governors.values()]
 
 
 def _order_names(a: str, b: str) -> list[str]:

@@ -3,19 +3,28 @@
 import pkgutil
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from corpusdb.engine.store import Store
+from corpusdb.engine.text import among
 from corpusdb.errors import nearest
+from corpusdb.learn.matrix import Array, Incidence
+from corpusdb.query.question import Question
+from corpusdb.request.syntax import META
 from corpusdb.rules.attributes.attribute import Attribute, Context, Key
+from corpusdb.rules.attributes.leaks import one_sided, restating
 from corpusdb.rules.attributes.query import CLAUSE, features_query
 from corpusdb.rules.attributes.tested import Tested, tested_by
-from corpusdb.rules.study import PLACES
+from corpusdb.rules.study import PLACES, Study
 
+LEAST_IN_LIST = 2
 GIVES_Q_AWAY = "gives Q away"
 RESTATES_S = "true of the whole scope"
+ONE_SIDED = "not annotated in every corpus"
 EXCLUDED = "excluded by the study"
 
 
@@ -47,9 +56,24 @@ class Space:
         self.clauses = [each for each in listed if self._admits(each)]
         """The attributes that are tested by their own clauses."""
 
+    @classmethod
+    def of(cls, store: Store, study: Study, question: Question) -> "Space":
+        corpora = [corpus.name for corpus in question.selection.corpora]
+        rows = store.rows(
+            "SELECT corpus, kind, name, CASE WHEN kind = 'edge' THEN value END, sum(count) "
+            f"FROM inventory WHERE {among('corpus', corpora)} "
+            "AND (kind IN ('feats', 'misc') OR (kind = 'edge' AND name = 'label')) GROUP BY ALL"
+        )
+        context = Context(study, question, {row[1:3] for row in rows})
+        if context.is_full and any(owner == META for owner, _ in tested_by(question).columns):
+            context = replace(context, one_sided=one_sided(rows))
+        return cls(context)
+
     def choose(self, counts: Mapping[Key, int], min_count: int) -> dict[Key, Attribute]:
         """The rows of the feature query to search, simplest first. Several may be one attribute."""
         by_kind: dict[str, dict[Key, int]] = {}
+        # In a list, a word counts with fewer occurrences than a rule needs.
+        least = min(min_count, LEAST_IN_LIST) if self.context.is_full else min_count
         for key, count in counts.items():
             by_kind.setdefault(key.kind, {})[key] = count
         clauses = sorted(by_kind.pop(CLAUSE, {}), key=lambda key: int(key.item))
@@ -59,10 +83,23 @@ class Space:
         totals: Counter[Attribute] = Counter()
         for key, attribute in offered.items():
             totals[attribute] += counts[key]
-        kept = {a for a, total in totals.items() if self._admits(a, total >= min_count)}
+        kept = {
+            a
+            for a, n in totals.items()
+            if self._admits(a, n >= (least if a.sort == "word" else min_count))
+        }
         found = sorted((a.simplicity, key) for key, a in offered.items() if a in kept)
         chosen = {key: self.clauses[int(key.item)] for key in clauses}
         return chosen | {key: offered[key] for _, key in found}
+
+    def leave_out_restatements(
+        self, attributes: Sequence[Attribute], incidence: Incidence, answers: Array
+    ) -> set[Attribute]:
+        if not self.context.is_full:
+            return set()
+        found = restating(self.context, self._tested, attributes, incidence, answers)
+        self.left_out |= {a.pattern: GIVES_Q_AWAY for a in attributes if a in found}
+        return found
 
     @property
     def unused_exclusions(self) -> dict[str, str]:
@@ -78,6 +115,14 @@ class Space:
         self._used |= matching
         if not is_frequent:
             return False
-        if (leaks := attribute.gives_away(self._tested)) or matching:
-            self.left_out[attribute.pattern] = GIVES_Q_AWAY if leaks else EXCLUDED
-        return not (leaks or matching)
+        reason = self._fault(attribute) or (EXCLUDED if matching else None)
+        if reason:
+            self.left_out[attribute.pattern] = reason
+        return not reason
+
+    def _fault(self, attribute: Attribute) -> str | None:
+        tested, context = self._tested, self.context
+        if attribute.gives_away(tested) or (context.is_full and attribute.follows_from(tested)):
+            return GIVES_Q_AWAY
+        is_one_sided = any(name in context.one_sided for name in attribute.annotations)
+        return ONE_SIDED if is_one_sided else None

@@ -1,10 +1,12 @@
 """What a word is: its tags, features, lemma and form."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
 from corpusdb.engine.text import among
+from corpusdb.learn.outline.language import Sort
 from corpusdb.request import build as sql
 from corpusdb.request.features import MISC_PREFIX, WORD_COLUMNS, is_morphological, stored_feature
 from corpusdb.request.syntax import META, quote
@@ -17,12 +19,35 @@ SIMILAR_TAGS = (("NOUN", "PROPN", "PRON"), ("AUX", "VERB"), ("DET", "NUM"))
 _FAMILY = ("own", "parent", "child")
 # Each column, with those that tell it.
 _TOLD_BY = {"lemma": {"form", "upos"}, "form": {"lemma"}, "xpos": {"upos"}}
+# Features that make a kind of word or clause, and those that are no part of grammar.
+# The others, such as Gender and Tense, lie between.
+_KINDS = {"PronType", "VerbForm", "Mood", "Polarity", "Voice", "Definite", "Case", "Degree"}
+_KINDS |= {"NumType", "Poss", "Reflex", "Animacy", "Aspect", "FocusType", "AdvType", "PartType"}
+_NOTES = {"Typo", "Abbr", "Foreign", "NumForm", "Style", "Shared", "InIdiom", "InTitle", "Variant"}
+_NOTES |= {"ExtPos"}
 
 
 class OfWord(Attribute):
+    @classmethod
+    def is_searched(cls, context: Context, place: str) -> bool:
+        # The full space has no unnamed dependent: see dependents.py.
+        return super().is_searched(context, place) and not (context.is_full and place == "child")
+
     @property
     def test(self) -> str:
-        return f"{self.name}={quote(self.value)}"
+        return f"{self.name}={'|'.join(map(quote, self.values))}"
+
+    @property
+    def variable(self) -> Hashable:
+        return self.path
+
+    @property
+    def remoteness(self) -> float:
+        return 0.5 + 2 * (self.place != "own")
+
+    @property
+    def awkwardness(self) -> float | None:
+        return 4 if self.place == "own" else None
 
     @property
     def clauses(self) -> str:
@@ -42,6 +67,10 @@ class Tag(OfWord):
     kind = sql = in_grex = "upos"
     plainness, places = 50, _FAMILY
 
+    @property
+    def sort(self) -> Sort:
+        return "tag" if self.place == "own" else "other"
+
 
 class TagGroup(OfWord):
     kind, called, plainness, places = "class", "upos", 60, _FAMILY
@@ -53,6 +82,14 @@ class TagGroup(OfWord):
     def test(self) -> str:
         return f"upos={self.value}"
 
+    @property
+    def variable(self) -> Hashable:
+        return None
+
+    @property
+    def remoteness(self) -> float:
+        return super().remoteness + 1.5
+
 
 class Feature(OfWord):
     kind = sql = "feats"
@@ -60,7 +97,18 @@ class Feature(OfWord):
 
     @classmethod
     def is_searched(cls, context: Context, place: str) -> bool:
+        if context.is_full:
+            return place == "own" or (place == "parent" and len(context.nodes) == 1)
         return context.lists(place) if context.is_grex else place in cls.places
+
+    @property
+    def remoteness(self) -> float:
+        further = 0 if self.name in _KINDS else math.inf if self.name in _NOTES else 2
+        return super().remoteness + further * (1 + (self.place != "own"))
+
+    @property
+    def annotations(self) -> tuple[str, ...]:
+        return (self.name,)
 
     @classmethod
     def read(cls, context: Context, key: Key) -> Attribute | None:
@@ -83,13 +131,13 @@ class Miscellany(Feature):
     @classmethod
     def is_searched(cls, context: Context, place: str) -> bool:
         if not context.is_grex:
-            return place in cls.places and bool(_also_in_feats(context))
+            return super().is_searched(context, place) and bool(also_in_feats(context))
         names = {name for kind, name in context.inventory if kind == "misc"} - {"wordform"}
         return any(context.lists(place, MISC_PREFIX * is_morphological(n) + n) for n in names)
 
     @classmethod
     def offered(cls, context: Context, counts: Mapping[Key, int]) -> dict[Key, Attribute]:
-        found, shared = super().offered(context, counts), _also_in_feats(context)
+        found, shared = super().offered(context, counts), also_in_feats(context)
         return {key: a for key, a in found.items() if context.is_grex or a.name in shared}
 
 
@@ -99,14 +147,45 @@ class TaggedLemma(OfWord):
     @classmethod
     def columns(cls, context: Context, place: str) -> Mapping[str, str]:
         value = "lemma || '/' || upos"
-        if not context.study.lemmas:
+        # A pair's governor has words enough. Those above it would only make lists of topics.
+        is_near = place == "own" or len(context.nodes) == 1
+        if not (context.study.lemmas or (context.wants("lemmas") and is_near)):
             value = f"CASE WHEN {among('upos', CLOSED_CLASSES)} THEN {value} END"
         return {cls.kind: value} if cls.is_searched(context, place) else {}
 
     @property
     def test(self) -> str:
-        lemma, _, upos = self.value.rpartition("/")
-        return f"lemma={quote(lemma)}, upos={quote(upos)}"
+        return f"lemma={'|'.join(map(quote, self.lemmas))}, upos={quote(self.tag)}"
+
+    @property
+    def lemmas(self) -> list[str]:
+        return [value.rpartition("/")[0] for value in self.values]
+
+    @property
+    def tag(self) -> str:
+        return self.value.rpartition("/")[2]
+
+    @property
+    def pattern(self) -> str:
+        return f"{self.path}={'|'.join(self.lemmas)}/{self.tag}"
+
+    @property
+    def variable(self) -> Hashable:
+        return self.path, self.tag
+
+    @property
+    def remoteness(self) -> float:
+        # A list of nouns is more often a list of topics than a class of the grammar.
+        return super().remoteness + {"VERB": 2, "NOUN": 3, "PROPN": 5, "NUM": 3, "X": 5}.get(
+            self.tag, 1
+        )
+
+    @property
+    def awkwardness(self) -> float | None:
+        return None
+
+    def follows_from(self, tested: Tested) -> bool:
+        return self.tag == "PUNCT" and self.place != "own"
 
 
 class Lemma(OfWord):
@@ -189,7 +268,7 @@ def _name_and_value(item: str) -> tuple[str | None, str]:
     return name if value and re.fullmatch(r"[^\W_](?:[\w:-]*\w)?", name) else None, value
 
 
-def _also_in_feats(context: Context) -> set[str]:
+def also_in_feats(context: Context) -> set[str]:
     in_misc = (name for kind, name in context.inventory if kind == "misc")
     return {n for n in in_misc if ("feats", n) in context.inventory and not is_morphological(n)}
 

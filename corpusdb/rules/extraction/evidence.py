@@ -22,11 +22,11 @@ class Evidence:
         self._spread = tallies[()].spread(value)
         self._held_out_spread = checks[()].spread(value) if checks else None
 
-    def of_rule(self, pattern: Conditions, searched: int) -> dict[str, Any]:
+    def of_rule(self, pattern: Conditions, searched: int, direction: str | None) -> dict[str, Any]:
         """Fields of a `Rule`."""
         whole, under, value = self._tallies[()], self._tallies[pattern], self._value
         counts, spread = whole.counts(under, value), whole.rule_spread(under, value, self._spread)
-        found = rule_statistics(*counts, n_candidates=searched, spread=spread)
+        found = rule_statistics(*counts, direction, n_candidates=searched, spread=spread)
         figures: dict[str, Any] = {**counts._asdict(), **found}
         if not self._checks:
             return figures

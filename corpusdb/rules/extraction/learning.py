@@ -8,14 +8,12 @@ import numpy as np
 from corpusdb.learn.hierarchy import Link, arrange
 from corpusdb.learn.tree import Conditions, all_hold, rule_holds
 from corpusdb.learn.validation import log_odds
-from corpusdb.query.question import negation
 from corpusdb.query.tally import Tally
-from corpusdb.request.parser import parse_condition
-from corpusdb.request.printer import blocks_text
 from corpusdb.rules.attributes.attribute import Attribute
 from corpusdb.rules.extraction.evidence import Evidence
 from corpusdb.rules.extraction.learners import Fit, Found, Training, learner_called
 from corpusdb.rules.extraction.observe import Observations
+from corpusdb.rules.extraction.outline import Outlining
 from corpusdb.rules.runs.records import Rule, Run
 
 MAX_SYNONYMS = 50
@@ -47,12 +45,19 @@ def learn(
         incidence = incidence.take(rows := _balanced(seen, values, settings.seed))
     share = 1 / len(values) / ((settings.alpha_num or 100) + settings.stability)
     units, fits = seen.occurrences.unit[rows], []
+    outlining = None
+    if seen.space.context.is_full:
+        outlining = Outlining(seen, rows, settings, lambda: advance(0))
     for value in values:
         y = seen.y(value)[rows]
         shift = log_odds(seen.y(value)) - log_odds(y) if settings.balance else 0.0
         checking = (held_out.incidence, held_out.y(value)) if held_out and held_out.size else None
         training = Training(incidence, y, units, settings, checking, lambda: advance(share), shift)
-        fits.append(learner_called(settings.learner)(training) if 0 < y.sum() < len(y) else Fit())
+        fit = Fit()
+        if 0 < y.sum() < len(y):
+            fit = learner_called(settings.learner)(training)
+            fit = outlining.lead(fit, training) if outlining else fit
+        fits.append(fit)
     # Counts are those of the whole scope, even if a sample was learned from.
     patterns = list(dict.fromkeys([(), *(found.conditions for f in fits for found in f.patterns)]))
     tallies = dict(zip(patterns, seen.tally(patterns), strict=True))
@@ -75,7 +80,7 @@ def _described(
     evidence = Evidence(tallies, checks, value)
 
     def rule(rank: int, found: Found, mask: np.ndarray) -> Rule:
-        parts = [(seen.attributes[column], holds) for column, holds in found.conditions]
+        parts = [(seen.attribute(column), holds) for column, holds in found.conditions]
         # Patterns with the same occurrences in a sample may differ outside it.
         others = () if seen.sample else map(all_hold, found.synonyms[:MAX_SYNONYMS])
         return Rule(
@@ -84,10 +89,10 @@ def _described(
             value=value,
             rank=rank,
             pattern=_pattern(parts),
-            predictor=" ".join(a.blocks if holds else _denied(a) for a, holds in parts),
+            predictor=" ".join(a.blocks if holds else a.denial[1] for a, holds in parts),
             grex_pattern=_grex_pattern(parts),
             synonyms=[
-                _pattern([(seen.attributes[column], holds) for column, holds in other])
+                _pattern([(seen.attribute(column), holds) for column, holds in other])
                 for other in others
                 if np.array_equal(rule_holds(seen.incidence, other), mask)
             ],
@@ -95,11 +100,11 @@ def _described(
             coefficient=found.coefficient,
             stability=found.stability,
             chance=tallies[found.conditions].chance,
-            **evidence.of_rule(found.conditions, found.searched),
+            **evidence.of_rule(found.conditions, found.searched, found.direction),
         )
 
     rules = list(map(rule, range(1, len(masks) + 1), fit.patterns, masks))
-    rules, links = _arranged(rules, fit.patterns, masks, y, seen)
+    rules, links = _arranged(rules, fit, masks, y, seen)
     run = replace(
         run,
         conclusion=seen.question.outcome(value).conclusion_text,
@@ -110,6 +115,7 @@ def _described(
         design_effect=whole.share(value).design_effect if whole.unit else None,
         units_s=len(whole.sizes) if whole.unit else None,
         n_candidates=fit.n_candidates,
+        explained=fit.outline.explained if fit.outline else None,
         held_out_n_s=checks[()].n if checks else None,
         held_out_n_sq=checks[()].n_q(value) if checks else None,
         rules=rules,
@@ -119,14 +125,16 @@ def _described(
 
 def _arranged(
     rules: list[Rule],
-    found: Sequence[Found],
+    fit: Fit,
     masks: list[np.ndarray],
     y: np.ndarray,
     seen: Observations,
 ) -> tuple[list[Rule], list[Link]]:
     directions, significant = [r.direction for r in rules], [r.significant for r in rules]
+    found = fit.patterns
     lengths = [len(each.conditions) for each in found]
-    hierarchy = arrange(masks, directions, y, significant, lengths=lengths)
+    outline = [line.parent for line in fit.outline.lines] if fit.outline else None
+    hierarchy = arrange(masks, directions, y, significant, lengths=lengths, outline=outline)
     links = list(hierarchy.links)
     if seen.sample:
         both = seen.tally([found[k.rule].conditions + found[k.other].conditions for k in links])
@@ -150,17 +158,13 @@ def _arranged(
 
 
 def _pattern(parts: Sequence[tuple[Attribute, bool]]) -> str:
-    return ", ".join("not " * (not holds) + attribute.pattern for attribute, holds in parts)
+    return ", ".join(a.pattern if holds else a.denial[0] for a, holds in parts)
 
 
 def _grex_pattern(parts: Sequence[tuple[Attribute, bool]]) -> str:
     if all(holds for _, holds in parts):
         return ",".join(attribute.grex for attribute, _ in parts)
     return str([f"{holds:d}:{attribute.grex}" for attribute, holds in parts])
-
-
-def _denied(attribute: Attribute) -> str:
-    return blocks_text(negation(parse_condition(attribute.blocks)))
 
 
 def _balanced(seen: Observations, values: list[str | None], seed: int) -> np.ndarray:

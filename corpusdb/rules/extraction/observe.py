@@ -11,8 +11,7 @@ from sqlglot import exp
 
 from corpusdb.engine.matrix import read_entries
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import among
-from corpusdb.learn.matrix import Incidence
+from corpusdb.learn.matrix import Column, Incidence, members_of
 from corpusdb.learn.tree import Conditions, rule_holds
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
@@ -22,7 +21,7 @@ from corpusdb.request import build as sql
 from corpusdb.request.compiler import Match
 from corpusdb.request.keys import key_text
 from corpusdb.request.parser import parse_condition
-from corpusdb.rules.attributes.attribute import Attribute, Context, Key
+from corpusdb.rules.attributes.attribute import Attribute, Key
 from corpusdb.rules.attributes.space import RESTATES_S, Space
 from corpusdb.rules.study import Study
 
@@ -117,6 +116,12 @@ class Observations:
         constant = np.flatnonzero(self.incidence.counts == self.size).tolist()
         return self.space.left_out | {self.attributes[i].pattern: RESTATES_S for i in constant}
 
+    def attribute(self, column: Column) -> Attribute:
+        """A set names its commonest value first."""
+        members = sorted(members_of(column), key=lambda member: -self.incidence.counts[member])
+        first, *others = (self.attributes[member] for member in members)
+        return first.joined(others) if others else first
+
     def outcomes(self, min_count: int) -> list[str | None]:
         """The values to set against the rest, commonest first. A yes/no question has only None."""
         if not self.question.is_categorical or not self.size:
@@ -162,7 +167,7 @@ def observe(
 ) -> Observations:
     """With `like`, the matrix has that one's columns."""
     matches = Matches(store, question := study.question(selection))
-    space = like.space if like else Space(Context(study, question, _inventory(store, selection)))
+    space = like.space if like else Space.of(store, study, question)
     query = _scope_query(matches, space.clauses)
     if not sampler:
         matches.refuse_past(MOST_OCCURRENCES, "for learning rules")
@@ -188,24 +193,24 @@ def observe(
     numbers = {attribute: i for i, attribute in enumerate(dict.fromkeys(keys.values()))}
     columns = np.array([numbers[keys[Key(*key)]] for key in entries.features], np.int32)
     shape = (len(occurrences.sentence), len(numbers))
+    incidence = Incidence(entries.rows, columns[entries.columns], shape)
+    answers, attributes = Categories.of(found["q"]), list(numbers)
+    if not like and (leaks := space.leave_out_restatements(attributes, incidence, answers.numbers)):
+        incidence = incidence.without(np.array([attribute in leaks for attribute in attributes]))
+        attributes = [attribute for attribute in attributes if attribute not in leaks]
+        keys = {key: attribute for key, attribute in keys.items() if attribute not in leaks}
     return Observations(
         question,
         occurrences,
-        Categories.of(found["q"]),
+        answers,
         list(map(Categories.of, numbered("side"))),
-        Incidence(entries.rows, columns[entries.columns], shape),
-        list(numbers),
+        incidence,
+        attributes,
         space,
         keys,
         unit=matches.units.name(),
         sample=sampler if sampler and sampler.is_partial else None,
     )
-
-
-def _inventory(store: Store, selection: Selection) -> set[tuple[str, str]]:
-    corpora = among("corpus", [corpus.name for corpus in selection.corpora])
-    query = f"SELECT kind, name FROM inventory WHERE kind IN ('feats', 'misc') AND {corpora}"
-    return set(store.rows(f"{query} GROUP BY ALL"))
 
 
 def _scope_query(matches: Matches, tested: Sequence[Attribute]) -> exp.Select:

@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from corpusdb.engine.spark.exports import RANGE
 from corpusdb.engine.spark.store import SparkStore
+from corpusdb.learn.matrix import members_of
 from corpusdb.learn.tree import Conditions
 from corpusdb.query.tally import Tally
 from corpusdb.rules.extraction.observe import Observations
@@ -58,7 +59,8 @@ class SparkSampler:
             return tallies
         asked = {"pattern": pa.array(range(len(patterns)))} | {
             name: pa.array(
-                [[c for c, h in p if h == holds] for p in patterns], pa.list_(pa.int64())
+                [[members_of(c) for c, h in p if h == holds] for p in patterns],
+                pa.list_(pa.list_(pa.int64())),
             )
             for name, holds in {"needs": True, "lacks": False}.items()
         }
@@ -66,7 +68,8 @@ class SparkSampler:
         for pattern, q, unit, *values, n in (
             self._profiled(seen)
             .crossJoin(self._exports.spark.createDataFrame(pa.table(asked)).hint("broadcast"))
-            .where("forall(needs, c -> array_contains(has, c)) AND NOT arrays_overlap(lacks, has)")
+            .where("forall(needs, members -> arrays_overlap(members, has))")
+            .where("NOT arrays_overlap(flatten(lacks), has)")
             .groupBy("pattern", "q", "unit", *sides)
             .sum("count")
             .collect()

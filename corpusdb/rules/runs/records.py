@@ -135,8 +135,9 @@ class Run:
 
     @property
     def outline(self) -> list[Line]:
-        """In reading order. If no rule is significant the first stand in, or there seems none."""
-        return list(self._under(None, 0)) or [Line(rule, 0) for rule in self.rules[:STAND_INS]]
+        """In reading order. In the paper's space, if no rule is significant the first stand in."""
+        stand_ins = self.rules[:STAND_INS] if self.settings.space == "paper" else ()
+        return list(self._under(None, 0)) or [Line(rule, 0) for rule in stand_ins]
 
     def lines(self, everything: bool) -> list[Line]:
         return [Line(rule, 0) for rule in self.rules] if everything else self.outline

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpusdb.learn.matrix import Conjunction, Incidence
+from corpusdb.learn.outline.choice import Outline
 from corpusdb.learn.tree import Conditions
 from corpusdb.rules.settings import Settings
 
@@ -39,6 +40,8 @@ class Found:
     penalty: float | None = None
     coefficient: float | None = None
     synonyms: Sequence[Conjunction] = ()
+    direction: str | None = None
+    """If it is not for the scope's rate to decide."""
 
 
 class Step(NamedTuple):
@@ -60,6 +63,8 @@ class Fit:
     steps: Sequence[Step] = ()
     coefficients: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))
     """Steps x patterns."""
+    outline: Outline | None = None
+    """If one was chosen, its lines are the first patterns."""
 
 
 def learner_called(name: str) -> Callable[[Training], Fit]:

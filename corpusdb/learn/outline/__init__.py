@@ -1,0 +1,1 @@
+"""Choosing a few rules that explain the data together."""

@@ -1,0 +1,101 @@
+"""Agreement: the configurations that agree beyond chance, then the exceptions to each."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from itertools import combinations
+
+import numpy as np
+
+from corpusdb.learn.matrix import RowSet, row_set
+from corpusdb.learn.outline.language import Line, Prices, Sample
+from corpusdb.learn.outline.reading import WIDEST
+from corpusdb.learn.outline.search import MOST_LINES, Search
+from corpusdb.learn.tree import Conditions, all_hold
+
+_LEAST_KAPPA = 0.6  # the share of the way from chance to full agreement
+_MOST_CONFIGURATIONS = 7
+_MOST_EXCEPTIONS = 2  # to each
+
+
+def configurations(sample: Sample, prices: Prices, tick: Callable[[], object]) -> list[Line] | None:
+    """Each is followed by its exceptions. None if the scope is itself one configuration."""
+    found = _Configurations(sample, prices).choose()
+    if found == [()]:
+        return None
+    lines: list[Line] = []
+    spare = MOST_LINES - len(found)
+    for configuration in found:
+        rows, parent = sample.holds(configuration), len(lines)
+        lines.append(Line(configuration, agrees=True))
+        if spare and np.count_nonzero(rows & ~sample.y) >= prices.language.min_count:
+            part, room = sample.take(rows), min(_MOST_EXCEPTIONS, spare)
+            search = Search(part, Prices(prices.language, part.deviance, 1), True, room)
+            exceptions = [Line(configuration + line, parent) for line in search.run(tick=tick)]
+            lines, spare = lines + exceptions, spare - len(exceptions)
+    return lines
+
+
+class _Configurations:
+    """One is a relation, with the tag of either word or of both if that matters."""
+
+    def __init__(self, sample: Sample, prices: Prices) -> None:
+        self._incidence, self._prices, self._q = sample.incidence, prices, row_set(sample.y)
+        first, second = sample.sides
+        shared = set(np.unique(first).tolist()) & set(np.unique(second).tolist())
+        self._values = [
+            (row_set(first == v), row_set(second == v)) for v in sorted(shared) if v >= 0
+        ]
+
+    def choose(self) -> list[Conditions]:
+        """Only the empty one, if the scope needs no dividing."""
+        everything = left = self._incidence.everything
+        candidates, chosen = self._candidates(), list[Conditions]()
+        while candidates and len(chosen) < _MOST_CONFIGURATIONS:
+            worths = {
+                line: worth
+                for line, rows in candidates.items()
+                if (worth := self._prices.worth_of(line, self._excess(rows & left))) > 0
+                and 2 * (rows & left).bit_count() > rows.bit_count()
+            }
+            if not worths:
+                break
+            best = max(worths, key=worths.__getitem__)
+            if candidates[best].bit_count() > WIDEST * everything.bit_count():
+                return [()]
+            chosen.append(best)
+            left &= ~candidates[best]
+            candidates = {line: candidates[line] for line in worths}
+        return chosen or [()] * (self._excess(everything) > 0)
+
+    def _candidates(self) -> dict[Conditions, RowSet]:
+        language, incidence = self._prices.language, self._incidence
+        is_usable = (incidence.counts >= language.min_count) & np.isfinite(language.remoteness)
+        is_usable &= incidence.counts < incidence.shape[0]
+        relations = np.flatnonzero(is_usable & (language.sort == "relation")).tolist()
+        tags = np.flatnonzero(is_usable & (language.sort == "tag")).tolist()
+        found: dict[Conditions, RowSet] = {}
+        for start in [(relation,) for relation in relations] or [()]:
+            rows = incidence.occurrences(start)
+            met = [
+                t for t in tags if (rows & incidence.column(t)).bit_count() >= language.min_count
+            ]
+            for more in ((), *((tag,) for tag in met), *combinations(met, 2)):
+                if start + more and (some := rows & incidence.occurrences(more)):
+                    found[all_hold(start + more)] = some
+        return found
+
+    def _excess(self, rows: RowSet) -> float:
+        """The G statistic of agreement against chance, times κ. Nothing if κ is low."""
+        n, n_q = rows.bit_count(), (rows & self._q).bit_count()
+        if n < self._prices.language.min_count or n_q < _LEAST_KAPPA * n:
+            return 0.0
+        chance = (
+            sum((rows & a).bit_count() * (rows & b).bit_count() for a, b in self._values) / n**2
+        )
+        kappa = (n_q / n - chance) / (1 - chance) if chance < 1 else 0
+        if kappa < _LEAST_KAPPA:
+            return 0.0
+        cells = ((n_q, n * chance), (n - n_q, n * (1 - chance)))
+        return 2 * kappa * sum(seen * math.log(seen / expected) for seen, expected in cells if seen)

@@ -1,0 +1,133 @@
+"""What a line of an outline may say, and what it costs to say it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from corpusdb.learn.matrix import Array, Incidence, members_of
+from corpusdb.learn.tree import Conditions, rule_holds
+
+# Prices are in units of deviance.
+CONDITION = 6.0
+FURTHER_CONDITION = 7.0
+NESTED = 7.0
+REMOTE = 1.5  # for each step of remoteness
+FURTHER_VALUE = 4.0
+WORD = 5.0  # for being one of so many
+FURTHER_WORD = 3.5
+# A remote or a further condition also forfeits a share of its line's gain, however large.
+REMOTE_SHARE = 0.035
+FURTHER_SHARE = 0.02
+# Past this deviance prices grow with it, or a large corpus would pay for every trifle.
+BASE, LARGE = 0.7, 4000
+
+_Number = TypeVar("_Number", float, Array)
+Sort = Literal["word", "threshold", "relation", "tag", "other"]
+"""A relation or a tag is that of a node of the scope."""
+
+
+class Term(NamedTuple):
+    """What the choice needs to know of a column."""
+
+    remoteness: float = 0
+    """From 0, for a likely cause, to about 5. Infinite keeps it out of the outline."""
+    awkwardness: float | None = None
+    """What denying it adds to that. None if it is never denied."""
+    variable: Hashable = None
+    """Columns that share one can make a set, or are thresholds on one number."""
+    sort: Sort = "other"
+
+
+class Line(NamedTuple):
+    conditions: Conditions
+    parent: int | None = None
+    """The place of the line that it stands under."""
+    agrees: bool = False
+    """Whether it is a configuration that agrees beyond chance."""
+
+
+class Language:
+    def __init__(self, terms: Sequence[Term], degree: int = 2, min_count: int = 5) -> None:
+        self.terms, self.degree, self.min_count = terms, degree, max(min_count, 1)
+        self.remoteness = np.array([term.remoteness for term in terms], float)
+        awkwardness = [math.inf if t.awkwardness is None else t.awkwardness for t in terms]
+        self.denied_remoteness = self.remoteness + awkwardness
+        self.sort = np.array([term.sort for term in terms], str)
+        self.is_lexical = self.sort == "word"
+        numbers: dict[Hashable, int] = {None: -1}
+        variables = [numbers.setdefault(term.variable, len(numbers) - 1) for term in terms]
+        self.variable = np.where(np.isfinite(self.remoteness), variables, -1).astype(int)
+        self._remoteness: dict[Conditions, float] = {}
+
+    def can_say(self, line: Conditions) -> bool:
+        """Two denials are too hard to read."""
+        is_short = len(line) <= self.degree and sum(not holds for _, holds in line) < 2
+        return is_short and math.isfinite(self.remoteness_of(line))
+
+    def remoteness_of(self, line: Conditions) -> float:
+        if line not in self._remoteness:
+            sides = (self.denied_remoteness, self.remoteness)
+            each = (max(sides[holds][m] for m in members_of(c)) for c, holds in line)
+            self._remoteness[line] = float(sum(each))
+        return self._remoteness[line]
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Occurrences to choose from. A `fold` is held back as a whole."""
+
+    incidence: Incidence
+    y: Array
+    fold: Array
+    sides: Sequence[Array] = ()
+    """Of an agreement, the two values, numbered alike."""
+
+    def take(self, rows: Array) -> Sample:
+        sides = [side[rows] for side in self.sides]
+        return Sample(self.incidence.take(rows), self.y[rows], self.fold[rows], sides)
+
+    def holds(self, line: Conditions) -> Array:
+        return rule_holds(self.incidence, line)
+
+    @cached_property
+    def deviance(self) -> float:
+        return deviance_of(len(self.y), int(self.y.sum()))
+
+
+def deviance_of(n: int, n_q: int) -> float:
+    return -2 * sum(k * math.log(k / n) for k in (n_q, n - n_q) if k)
+
+
+class Prices:
+    """A line is worth its gain in deviance, less a share of it and less a fixed price."""
+
+    def __init__(self, language: Language, deviance: float, degree: int | None = None) -> None:
+        self.language, self.degree = language, degree or language.degree
+        self.unit = BASE + deviance / LARGE
+        self.value, self.word = FURTHER_VALUE * self.unit, FURTHER_WORD * self.unit**0.5
+
+    def worth(self, gain: _Number, remoteness: _Number, length: int = 1) -> _Number:
+        """Of lines without sets."""
+        kept = (1 - REMOTE_SHARE) ** remoteness * (1 - FURTHER_SHARE) ** (length - 1)
+        fixed = CONDITION * length + FURTHER_CONDITION * (length - 1) + REMOTE * remoteness
+        return gain * kept - self.unit * fixed
+
+    def worth_of(self, line: Conditions, gain: float, others: Sequence[Conditions] = ()) -> float:
+        """A line that narrows one of the `others` does not pay again for what that one says."""
+        for other in others if len(line) > 1 else ():
+            if set(other) < set(line):
+                added = tuple(part for part in line if part not in other)
+                return self.worth_of(added, gain) - NESTED * self.unit
+        sets = (column for column, _ in line if isinstance(column, tuple))
+        values = sum((len(members) - 1) * self.of_member(members[0]) for members in sets)
+        values += WORD * sum(bool(self.language.is_lexical[members_of(c)[0]]) for c, _ in line)
+        return self.worth(gain, self.language.remoteness_of(line), len(line)) - values
+
+    def of_member(self, column: int) -> float:
+        return self.word if self.language.is_lexical[column] else self.value

@@ -1,0 +1,118 @@
+"""Putting a chosen outline at the head of a learner's rules."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from corpusdb.learn.matrix import RowSet, members_of
+from corpusdb.learn.outline.choice import Chooser, Outline, folds_of
+from corpusdb.learn.outline.language import Language, Line, Sample
+from corpusdb.learn.stability import Resampling
+from corpusdb.learn.tree import Conditions, occurrences
+from corpusdb.query.question import Question
+from corpusdb.request.syntax import Feature, Test
+from corpusdb.rules.extraction.learners import Fit, Found, Training
+from corpusdb.rules.extraction.observe import Observations
+from corpusdb.rules.settings import Settings
+
+MOST_ROWS = 100_000
+_OFFERED = 15
+
+
+class Outlining:
+    """For the `rows` of some observations that are learned from."""
+
+    def __init__(
+        self, seen: Observations, rows: np.ndarray, settings: Settings, tick: Callable[[], object]
+    ) -> None:
+        terms = [attribute.term for attribute in seen.attributes]
+        self._language = Language(terms, settings.degree or 2, settings.min_count)
+        self._chooser = Chooser(self._language, _is_agreement(seen.question), tick)
+        self._sentence = seen.occurrences.sentence[rows]
+        numbers = {value: i for side in seen.sides[:1] for i, value in enumerate(side.values)}
+        numbers[None] = -1
+        self._sides = [
+            np.array([numbers.get(value, -1) for value in side.values], int)[side.numbers[rows]]
+            for side in seen.sides
+        ]
+
+    def lead(self, fit: Fit, training: Training) -> Fit:
+        """The outline's lines, then the other rules in their order."""
+        incidence, (outline, shares) = training.incidence, self._choose(fit, training)
+        places = {occurrences(incidence, f.conditions): i for i, f in enumerate(fit.patterns)}
+        twins = [places.get(occurrences(incidence, line.conditions), -1) for line in outline.lines]
+        patterns = []
+        for line, twin, share in zip(outline.lines, twins, shares, strict=True):
+            found = fit.patterns[twin] if twin >= 0 else Found(line.conditions, 0)
+            patterns.append(
+                replace(
+                    found,
+                    conditions=line.conditions,
+                    searched=self._searched(line.conditions, fit.n_candidates),
+                    stability=share,
+                    synonyms=_other_wordings(found, line.conditions),
+                    direction="Q" if line.agrees else None,
+                )
+            )
+        rest = [i for i in range(len(fit.patterns)) if i not in twins]
+        patterns += [fit.patterns[i] for i in rest]
+        # A line that is not on the path takes a last column, of zeros.
+        padded = np.zeros((len(fit.steps), len(fit.patterns) + 1))
+        padded[:, : fit.coefficients.shape[1]] = fit.coefficients
+        return replace(
+            fit, patterns=patterns, coefficients=padded[:, twins + rest], outline=outline
+        )
+
+    def _choose(self, fit: Fit, training: Training) -> tuple[Outline, list[float | None]]:
+        """With the stability of each line."""
+        settings, unit = training.settings, training.unit
+        sample = Sample(training.incidence, training.y, folds_of(unit, self._sentence), self._sides)
+        if len(unit) > MOST_ROWS:
+            random = np.random.default_rng(settings.seed)
+            some = np.sort(random.choice(len(unit), MOST_ROWS, replace=False))
+            sample, unit = sample.take(some), unit[some]
+        offered = [found.conditions for found in fit.patterns[:_OFFERED]]
+        outline = self._chooser.outline(sample, list(filter(self._language.can_say, offered)))
+
+        def rows_of(lines: Sequence[Line]) -> list[RowSet]:
+            return [occurrences(sample.incidence, line.conditions) for line in lines]
+
+        # Only a line at the margin is set against the rest of the scope.
+        searched = [
+            self._searched(line.conditions, fit.n_candidates)
+            * (line.parent is None and not line.agrees)
+            for line in outline.lines
+        ]
+        return outline, Resampling(sample.y, unit, settings.stability, settings.seed).stability(
+            rows_of(outline.lines),
+            searched,
+            lambda half: rows_of(self._chooser.lines(sample.take(half))),
+        )
+
+    def _searched(self, line: Conditions, n_candidates: int) -> int:
+        """A set is one of all the sets of its size."""
+        variable, searched = self._language.variable, max(n_candidates, len(self._language.sort))
+        for first, *others in (members_of(column) for column, _ in line):
+            searched *= math.comb(int(np.count_nonzero(variable == variable[first])), len(others))
+        return searched
+
+
+def _other_wordings(found: Found, line: Conditions) -> list[tuple[int, ...]]:
+    plain = tuple(c for c, holds in found.conditions if holds and isinstance(c, int))
+    wordings = [plain] * (len(plain) == len(found.conditions)) + list(found.synonyms)
+    return [some for some in wordings if {(column, True) for column in some} != set(line)]
+
+
+def _is_agreement(question: Question) -> bool:
+    """Whether Q says only that features are the same, or that they do not differ."""
+    blocks = question.conclusion if isinstance(question.conclusion, tuple) else ()
+    return bool(blocks) and all(
+        isinstance(clause, Test)
+        and isinstance(clause.term, Feature)
+        and isinstance(clause.operand, Feature)
+        and clause.operator == ("=" if block.holds else "<>")
+        for block in blocks
+        for clause in block.clauses
+    )
