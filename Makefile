@@ -24,8 +24,10 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-# EXTRAS=dev,spark also installs what the Spark tests need.
+# EXTRAS=dev,spark,spacy,encoder also installs what those tests need. TORCH=torch==2.13.0+cpu
+# keeps out the CUDA build, of several gigabytes; pip must know where PyTorch's CPU builds are.
 EXTRAS ?= dev
+TORCH ?=
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS)]"
+	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS)]" $(TORCH)
 	touch $@

@@ -575,6 +575,26 @@ class DiscourseCommands(Face):
         """
         return self._run("discourse confusions", locals())
 
+    def diagnose(
+        self, *, corpus: Names = None, mined: Names = None, lexicon: File | None = None,
+        implicit: Literal["both-units", "second-unit"] | None = None,
+    ) -> "DataFrame":
+        """Compare mined examples with annotated implicit relations, label by label.
+
+        It gives the share of each that spans two sentences; the commonest source and connective of
+        the mined ones; the share from a meta-relation; and the paper's features whose frequencies
+        differ by over 30 points.
+
+        Args:
+            corpus: A corpus or a glob. Default: all.
+            mined: A mined corpus. Default: all that apply.
+            lexicon: Default: the one last projected, the only one loaded, or the bundled French
+                one.
+            implicit: Where an implicit relation may have no connective. The paper words it as
+                both-units; second-unit, the default, comes closest to its counts.
+        """
+        return self._run("discourse diagnose", locals())
+
     def drop(
         self, *, experiment: Names = (), model: Names = (), lexicon: Names = (),
     ) -> "DataFrame":
@@ -588,33 +608,49 @@ class DiscourseCommands(Face):
         return self._run("discourse drop", locals())
 
     def evaluate(
-        self, *, corpus: Names = None, protocol: Literal["nested", "paper", "splits"] = "nested",
-        system: Names = None, features: Literal["paper", "rich", "encoder"] | None = None,
+        self, *,
+        task: Literal["relations", "segmentation", "attachment", "connectives"] = "relations",
+        corpus: Names = None, train_on: Names = None,
+        protocol: Literal["nested", "paper", "splits"] | None = None, system: Names = None,
+        features: Literal["paper", "rich", "encoder"] | None = None,
         labels: Literal["core", "label", "orig_label"] | None = None,
         implicit: Literal["both-units", "second-unit", "off"] | None = None,
         lexicon: File | None = None, mined: Names = None,
+        mined_sample: Literal["balanced", "matched"] = "balanced", mined_cap: int | None = None,
+        select_by: Literal["agreement", "confidence"] = "agreement",
         encoder: str = "FacebookAI/xlm-roberta-base", cap: int | None = None,
         c: float | None = None, iterations: int = 100, selection: bool = True,
         natural: bool = False, folds: int = 10,
         fold_by: Literal["document", "relation"] | None = None, seeds: int | None = None,
         seed: int = 0, shuffle_labels: bool = False, name: str | None = None, replace: bool = False,
     ) -> "DataFrame":
-        """Score classifiers of discourse relations, and save their predictions.
+        """Score models of discourse relations, units, links or connectives, and save their
+        predictions.
 
         Args:
+            task: Label given pairs; find units; link them; or tell a connective's discourse uses
+                from others.
             corpus: A corpus or a glob. Default: all.
+            train_on: Learn from these corpora, in any language. Default: the one tested.
             protocol: Choose settings inside the training folds; report every setting, which is
-                optimistic; or use the corpus's own train, dev and test.
+                optimistic; or use the corpus's own train, dev and test. Default: nested for
+                relations, if there is a lexicon; else splits.
             system: ManOnly, AutoOnly, Union, AddPred... Default: all that apply.
             features: The paper's; those and words, connectives and position; all that and an
                 encoder. Default: paper, but rich to train on annotated examples alone.
             labels: The paper's four relations, or a column of the corpus's own labels. Default:
-                core, but label to evaluate on splits.
-            implicit: Where an implicit relation may have no connective. The paper's rule is
-                both-units. With off, explicit relations count too.
+                core, but label on splits, on several corpora, or with no lexicon.
+            implicit: Where an implicit relation may have no connective. The paper words it as
+                both-units; second-unit, the default, comes closest to its counts. With off,
+                explicit relations count too.
             lexicon: Default: the one last projected, the only one loaded, or the bundled French
                 one.
             mined: A mined corpus. Default: all in the same language.
+            mined_sample: Draw mined examples by label alone, or also to match the annotated ones
+                in position and source.
+            mined_cap: At most this many mined examples per label.
+            select_by: Select the mined examples that AutoOnly is sure of and gets right, or all it
+                is sure of.
             encoder: The pretrained model of `features` encoder.
             cap: At most this many annotated examples per label.
             c: The inverse L2 penalty. Default: 0.1, or tuned.
@@ -679,16 +715,22 @@ class DiscourseCommands(Face):
         return self._run("discourse parse", locals())
 
     def predict(
-        self, model: str | None = None, *, corpus: Names = None, split: Names = None,
-        adjacent: bool = False, name: str | None = None, replace: bool = False,
+        self, model: str | None = None, paths: Files = None, *, corpus: Names = None,
+        split: Names = None, adjacent: bool = False, parser: str | None = None,
+        name: str | None = None, replace: bool = False,
     ) -> "DataFrame":
-        """Label a corpus's annotated pairs or, if it has none, its adjacent sentences.
+        """Apply a trained model to corpora, or to `paths`: CoNLL-U or raw text, which are loaded
+        first.
+
+        A model of segmentation finds units, links them and labels the links. A model of relations
+        labels a corpus's annotated pairs or, if it has none, its adjacent sentences.
 
         Args:
             model: Default: the only one.
             corpus: A corpus or a glob. Default: all.
             split: Only train, dev or test.
             adjacent: Label adjacent sentences even if the corpus has annotated pairs.
+            parser: The spaCy model for raw text. Default: by the language.
             name: The experiment's name. Default: prediction-1, prediction-2...
             replace: Replace the experiment that has this name.
         """
@@ -696,7 +738,7 @@ class DiscourseCommands(Face):
 
     def project(
         self, *, corpus: Names = None, lexicon: File | None = None,
-        implicit: Literal["both-units", "second-unit"] = "both-units",
+        implicit: Literal["both-units", "second-unit"] = "second-unit",
     ) -> "DataFrame":
         """Find a lexicon's connectives, and mark each relation as explicit or implicit.
 
@@ -704,8 +746,8 @@ class DiscourseCommands(Face):
             corpus: A corpus or a glob. Default: all.
             lexicon: Default: the one last projected, the only one loaded, or the bundled French
                 one.
-            implicit: Where an implicit relation may have no connective. The paper's rule is
-                both-units.
+            implicit: Where an implicit relation may have no connective. The paper words it as
+                both-units; second-unit, the default, comes closest to its counts.
         """
         return self._run("discourse project", locals())
 
@@ -714,37 +756,52 @@ class DiscourseCommands(Face):
         return self._run("discourse scores", locals())
 
     def train(
-        self, model: str | None = None, *, name: str | None = None, corpus: Names = None,
-        system: str = "ManAll", features: Literal["paper", "rich", "encoder"] | None = None,
+        self, model: str | None = None, *, name: str | None = None,
+        task: Literal["relations", "segmentation", "attachment", "connectives"] = "relations",
+        corpus: Names = None, system: str = "ManAll",
+        features: Literal["paper", "rich", "encoder"] | None = None,
         labels: Literal["core", "label", "orig_label"] | None = None,
         implicit: Literal["both-units", "second-unit", "off"] | None = None,
         lexicon: File | None = None, mined: Names = None,
+        mined_sample: Literal["balanced", "matched"] = "balanced", mined_cap: int | None = None,
+        select_by: Literal["agreement", "confidence"] = "agreement",
         encoder: str = "FacebookAI/xlm-roberta-base", cap: int | None = None,
         c: float | None = None, iterations: int = 100, selection: bool = False,
         split: Names = None, seed: int = 0, replace: bool = False,
     ) -> "DataFrame":
-        """Train a classifier of discourse relations, and store its weights.
+        """Train a model on one corpus or several, and store its weights.
+
+        With `task` segmentation or attachment, it learns to find units, link them and label the
+        links.
 
         Args:
             model: The name to store it under. Default: model-1, model-2...
             name: The same as `model`.
+            task: Label given pairs; find units; link them; or tell a connective's discourse uses
+                from others.
             corpus: A corpus or a glob. Default: all.
             system: ManAll, ManOnly, AutoOnly, Union, AddPred...
             features: The paper's; those and words, connectives and position; all that and an
                 encoder. Default: paper, but rich to train on annotated examples alone.
             labels: The paper's four relations, or a column of the corpus's own labels. Default:
-                core, but label to evaluate on splits.
-            implicit: Where an implicit relation may have no connective. The paper's rule is
-                both-units. With off, explicit relations count too.
+                core, but label on splits, on several corpora, or with no lexicon.
+            implicit: Where an implicit relation may have no connective. The paper words it as
+                both-units; second-unit, the default, comes closest to its counts. With off,
+                explicit relations count too.
             lexicon: Default: the one last projected, the only one loaded, or the bundled French
                 one.
             mined: A mined corpus. Default: all in the same language.
+            mined_sample: Draw mined examples by label alone, or also to match the annotated ones
+                in position and source.
+            mined_cap: At most this many mined examples per label.
+            select_by: Select the mined examples that AutoOnly is sure of and gets right, or all it
+                is sure of.
             encoder: The pretrained model of `features` encoder.
             cap: At most this many annotated examples per label.
             c: The inverse L2 penalty. Default: 0.1, or tuned.
             iterations: At most this many per fit.
             selection: Select mined examples by confidence.
-            split: Learn from this split. Default: all but test.
+            split: Learn from this split. Default: train, or else dev.
             seed: Another seed draws other examples.
             replace: Replace the result that has this name.
         """

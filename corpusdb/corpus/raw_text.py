@@ -1,16 +1,18 @@
-"""Raw text as a corpus, and mining straight from files."""
+"""Raw text as a corpus, and mining and predicting straight from files."""
 
 import os
 from pathlib import Path
 from typing import Annotated
 
-from corpusdb.commands import DropResults, Files, Option, command
+from corpusdb.commands import Corpora, DropResults, Files, Option, command
 from corpusdb.commands.options import ReplaceCorpus
 from corpusdb.corpus.gather import CorpusFiles
 from corpusdb.corpus.load import Paths, load, load_files
 from corpusdb.discourse import parsing
 from corpusdb.discourse.mining.mine import mine_corpora
 from corpusdb.discourse.options import Lexicon, Parser, Seed
+from corpusdb.discourse.predict import apply_model, find_model
+from corpusdb.discourse.storage import new_name
 from corpusdb.engine.corpora import Names, as_list
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
@@ -80,13 +82,63 @@ def mine(
     """
     names, listed = as_list(corpus), _listed(paths or ())
     with store.writing(create=bool(listed)):
-        for path in listed:
-            if _texts(path) and not any(path.glob("*.conllu*")):
-                rows = parse(store, path, parser=parser, replace=replace, drop_results=drop_results)
-            else:
-                rows = load(store, path, replace=replace, drop_results=drop_results)
-            names += [record["corpus"] for record in rows.records()]
+        names += _load_all(store, listed, parser, replace, drop_results)
         return mine_corpora(store, names, lexicon, seed, replace, drop_results)
+
+
+@command(group="discourse", writes=True)
+def predict(
+    store: Store,
+    model: Annotated[
+        str | None, Option(help="Default: the only one.", aliases=("--model",))
+    ] = None,
+    paths: Files = None,
+    *,
+    corpus: Corpora = None,
+    split: Annotated[Names, Option("NAME", "Only train, dev or test.")] = None,
+    adjacent: Annotated[
+        bool, "Label adjacent sentences even if the corpus has annotated pairs."
+    ] = False,
+    parser: Annotated[
+        str | None, Option("MODEL", "The spaCy model for raw text. Default: by the language.")
+    ] = None,
+    name: Annotated[
+        str | None, "The experiment's name. Default: prediction-1, prediction-2..."
+    ] = None,
+    replace: Annotated[bool, "Replace the experiment that has this name."] = False,
+) -> Result:
+    """Apply a trained model to corpora, or to PATHS: CoNLL-U or raw text, which are loaded first.
+
+    A model of segmentation finds units, links them and labels the links. A model of relations
+    labels a corpus's annotated pairs or, if it has none, its adjacent sentences.
+
+    Examples:
+      corpusdb discourse predict parser article.txt
+      corpusdb discourse predict four-way --corpus Articles --format csv
+    """
+    with store.writing():
+        trained = find_model(store, model)
+        name = new_name(store, "experiment", name, replace, "prediction")
+        if paths:
+            parser = parser or parsing.parser_for(trained.language)
+            corpus = [*as_list(corpus), *_load_all(store, _listed(paths), parser, False, False)]
+        return apply_model(store, trained, name, corpus, as_list(split), adjacent)
+
+
+def _load_all(
+    store: Store, paths: list[Path], parser: str | None, replace: bool, drop_results: bool
+) -> list[str]:
+    """The names of the corpora that these paths hold, parsed if need be."""
+    names = []
+    for path in paths:
+        if not _texts(path) or any(path.glob("*.conllu*")):
+            rows = load(store, path, replace=replace, drop_results=drop_results)
+        elif parser is None:
+            raise CorpusdbError(f"The model is for any language. Give a --parser for {path}.")
+        else:
+            rows = parse(store, path, parser=parser, replace=replace, drop_results=drop_results)
+        names += [record["corpus"] for record in rows.records()]
+    return names
 
 
 def _listed(paths: Paths) -> list[Path]:

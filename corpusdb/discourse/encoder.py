@@ -5,8 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from corpusdb.discourse.words import Words
 from corpusdb.errors import CorpusdbError
 from corpusdb.learn.multinomial import Floats
+from corpusdb.progress import progress
 
 _WINDOW, _MARGIN = 320, 48
 _PIECES_PER_WORD = 16
@@ -54,6 +56,16 @@ class Encoder:
         sizes = np.array([len(word) for word in pieces])
         sums = np.add.reduceat(np.concatenate(vectors), np.cumsum(sizes) - sizes)
         return np.asarray(sums / sizes[:, None], dtype=np.float32)
+
+
+def encode_corpus(words: Words, name: str) -> Floats:
+    """One row per word."""
+    encoder, parts = Encoder(name), []
+    with progress(f"Encoding {words.corpus}", len(words.node)) as advance:
+        for document in words.documents:
+            parts.append(encoder.encode(words.form[document.start : document.end]))
+            advance(len(parts[-1]))
+    return np.concatenate(parts)
 
 
 def _windows(size: int) -> Iterator[tuple[int, int, int, int]]:

@@ -90,7 +90,7 @@ def answers(
     own += f" AND corpus = {literal(corpus.name)}"
     labels = _labels(store, own, system)
     if format == "conllu" or not (format or labels):
-        if not (sentences := list(_marked_words(store, corpus, own))):
+        if not (sentences := list(_marked_words(store, corpus, experiment))):
             raise CorpusdbError(f"{experiment} found no segment or connective. Use --format rels.")
         return Export(experiment, "conllu", sentences)
     lines = _annotated(store, corpus)
@@ -183,13 +183,14 @@ def _rebuilt(store: Store, corpus: Corpus, condition: str) -> list[Line]:
     return lines
 
 
-def _marked_words(store: Store, corpus: Corpus, own: str) -> Iterator[Line]:
+def _marked_words(store: Store, corpus: Corpus, experiment: str) -> Iterator[Line]:
     """The splits that have predicted spans, with those in the place of the corpus's own marks."""
     marks: dict[int, dict[int, str]] = defaultdict(dict)
     found = store.rows(
         f"""SELECT kind, n.sentence, n.id, node = first FROM (
                 SELECT kind, nodes[1] AS first, unnest(nodes) AS node FROM spans
-                WHERE {own} AND kind IN ('predicted segment', 'predicted connective')
+                WHERE predicted_by = {literal(experiment)} AND corpus = {literal(corpus.name)}
+                  AND kind IN ('predicted segment', 'predicted connective')
             ) JOIN nodes n USING (node)"""
     )
     if not found:

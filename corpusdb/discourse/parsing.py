@@ -56,6 +56,11 @@ def _paragraphs(text: str) -> list[str]:
     return [line for part in parts for line in textwrap.wrap(" ".join(part.split()), _LONGEST)]
 
 
+def parser_for(language: str | None) -> str | None:
+    """spaCy's name for its model of middling size."""
+    return language and f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_md"
+
+
 def load_parser(parser: str) -> Any:
     try:
         import spacy

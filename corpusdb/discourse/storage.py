@@ -1,5 +1,6 @@
 """What loading and dropping a corpus do to the discourse tables. Quick to import."""
 
+import re
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Annotated
@@ -96,6 +97,29 @@ def forget_lexicon(store: Store, name: str) -> None:
     delete_owned(store, lexicon=[name])
 
 
+def forget_experiment(store: Store, name: str) -> None:
+    """Unless stored rules read its predictions: they would no longer recount."""
+    own = f"experiment = {literal(name)}"
+    systems = store.column(f"SELECT DISTINCT strategy FROM predictions WHERE {own}")
+    spelled = "|".join(re.sub(r"[^\w-]", "_", each) for each in [name, *systems])
+    reads = literal(rf"\b(predicted|correct)(__({spelled})(__[\w-]+)?)?([^\w-]|$)")
+    studies = store.column(
+        f"""SELECT DISTINCT study FROM runs r
+            JOIN (FROM experiments WHERE {own}) e
+              ON list_contains(corpora, e.corpus) AND e.created_at <= r.created_at
+            WHERE run IN (SELECT run FROM relation_occurrences) AND {literal(bool(systems))}
+              AND (regexp_matches(scope || ' ' || conclusion, {reads})
+                   OR run IN (SELECT run FROM rules WHERE regexp_matches(predictor, {reads})))
+            ORDER BY 1"""
+    )
+    if studies:
+        raise CorpusdbError(
+            f"The rules of {', '.join(studies)} rest on the predictions of {name}. Remove them "
+            f"first: `corpusdb drop --study {studies[0]}`."
+        )
+    delete_owned(store, experiment=[name], predicted_by=[name])
+
+
 def names_of(store: Store, kind: str) -> list[str]:
     """The experiments, models or lexicons in the database."""
     return store.column(f"SELECT DISTINCT {kind} FROM {kind}s ORDER BY 1")
@@ -145,6 +169,8 @@ def drop(
             require(store, kind, name)
             if kind == "lexicon":
                 forget_lexicon(store, name)
+            elif kind == "experiment":
+                forget_experiment(store, name)
             else:
-                delete_owned(store, **{kind: [name]})
+                delete_owned(store, model=[name])
     return Result(["dropped", "name"], dropped)

@@ -33,6 +33,16 @@ class WordColumn:
     codes: Ints
     values: list[str]
 
+    @classmethod
+    def of(cls, column: Any) -> "WordColumn":
+        """From an Arrow column."""
+        encoded = column.dictionary_encode().combine_chunks()
+        return cls(encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist())
+
+    def at(self, words: Ints) -> "WordColumn":
+        """The values of these words, and `none` for -1."""
+        return WordColumn(np.append(self.codes, len(self.values))[words], [*self.values, "none"])
+
     @cached_property
     def _array(self) -> NDArray[np.object_]:
         return np.array(self.values, dtype=object)
@@ -137,17 +147,12 @@ def read_words(store: Store, corpus: str) -> Words:
         node,
         sentence,
         np.where(node[head] == governor, head, -1),
-        _coded(table["form"]),
-        _coded(table["upos"]),
-        _coded(table["rel"]),
+        WordColumn.of(table["form"]),
+        WordColumn.of(table["upos"]),
+        WordColumn.of(table["rel"]),
         table["finite"].to_numpy(),
         table["subjunctive"].to_numpy(),
         table["tight"].to_numpy(),
         np.repeat(np.arange(len(sentences)), np.diff(edges)),
         [Document(*row[:3], *edges[at : at + 2]) for at, row in enumerate(sentences)],
     )
-
-
-def _coded(column: Any) -> WordColumn:
-    encoded = column.dictionary_encode().combine_chunks()
-    return WordColumn(encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist())

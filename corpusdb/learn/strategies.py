@@ -82,6 +82,8 @@ class Learner:
     penalties: tuple[float, ...] = (1.0,)
     dense_norm: float = 1.0
     iterations: int = 100
+    selects_errors: bool = False
+    """Whether selection keeps an example that AutoOnly is sure of, and gets wrong."""
     selected: dict[float | None, Examples] = field(default_factory=dict)
     _models: dict[tuple[float | None, float], Floats] = field(default_factory=dict)
 
@@ -90,7 +92,7 @@ class Learner:
             return
         self.selected[None] = mined = self.mined.take(balanced(self.mined.y, self.rng))
         p = mined.design.probabilities(self._mined_model(None, self._usual_c))[:, :, 0]
-        confidence = np.where(p.argmax(axis=1) == mined.y, p.max(axis=1), 0)
+        confidence = p.max(axis=1) * ((p.argmax(axis=1) == mined.y) | self.selects_errors)
         for threshold in THRESHOLDS:
             sure = mined.take(confidence > threshold)
             counts = np.bincount(sure.y, minlength=self.classes)[np.unique(mined.y)]
@@ -173,8 +175,10 @@ class Learner:
             sizes = np.round((setting.parameter or 0) * rows.sum(axis=0))
             taken = np.arange(len(mined.y))[:, None] < sizes
         weight = setting.parameter if setting.system == "ManW" else 1
+        dense = [each.design.dense for each in (manual, mined) if each.design.dense is not None]
         both = FeatureMatrix(
-            sparse.vstack([manual.design.sparse, mined.design.sparse], format="csr")
+            sparse.vstack([manual.design.sparse, mined.design.sparse], format="csr"),
+            np.concatenate(dense) if dense else None,
         )
         weights = np.vstack([rows * np.float32(weight or 0), taken])
         examples = Examples(both, np.concatenate([manual.y, mined.y]))
@@ -211,4 +215,5 @@ def _with_predictions(design: FeatureMatrix, mined: Floats, system: str) -> Feat
     p = mined[:, :, 0]
     predicted = np.eye(p.shape[1], dtype=np.float32)[p.argmax(axis=1)]
     extra = np.hstack([predicted, predicted * p]) if system == "AddProb" else predicted
-    return FeatureMatrix(sparse.hstack([design.sparse, sparse.csr_array(extra)], format="csr"))
+    wider = sparse.hstack([design.sparse, sparse.csr_array(extra)], format="csr")
+    return FeatureMatrix(wider, design.dense)

@@ -54,7 +54,7 @@ class Tree:
         at = {word.id: i for i, word in enumerate(words)}
         links = [(at[word.head], i) for i, word in enumerate(words) if word.head in at]
         links.sort(key=lambda link: abs(link[0] - link[1]))
-        levels = _levels(links, len(words))
+        levels = arc_levels(links, len(words))
         widths = [max(text_width(w.form, FORM), text_width(w.upos or "", SMALL)) for w in words]
         xs, self.width = _spread(words, widths, links)
         xs = [self.width - x for x in xs] if self.is_rtl else xs
@@ -171,7 +171,7 @@ def text_width(text: str, size: float) -> int:
     return round(size * sum(map(ems, text)))
 
 
-def _levels(links: list[tuple[int, int]], size: int) -> list[int]:
+def arc_levels(links: list[tuple[int, int]], size: int) -> list[int]:
     """Given the shortest first, each arc goes above all that it overlaps."""
     heights, levels = [0] * size, []
     for left, right in map(sorted, links):

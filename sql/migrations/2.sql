@@ -11,10 +11,11 @@
 -- Had: relation_attributes relation_occurrences
 
 ALTER TABLE runs ADD COLUMN explained DOUBLE;
-ALTER TABLE spans ADD COLUMN experiment VARCHAR;
-ALTER TABLE relations ADD COLUMN experiment VARCHAR;
+ALTER TABLE spans ADD COLUMN predicted_by VARCHAR;
+ALTER TABLE relations ADD COLUMN predicted_by VARCHAR;
 ALTER TABLE relations ALTER COLUMN direction DROP NOT NULL;
 ALTER TABLE scores ADD COLUMN compared INTEGER;
+ALTER TABLE scores ADD COLUMN majority DOUBLE;
 CREATE TABLE attached_metadata (
     corpus VARCHAR NOT NULL, name VARCHAR NOT NULL, basis VARCHAR NOT NULL, source VARCHAR,
     lookup MAP(VARCHAR, VARCHAR), regex VARCHAR, per_document BOOLEAN NOT NULL,

@@ -1,6 +1,6 @@
 -- Discourse units and relations, over the same words as the treebank tables.
 
--- Owned by: corpus, lexicon, experiment
+-- Owned by: corpus, lexicon, predicted_by
 CREATE TABLE spans (
     corpus VARCHAR NOT NULL,
     span BIGINT NOT NULL,
@@ -18,10 +18,10 @@ CREATE TABLE spans (
     label VARCHAR,              -- a connective's form, a signal's type, an RST node's id
     lexicon VARCHAR,            -- that found a connective; NULL if the corpus marks it
     relation BIGINT,            -- that a signal signals
-    experiment VARCHAR          -- that predicted it
+    predicted_by VARCHAR        -- the experiment that found it
 );
 
--- Owned by: corpus, experiment
+-- Owned by: corpus, predicted_by
 CREATE TABLE relations (
     corpus VARCHAR NOT NULL,
     relation BIGINT NOT NULL,
@@ -48,7 +48,7 @@ CREATE TABLE relations (
     masked BOOLEAN NOT NULL,    -- the document's text is hidden by underscores
     file VARCHAR,
     line INTEGER,
-    experiment VARCHAR          -- that predicted it
+    predicted_by VARCHAR        -- the experiment that found it
 );
 
 -- Owned by: corpus

@@ -162,7 +162,7 @@ units AS MATERIALIZED (
     FROM spans
     WHERE kind IN ('unit', 'sentence', 'predicted')
       AND corpus IN (SELECT corpus FROM query_table('{0}'))
-    WINDOW document AS (PARTITION BY corpus, document, kind, experiment ORDER BY nodes)
+    WINDOW document AS (PARTITION BY corpus, document, kind, predicted_by ORDER BY nodes)
 ),
 of_arguments AS (
     SELECT relation, argument, unnest([

@@ -41,7 +41,8 @@ CREATE TABLE scores (
     f1 MAP(VARCHAR, DOUBLE) NOT NULL,
     p DOUBLE,                   -- Wilcoxon's test against ManOnly
     confusion VARCHAR,          -- the commonest error
-    compared INTEGER            -- the folds or documents that the test compares
+    compared INTEGER,           -- the folds or documents that the test compares
+    majority DOUBLE             -- the share of the commonest label among those tested
 );
 COMMENT ON TABLE scores IS 'One row per system and seed.';
 
@@ -100,7 +101,8 @@ SELECT
     corpus AS corpus, experiment AS experiment, strategy AS strategy,
     CASE WHEN protocol = 'paper' THEN setting END AS setting, tested_on AS tested_on,
     gold AS gold, predicted AS predicted, count(*) AS count
-FROM predictions JOIN (SELECT DISTINCT experiment, protocol FROM experiments) USING (experiment)
+FROM predictions
+JOIN (SELECT experiment, min(protocol) AS protocol FROM experiments GROUP BY 1) USING (experiment)
 WHERE gold IS NOT NULL
 GROUP BY ALL;
 COMMENT ON VIEW confusions IS 'Gold against predicted labels, summed over seeds.';

@@ -22,7 +22,7 @@ from corpusdb.discourse.classify.features import read_features
 with corpusdb.connect(sys.argv[1]) as db:
     db.discourse.mine()
     mined = db.store.arrays("SELECT relation FROM relations WHERE source = 'mined' ORDER BY 1")
-    features = read_features(db.store, mined["relation"], "paper", None, "")
+    features = read_features(db.store, mined["relation"], "paper", {}, "")
     print("{} examples, {} features".format(*features.design.sparse.shape))
 """
 

@@ -12,7 +12,7 @@ def accuracy(table, strategy, tested_on="folds"):
 
 
 def test_all_systems_run_and_their_scores_can_be_recounted_in_sql(sample):
-    table = sample.discourse.evaluate(seeds=2).query("tested_on == 'folds'")
+    table = sample.discourse.evaluate(seeds=2, implicit="both-units").query("tested_on == 'folds'")
     assert table.strategy.tolist() == ["Majority", *PAPER_SYSTEMS]
     assert accuracy(table, "Majority") == pytest.approx(15 / 56)
     recounted = sample.store.rows(
@@ -91,7 +91,7 @@ def test_other_languages_run_through_the_same_commands(sample, shared, corpus):
 def test_a_corpus_that_cannot_be_evaluated_does_not_stop_the_others(sample, shared):
     sample.load(shared / "discourse/disrpt2025/fas.rst.prstc")
     with pytest.warns(CorpusdbWarning, match="fas.rst.prstc is not evaluated"):
-        table = sample.discourse.evaluate(system="ManOnly", seeds=1)
+        table = sample.discourse.evaluate(system="ManOnly", seeds=1, protocol="nested")
     assert set(table.corpus) == {"demo_discourse"}
 
 

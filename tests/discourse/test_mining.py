@@ -7,6 +7,7 @@ TAGS = {
     "PRON _ _ 0 nsubj": "il elle on",
     "VERB _ VerbForm=Fin 0 root": "dort lit part pleut sort est",
     "VERB _ Mood=Sub|VerbForm=Fin 0 root": "dorme",
+    "VERB _ VerbForm=Part 0 advcl": "lisant",
     "CCONJ _ _ 0 cc": "mais car et",
     "SCONJ _ _ 0 mark": "parce que qu' puisqu'",
     "PUNCT _ _ 0 punct": ", . ( )",
@@ -46,9 +47,24 @@ def test_no_trace_of_the_connective_is_left(db, tmp_path, text, label):
 
 
 @pytest.mark.parametrize(
+    ("text", "second"),
+    [
+        ("Il dort bien , elle lit donc tard .", "elle lit tard"),
+        ("Il dort bien et elle lit donc tard .", "elle lit tard"),
+        ("Il dort bien et lit donc très tard .", "lit très tard"),
+        ("Il dort bien et donc lit très tard .", "lit très tard"),
+        ("Il dort bien , lisant ainsi très tard .", "lisant très tard"),
+    ],
+)
+def test_a_result_is_found_in_the_second_clause_of_a_sentence(db, tmp_path, text, second):
+    assert mined(db, tmp_path, text) == [("il dort bien", "result", second)]
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Il dort peu mais bien .",
+        "Il dort bien , elle lit ainsi tard .",
         "Il dort bien et elle lit tard .",
         "Il dort bien . | De plus en plus tard elle lit .",
         "Il dort bien . | Elle lit ainsi tard .",

@@ -71,20 +71,3 @@ def test_encoder_vectors_are_cached_and_stored_with_the_model(sample, monkeypatc
     )
     assert vector[0] == np.mean([3, 7, 4, 6])
     assert vector[3:6] == [3, ord("S"), ord("s")]
-
-
-def test_a_real_transformer_gives_each_word_its_own_pieces(tmp_path):
-    transformers = pytest.importorskip("transformers")
-    torch = pytest.importorskip("torch")
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "il", "dor", "##t"]
-    (tmp_path / "vocab.txt").write_text("\n".join(pieces))
-    sizes = {"hidden_size": 8, "num_attention_heads": 2, "intermediate_size": 8}
-    config = transformers.BertConfig(vocab_size=8, num_hidden_layers=3, **sizes)
-    model = transformers.BertModel(config).eval()
-    model.save_pretrained(tmp_path)
-    with torch.no_grad():
-        states = model(torch.tensor([[2, 5, 6, 7, 3]]), output_hidden_states=True).hidden_states
-    expected = np.stack([states[2][0, 1], states[2][0, 2:4].mean(0)])
-    loaded = encoder.Encoder(str(tmp_path))
-    assert loaded.encode(["il", "dort"]) == pytest.approx(expected, abs=1e-5)
-    assert loaded.encode(["il", "dort", "\u200b"] * 400).shape == (1200, 8)

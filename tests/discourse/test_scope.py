@@ -8,7 +8,7 @@ COUNTS = ["n_s", "n_sq", "n_sp", "n_spq"]
 
 
 def test_stats_counts_what_plain_sql_counts(annodis):
-    annodis.discourse.project(implicit="second-unit")
+    annodis.discourse.project(implicit="both-units")
     found = annodis.stats(scope=CAUSAL, conclusion=IMPLICIT, predictor="R [same_sentence=no]")
     [apart] = annodis.store.rows(
         """SELECT count(*), count_if(implicit) FROM relation_texts
@@ -22,7 +22,7 @@ def test_stats_counts_what_plain_sql_counts(annodis):
 
 @pytest.mark.parametrize("options", [{}, {"learner": "tree", "max_depth": 2}, {"held_out": "test"}])
 def test_every_rule_about_relations_is_a_query(annodis, options):
-    annodis.discourse.project(implicit="second-unit")
+    annodis.discourse.project(implicit="both-units")
     rules = annodis.extract(scope=CAUSAL, conclusion=IMPLICIT, name="causal", **options)
     assert len(rules) >= 2
     assert not rules.pattern.str.contains("implicit|rel_type").any()
@@ -52,7 +52,7 @@ def test_rules_are_not_left_stale_by_another_projection(sample):
     sample.extract(scope="relation { R [] }", conclusion=IMPLICIT, name="marked")
     sample.discourse.project()
     with pytest.raises(CorpusdbError, match="rules of marked"):
-        sample.discourse.project(implicit="second-unit")
+        sample.discourse.project(implicit="both-units")
     with pytest.raises(CorpusdbError, match="rules of marked"):
         sample.discourse.drop(lexicon="starter-fr")
 
@@ -88,3 +88,13 @@ def test_relations_are_counted_listed_and_saved(sample):
     assert len(sample.find(CAUSAL, conllu=True, limit=1)) in (1, 2)
     sample.save("causal", CAUSAL)
     assert sample.store.column("SELECT R FROM causal ORDER BY R") == [n for n, _ in expected]
+
+
+def test_rules_are_not_left_stale_by_dropping_the_predictions_they_read(sample):
+    options = {"system": "ManOnly", "seeds": 1, "folds": 3}
+    sample.discourse.evaluate(name="e", **options)
+    sample.extract(scope="relation { R [correct] }", conclusion="R [correct=no]", name="errors")
+    sample.discourse.evaluate(name="later", **options)
+    sample.discourse.drop(experiment="later")
+    with pytest.raises(CorpusdbError, match="rules of errors rest on the predictions of e"):
+        sample.discourse.drop(experiment="e")

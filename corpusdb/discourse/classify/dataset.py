@@ -11,15 +11,16 @@ from corpusdb.discourse.classify.features import DENSE_NORM, PENALTIES, Features
 from corpusdb.discourse.classify.parameters import Parameters
 from corpusdb.discourse.connectives import lexicons
 from corpusdb.discourse.connectives.projection import (
-    RULES,
     has_own_marking,
     is_implicit,
     mark_connectives,
     pairs,
 )
 from corpusdb.discourse.labels import CORE_LABELS, in_order
+from corpusdb.discourse.mining import sampling
 from corpusdb.discourse.mining.examples import assign_splits
-from corpusdb.discourse.options import Recipe
+from corpusdb.discourse.options import DEFAULT_RULE, Recipe
+from corpusdb.discourse.splits import Part, learned_from
 from corpusdb.discourse.storage import UnsuitedCorpus
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.engine.store import Store
@@ -57,8 +58,11 @@ class Dataset:
     split: NDArray[Any]
     manual: Masks
     target: Masks
+    across: Masks
+    origin: NDArray[Any]
     features: Features
     parameters: Parameters
+    matching: sampling.Matching | None
 
     def draw(self, seed: int, within: Masks | None = None) -> Draw:
         """Cap the annotated sample, and split and balance the mined one, afresh."""
@@ -75,6 +79,9 @@ class Dataset:
         groups = [f"{self.corpus[row]} {self.document[row]}" for row in mined]
         splits = np.array(assign_splits(groups, [self.labels[k] for k in y[mined]], seed), object)
         train, test = mined[splits == "train"], mined[splits == "test"]
+        if self.matching and len(train):
+            weight = self.matching.weights(y[train], self.across[train], self.origin[train])
+            train = train[sampling.redrawn(y[train], weight, rng)]
         learner = Learner(
             manual,
             np.isin(np.arange(len(sample)), rows),
@@ -84,8 +91,37 @@ class Dataset:
             tuple(self.parameters.c),
             DENSE_NORM,
             self.parameters.iterations,
+            self.parameters.select_by == "confidence",
         )
         return Draw(learner, test, y[test])
+
+
+def wants_lexicon(store: Store, corpus: Corpus, recipe: Recipe) -> bool:
+    """Whether the default task, the paper's, would stop for lack of one."""
+    if recipe.implicit or recipe.labels == "core" or has_own_marking(store, corpus):
+        return False
+    return lexicons.choose_lexicon(store, corpus, recipe.lexicon) is None
+
+
+def _task_on(store: Store, corpus: Corpus, recipe: Recipe) -> tuple[str | None, str, str]:
+    """Its lexicon, the name of its rule for implicit relations, and that rule as SQL."""
+    projected = store.value(f"SELECT rule FROM projections WHERE corpus = {literal(corpus.name)}")
+    rule, lexicon = recipe.implicit or projected or DEFAULT_RULE, None
+    needs_rule = rule != EVERY_RELATION and not has_own_marking(store, corpus)
+    if needs_rule or recipe.features not in (None, "paper"):
+        lexicon = lexicons.choose_lexicon(store, corpus, recipe.lexicon)
+        if lexicon or needs_rule:
+            mark_connectives(store, corpus, lexicons.need_lexicon(lexicon, corpus))
+    if corpus.scheme != "ud":
+        warn(f"The features are defined on UD trees, and {corpus.name} is in SUD.")
+    _check_masking(store, corpus, _annotated(corpus))
+    if rule == EVERY_RELATION:
+        return lexicon, rule, "true"
+    return lexicon, rule if needs_rule else "as marked", is_implicit(lexicon, rule)
+
+
+def _annotated(corpus: Corpus) -> str:
+    return f"corpus = {literal(corpus.name)} AND source = 'annotated'"
 
 
 def read_dataset(
@@ -94,55 +130,71 @@ def read_dataset(
     recipe: Recipe,
     with_mined: bool,
     *,
+    pool: Sequence[Part] = (),
+    tested: Sequence[str] = (),
     mined_alone: bool = False,
     shuffle_labels: bool = False,
 ) -> Dataset:
-    """Call it while writing: it marks the corpus's connectives."""
+    """The corpus's relations, and those in the `pool` of any other corpus.
+
+    No document of the `tested` splits comes back through another corpus. Call it while writing:
+    it marks connectives.
+    """
     features, label_set = recipe.features or "paper", recipe.labels or "core"
-    annotated = f"corpus = {literal(corpus.name)} AND source = 'annotated'"
-    rule = recipe.implicit or store.value(
-        f"SELECT rule FROM projections WHERE corpus = {literal(corpus.name)}"
+    others = [part for part in pool if part.corpus != corpus]
+    tasks = {c.name: _task_on(store, c, recipe) for c in [corpus, *(c for c, _ in others)]}
+    lexicon, rule, _ = tasks[corpus.name]
+    own_rows, split = _annotated(corpus), "coalesce(split, '')"
+    is_tested = f"""coalesce(document IN (
+        SELECT document FROM relations WHERE {own_rows} AND {among(split, tested)}), false)"""
+    annotated = own_rows + "".join(
+        f" OR {_annotated(other)} AND {among(split, splits)} AND NOT {is_tested}"
+        for other, splits in others
     )
-    rule, lexicon = rule or RULES[0], None
-    needs_rule = rule != EVERY_RELATION and not has_own_marking(store, corpus)
-    if needs_rule or features != "paper":
-        lexicon = lexicons.choose_lexicon(store, corpus, recipe.lexicon)
-        if lexicon or needs_rule:
-            mark_connectives(store, corpus, lexicons.need_lexicon(lexicon, corpus))
-    if corpus.scheme != "ud":
-        warn(f"The features are defined on UD trees, and {corpus.name} is in SUD.")
-    _check_masking(store, corpus, annotated)
     mined = _mined_condition(store, corpus, recipe.mined) if with_mined else "false"
     label = LABEL_COLUMNS[label_set]
-    target = "true" if rule == EVERY_RELATION else is_implicit(lexicon, rule)
+    target = " ".join(f"WHEN {literal(name)} THEN {sql}" for name, (*_, sql) in tasks.items())
     with pairs(store, annotated):
         table = store.arrow(
-            f"""SELECT relation, {label} AS label, corpus, coalesce(split, '') AS split,
+            f"""SELECT relation, {label} AS label, corpus, {split} AS split,
                        coalesce(document, relation::VARCHAR) AS document,
-                       source = 'annotated' AS manual, source = 'annotated' AND {target} AS target
+                       source = 'annotated' AS manual,
+                       source = 'annotated' AND CASE corpus {target} END AS target,
+                       {sampling.ACROSS} AS across, coalesce({sampling.SOURCE}, corpus) AS origin
                 FROM relations
                 WHERE ({annotated} OR {mined}) AND NOT masked AND {label} IS NOT NULL
                 ORDER BY relation"""
         )
     column = {name: table[name].to_numpy() for name in table.column_names}
     unmapped = store.rows(
-        f"SELECT orig_label, count(*) FROM relations WHERE {annotated} AND NOT masked "
+        f"SELECT orig_label, count(*) FROM relations WHERE {own_rows} AND NOT masked "
         f"AND {label} IS NULL GROUP BY 1 ORDER BY 2 DESC, 1"
     )
+    used = {name: each for name, (each, *_) in tasks.items()}
     parameters = Parameters(
         features=features,
         labels=label_set,
-        implicit=rule if needs_rule or rule == EVERY_RELATION else "as marked",
+        implicit=rule,
         lexicon=lexicon,
         lexicon_checksum=lexicons.checksum_of(store, lexicon),
-        encoder=recipe.encoder if features == "encoder" else None,
+        other_lexicons={
+            name: lexicons.checksum_of(store, name)
+            for name in used.values()
+            if name and name != lexicon
+        },
+        encoder=recipe.encoder_in_use,
         mined=sorted(set(column["corpus"][~column["manual"]])),
+        mined_sample=recipe.mined_sample,
+        mined_cap=recipe.mined_cap,
+        select_by=recipe.select_by,
         cap=recipe.cap,
         c=(recipe.c,) if recipe.c else PENALTIES[features],
         iterations=recipe.iterations,
         shuffle_labels=shuffle_labels,
         unmapped=dict(unmapped),
-        explicit=int((column["manual"] & ~column["target"]).sum()),
+        explicit=int(
+            (~column["target"] & column["manual"] & (column["corpus"] == corpus.name)).sum()
+        ),
     )
     own, kept, from_mining = (
         set(column["label"][rows])
@@ -155,13 +207,31 @@ def read_dataset(
     if from_mining and (absent := [x for x in CORE_LABELS if x not in from_mining]):
         warn(f"No mined example is of {' or '.join(absent)}.")
     labels = in_order(own | from_mining) if label_set == "core" else sorted(own)
+    column["y"] = np.array([labels.index(each) for each in column.pop("label")])
+    matching = None
+    if recipe.mined_sample == "matched" and from_mining:
+        # What is tested must not shape the training data, even by a few shares.
+        untested = learned_from(pool, column["corpus"], column["split"]) | ~column["target"]
+        rows = column["manual"] & untested
+        if (rows & column["target"]).any():
+            rows &= column["target"]
+        counts = [
+            np.bincount(column["y"][rows], x, len(labels)) for x in (column["across"][rows], None)
+        ]
+        sources = sampling.source_shares(store, corpus, parameters.mined)
+        matching = sampling.Matching((counts[0] + 1) / (counts[1] + 2), sources)
+    if recipe.mined_cap and from_mining:
+        rows, kept_rows = np.flatnonzero(~column["manual"]), column["manual"].copy()
+        y, across, origin = (column[name][rows] for name in ("y", "across", "origin"))
+        weight = matching.weights(y, across, origin) if matching else np.ones(len(rows))
+        kept_rows[rows[sampling.at_most(y, weight, recipe.mined_cap)]] = True
+        column = {name: values[kept_rows] for name, values in column.items()}
     return Dataset(
         labels,
-        column["relation"],
-        np.array([labels.index(each) for each in column["label"]]),
-        features=read_features(store, column["relation"], features, lexicon, recipe.encoder),
+        features=read_features(store, column["relation"], features, used, recipe.encoder),
         parameters=parameters,
-        **{name: column[name] for name in ("corpus", "document", "split", "manual", "target")},
+        matching=matching,
+        **column,
     )
 
 
@@ -224,10 +294,7 @@ def check_systems(systems: Sequence[str], recipe: Recipe, data: Dataset | None =
     """Whether any of the systems needs mined examples. If so, they must be there."""
     needy = [system for system in systems if system not in MANUAL_SYSTEMS]
     if needy and not recipe.can_use_mined:
-        raise CorpusdbError(
-            f"{needy[0]} learns from mined examples, which go with --labels core and with the "
-            "paper or rich features. An encoder would read their connectives in the context."
-        )
+        raise CorpusdbError(f"{needy[0]} learns from mined examples, which go with --labels core.")
     if needy and data and data.manual.all():
         raise UnsuitedCorpus(f"{needy[0]} needs examples {_MINE_FIRST}")
     return bool(needy)

@@ -1,18 +1,23 @@
 """Export the feature views, and the encoder's vectors, as a matrix with a row per relation."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from corpusdb.discourse.connectives.projection import PAIRS, pairs
-from corpusdb.discourse.words import read_words
+from corpusdb.discourse.words import Words, read_words
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.matrix import read_entries
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
 from corpusdb.learn.multinomial import FeatureMatrix, Floats, Ints
 from corpusdb.progress import progress
+
+if TYPE_CHECKING:
+    from corpusdb.discourse.encoder import Encoder
 
 # Scaling a column down penalises its weight more. These were set on ANNODIS train and dev.
 _PAPER_SCALE, _CONNECTIVE_SCALE, _ARG1_SCALE = 0.3, 1.5, 0.6
@@ -30,18 +35,23 @@ class Features:
 
 
 def read_features(
-    store: Store, relations: Ints, kind: str, lexicon: str | None, encoder: str
+    store: Store, relations: Ints, kind: str, lexicons: Mapping[str, str | None], encoder: str
 ) -> Features:
-    """Rows are in the order of `relations`, which must rise."""
+    """Rows are in the order of `relations`, which must rise. `lexicons` is by corpus."""
     from scipy import sparse
 
     scale = 1 if kind == "paper" else _PAPER_SCALE
     rows = f"SELECT *, {scale} AS scale FROM paper_features('{PAIRS}')"
     if kind != "paper":
+        own = "".join(
+            f" OR r.corpus = {literal(corpus)} AND c.lexicon = {literal(lexicon)}"
+            for corpus, lexicon in lexicons.items()
+        )
         rows += f"""
             UNION ALL SELECT *, 1 FROM rich_features('{PAIRS}')
             UNION ALL SELECT relation, feature, value, {_CONNECTIVE_SCALE}
-            FROM connective_features('{PAIRS}') WHERE lexicon = {literal(lexicon)}"""
+            FROM connective_features('{PAIRS}') c JOIN {PAIRS} r USING (relation)
+            WHERE false{own}"""
     query = f"""
         SELECT feature, scale::DOUBLE AS scale, list(row) AS rows, list(value::FLOAT) AS "values"
         FROM ({rows}) JOIN (
@@ -86,8 +96,6 @@ def encode_annotated(store: Store, corpus: Corpus, encoder: str) -> None:
 
 def _cache_vectors(store: Store, encoder: str) -> None:
     """Encode the documents that PAIRS needs, saving as it goes so that no work is done twice."""
-    import pyarrow as pa
-
     from corpusdb.discourse.encoder import Encoder
 
     missing = f"span NOT IN (SELECT span FROM span_vectors WHERE encoder = {literal(encoder)})"
@@ -99,9 +107,11 @@ def _cache_vectors(store: Store, encoder: str) -> None:
     for corpus in corpora:
         assert model
         words = read_words(store, corpus)
+        _cache_mined(store, words, model, encoder, missing)
         spans = store.rows(
             f"""SELECT span, nodes, head FROM spans
-                WHERE corpus = {literal(corpus)} AND {missing} AND kind IN ('unit', 'sentence')
+                WHERE corpus = {literal(corpus)} AND {missing} AND kind <> 'argument'
+                  AND kind IN (SELECT s.kind FROM spans s JOIN {PAIRS} ON span = span1)
                   AND coalesce(document IN (SELECT document FROM {PAIRS}), true) ORDER BY nodes"""
         )
         places = [
@@ -109,13 +119,50 @@ def _cache_vectors(store: Store, encoder: str) -> None:
         ]
         with progress(f"Encoding {corpus}", len(places)) as advance:
             for number, group in groupby(places, key=lambda each: words.document[each[1][0]]):
-                document, ids, vectors = words.documents[number], [], []
+                document, vectors = words.documents[number], {}
                 encoded = model.encode(words.form[document.start : document.end])
                 for span, at in group:
                     head, *own = encoded[at - document.start]
-                    ids.append(span)
-                    vectors.append(np.concatenate([np.mean(own, axis=0), own[0], head]))
-                with store.writing():
-                    table = pa.table({"span": ids, "vector": vectors})
-                    store.insert("span_vectors", table, corpus=corpus, encoder=encoder)
-                advance(len(ids))
+                    vectors[span] = _pooled(own, head)
+                _save(store, corpus, encoder, vectors)
+                advance(len(vectors))
+
+
+def _cache_mined(store: Store, words: Words, model: "Encoder", encoder: str, missing: str) -> None:
+    """A mined pair is read on its own, as a text from which the connective is gone."""
+    found = store.rows(
+        f"""SELECT span1, span2, [a.head] || a.nodes, [b.head] || b.nodes
+            FROM {PAIRS} r JOIN (FROM spans WHERE {missing}) a ON a.span = span1
+            JOIN spans b ON b.span = span2
+            WHERE source = 'mined' AND r.corpus = {literal(words.corpus)} ORDER BY r.relation"""
+    )
+    vectors: dict[int, Floats] = {}
+    with progress(f"Encoding the examples of {words.corpus}", len(found)) as advance:
+        for first, second, *nodes in found:
+            one, other = (np.searchsorted(words.node, each) for each in nodes)
+            is_across = words.sentence[one[0]] != words.sentence[other[0]]
+            texts = [
+                words.form[at[1:]] + [mark]
+                for at, mark in ((one, ",."[int(is_across)]), (other, "."))
+            ]
+            for text, at, opens in zip(texts, (one, other), (True, is_across), strict=True):
+                if opens or words.upos[at[1:2]] != ["PROPN"]:
+                    text[0] = (str.upper if opens else str.lower)(text[0][:1]) + text[0][1:]
+            parts = np.split(model.encode(texts[0] + texts[1]), [len(texts[0])])
+            for span, at, own in zip((first, second), (one, other), parts, strict=True):
+                vectors[span] = _pooled(list(own), own[np.searchsorted(at[1:], at[0])])
+            advance()
+    if vectors:
+        _save(store, words.corpus, encoder, vectors)
+
+
+def _pooled(own: list[Floats], head: Floats) -> Floats:
+    return np.concatenate([np.mean(own, axis=0), own[0], head])
+
+
+def _save(store: Store, corpus: str, encoder: str, vectors: Mapping[int, Floats]) -> None:
+    import pyarrow as pa
+
+    with store.writing():
+        table = pa.table({"span": list(vectors), "vector": list(vectors.values())})
+        store.insert("span_vectors", table, corpus=corpus, encoder=encoder)

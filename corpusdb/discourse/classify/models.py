@@ -1,6 +1,7 @@
 """Trained classifiers as rows of weights."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from corpusdb.discourse import storage
 from corpusdb.discourse.classify.features import Features
 from corpusdb.discourse.classify.parameters import TrainingParameters
-from corpusdb.engine.corpora import Corpus
+from corpusdb.discourse.splits import Part
 from corpusdb.engine.ownership import delete_owned
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
@@ -39,27 +40,34 @@ def _rows(
     return names, np.concatenate([features.scale, np.ones(len(names) - len(features.scale), "f")])
 
 
-def save_model(
+def add_model(
     store: Store,
     name: str,
-    corpus: Corpus,
-    classifier: Classifier,
-    features: Features,
+    pool: Sequence[Part],
+    setting: Setting,
     labels: list[str],
     parameters: TrainingParameters,
 ) -> None:
-    import pyarrow as pa
-
-    setting = classifier.setting
+    """Its row of `models`. One learned from several languages is for any language."""
+    languages = {part.corpus.language for part in pool}
+    corpora = ", ".join(part.corpus.name for part in pool)
     values = (
-        *(name, corpus.name, corpus.language, setting.system, setting.threshold),
-        *(setting.parameter, setting.c, parameters.features, labels, parameters.examples),
-        json.dumps(asdict(parameters)),
+        *(name, corpora, languages.pop() if len(languages) == 1 else None, setting.system),
+        *(setting.threshold, setting.parameter, setting.c, parameters.features, labels),
+        *(parameters.examples, json.dumps(asdict(parameters))),
     )
     delete_owned(store, model=[name])
     store.execute(
         f"INSERT INTO models VALUES ({', '.join(map(literal, values))}, now() AT TIME ZONE 'UTC')"
     )
+
+
+def add_weights(
+    store: Store, name: str, classifier: Classifier, features: Features, labels: list[str]
+) -> None:
+    import pyarrow as pa
+
+    setting = classifier.setting
     for part, weights in (("main", classifier.weights), ("mined", classifier.mined)):
         if weights is not None:
             names, scale = _rows(features, setting.system, labels, part)
@@ -83,17 +91,22 @@ def read_model(store: Store, name: str) -> StoredModel:
 
 def classifier_for(store: Store, model: StoredModel, features: Features) -> Classifier:
     """The model's weights, lined up with these features. One that it never saw weighs nothing."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
     parts = {}
     combined = model.setting.system in ("AddPred", "AddProb", "LinInt")
     for part in ("main", "mined") if combined else ("main",):
         names, scale = _rows(features, model.setting.system, model.labels, part)
-        row_of = {name: row for row, name in enumerate(names)}
-        weights = np.zeros((len(names), len(model.labels), 1), np.float32)
-        for feature, label, weight in store.rows(
-            f"SELECT feature, list_position({literal(model.labels)}, label) - 1, weight "
+        stored = store.arrow(
             f"FROM model_weights WHERE model = {literal(model.name)} AND part = '{part}'"
-        ):
-            if feature in row_of:
-                weights[row_of[feature], label] = weight
-        parts[part] = weights / scale[:, None, None]
+        )
+        row, label = (
+            pc.index_in(stored[column], pa.array(known)).fill_null(-1).to_numpy()
+            for column, known in (("feature", names), ("label", model.labels))
+        )
+        # The last row takes the weights of features that are not there.
+        weights = np.zeros((len(names) + 1, len(model.labels), 1), np.float32)
+        weights[row, label, 0] = stored["weight"].to_numpy()
+        parts[part] = weights[:-1] / scale[:, None, None]
     return Classifier(model.setting, parts["main"], parts.get("mined"))

@@ -2,25 +2,34 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Self
+
+from corpusdb.discourse.splits import Part
+from corpusdb.engine.corpora import Corpus
 
 _MOST_LISTED = 5
 
 
 @dataclass(frozen=True, kw_only=True)
 class Parameters:
+    task: str = "relations"
     features: str
-    labels: str
-    implicit: str
-    lexicon: str | None
-    lexicon_checksum: str | None
+    labels: str = "label"
+    implicit: str = "off"
+    lexicon: str | None = None
+    lexicon_checksum: str | None = None
+    other_lexicons: Mapping[str, str | None] = field(default_factory=dict)
+    """The checksums of those that further training corpora were read with."""
     encoder: str | None
-    mined: Sequence[str]
-    cap: int | None
-    c: Sequence[float]
-    iterations: int
-    shuffle_labels: bool
+    mined: Sequence[str] = ()
+    mined_sample: str = "balanced"
+    mined_cap: int | None = None
+    select_by: str = "agreement"
+    cap: int | None = None
+    c: Sequence[float] = ()
+    iterations: int = 100
+    shuffle_labels: bool = False
     unmapped: Mapping[str, int] = field(default_factory=dict)
     """How many relations of each original label have no core label, commonest first."""
     explicit: int = 0
@@ -56,6 +65,17 @@ class EvaluationParameters(Parameters):
 @dataclass(frozen=True, kw_only=True)
 class TrainingParameters(Parameters):
     examples: int
-    splits: Sequence[str]
+    splits: Sequence[str] = ()
     seed: int
-    checksum: str
+    checksum: str = ""
+    other_corpora: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The splits learned from in each further corpus, by its checksum."""
+
+    def having_seen(self, pool: Sequence[Part]) -> Self:
+        (first, splits), *others = pool
+        further = {corpus.checksum: learned for corpus, learned in others}
+        return replace(self, splits=splits, checksum=first.checksum, other_corpora=further)
+
+    def seen_in(self, corpus: Corpus) -> Sequence[str]:
+        """The splits of this corpus that the model learned from, under whatever name."""
+        return {**self.other_corpora, self.checksum: self.splits}.get(corpus.checksum, ())

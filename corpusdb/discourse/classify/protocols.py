@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpusdb.discourse.classify.dataset import Dataset, Draw
+from corpusdb.discourse.splits import Part, learned_from
 from corpusdb.discourse.storage import UnsuitedCorpus
 from corpusdb.learn.folds import Outcome, choose, deal_folds, every_setting, nested
 from corpusdb.learn.multinomial import Floats, Ints
@@ -28,11 +29,16 @@ class Trial:
 
 @dataclass(frozen=True)
 class Method:
+    """Under `splits`, the `pool` is learned from, and the corpus's `tested` splits are scored."""
+
+    corpus: str
     protocol: str
     systems: Sequence[str]
     selection: bool
     folds: int
     fold_by: str
+    pool: Sequence[Part] = ()
+    tested: Sequence[str] = ()
 
     def run(self, data: Dataset, draw: Draw, advance: Callable[[float], None]) -> Iterator[Trial]:
         """The lines of the paper's Table 4, then of Table 5. What `advance` gets adds up to 1."""
@@ -43,7 +49,7 @@ class Method:
             fold = folds_of(data, learner, learner.sample, self.folds, self.fold_by)
         for grid in filter(None, grids):
             if fold is None:
-                yield from _on_splits(data, learner, grid)
+                yield from _on_splits(data, learner, grid, self)
             else:
                 yield from _on_folds(data, learner, grid, fold, self.protocol == "nested")
             yield from _on_mined(data, draw, grid)
@@ -95,18 +101,20 @@ def tune(data: Dataset, learner: Learner, grid: list[Setting], train: Masks, dev
     return choose(learner, grid, train[:, None] & ~held, train[:, None] & held)
 
 
-def _on_splits(data: Dataset, learner: Learner, grid: list[Setting]) -> Iterator[Trial]:
-    parts = {name: data.split[data.manual] == name for name in ("train", "dev", "test")}
-    if not parts["train"].any():
-        parts["train"], parts["dev"] = parts["dev"], parts["train"]
-    if not all((parts[name] & learner.sample).any() for name in ("train", "test")):
-        raise UnsuitedCorpus(
-            "--protocol splits needs examples in a test file, and in a train or dev file."
-        )
-    setting = tune(data, learner, grid, parts["train"], parts["dev"])
-    classifier = learner.fit(setting, parts["train"][:, None])
-    for name in ("dev", "test"):
-        if (rows := parts[name] & learner.sample).any():
+def _on_splits(
+    data: Dataset, learner: Learner, grid: list[Setting], method: Method
+) -> Iterator[Trial]:
+    corpus, split = data.corpus[data.manual], data.split[data.manual]
+    train = learned_from(method.pool, corpus, split)
+    parts = {name or "all": (corpus == method.corpus) & (split == name) for name in method.tested}
+    if not all((rows & learner.sample).any() for rows in (train, np.any([*parts.values()], 0))):
+        raise UnsuitedCorpus("--protocol splits needs examples to train on, and others to test on.")
+    # Where dev is all there is to test on, nothing is chosen on it.
+    dev = parts["dev"] if {"dev", "test"} <= parts.keys() else np.zeros_like(train)
+    setting = tune(data, learner, grid, train, dev)
+    classifier = learner.fit(setting, train[:, None])
+    for name, part in parts.items():
+        if (rows := part & learner.sample).any():
             p = classifier.probabilities(learner.manual.design.take(rows))[:, :, 0]
             # Documents stand in for folds in the test against ManOnly.
             fold = np.unique(data.document[data.manual][rows], return_inverse=True)[1]

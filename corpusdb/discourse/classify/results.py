@@ -116,5 +116,7 @@ def _measure(labels: list[str], trial: Trial, baseline: Trial | None) -> dict[st
         "macro_f1": float(np.nanmean(f1)),
         "f1": {label: float(x) for label, x in zip(labels, f1, strict=True) if not np.isnan(x)},
         "p": p,
+        "compared": None if p is None else len(np.unique(trial.fold)),
+        "majority": float(np.bincount(trial.gold).max() / len(right)),
         "confusion": next((f"{labels[a]} as {labels[b]}" for (a, b), _ in errors), None),
     }

@@ -17,6 +17,7 @@ RELATIVES = frozenset[str](_LISTS["mining"]["relatives"])
 ONLY_INITIAL = frozenset[str](_LISTS["mining"]["only_initial"])
 CORRELATIVES = frozenset[str](_LISTS["mining"]["correlatives"])
 BEFORE_FOCUS = frozenset[str](_LISTS["mining"]["before_focus"])
+PARTICIPLE_ENDINGS = tuple[str, ...](_LISTS["mining"]["participle_endings"])
 NOT_BEFORE: dict[str, str] = _LISTS["mining"]["not_before"]
 
 COMMON_IN_FRENCH: list[str] = _LISTS["languages"]["common_in_french"]

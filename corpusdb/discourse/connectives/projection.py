@@ -16,7 +16,6 @@ from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
 from corpusdb.result import Result
 
-RULES = ("both-units", "second-unit")
 PAIRS = "corpusdb_pairs"
 
 
@@ -26,12 +25,12 @@ def project(
     *,
     corpus: Corpora = None,
     lexicon: options.Lexicon = None,
-    implicit: Annotated[options.ImplicitRule, options.RULE_HELP] = "both-units",
+    implicit: Annotated[options.ImplicitRule, options.RULE_HELP] = options.DEFAULT_RULE,
 ) -> Result:
     """Find a lexicon's connectives, and mark each relation as explicit or implicit.
 
     Examples:
-      corpusdb discourse project --lexicon Lexconn.xml --implicit second-unit
+      corpusdb discourse project --lexicon Lexconn.xml --implicit both-units
     """
     rows, notes = [], []
     with store.writing():

@@ -13,6 +13,7 @@ from corpusdb.discourse.connectives.function_words import (
     CORRELATIVES,
     NOT_BEFORE,
     ONLY_INITIAL,
+    PARTICIPLE_ENDINGS,
     RELATIVES,
 )
 
@@ -84,7 +85,7 @@ def whole_sentence(sentence: TaggedSentence) -> list[int] | None:
     """A sentence as an argument, unless it is a heading or the start of a list."""
     words = trim(sentence, range(len(sentence.form)))
     complete = sentence.form[-1] in _ENDS or sentence.form[-1].endswith(".")
-    return words if complete and is_argument(sentence, words) else None
+    return words if complete and any(sentence.finite) and is_argument(sentence, words) else None
 
 
 def find_arguments(sentence: TaggedSentence, use: Use, opening: int = 0) -> Arguments | None:
@@ -131,7 +132,7 @@ def trim(sentence: TaggedSentence, words: Sequence[int]) -> list[int]:
 def is_argument(sentence: TaggedSentence, words: Sequence[int]) -> bool:
     return (
         SHORTEST <= len(words) <= LONGEST
-        and any(sentence.finite[word] for word in words)
+        and (any(sentence.finite[word] for word in words) or _is_participle(sentence, words[0]))
         and not _depth(sentence, words)
         and all(sentence.form[word] != "." for word in words[:-1])
     )
@@ -186,12 +187,20 @@ def _adverb(sentence: TaggedSentence, use: Use, opening: int) -> Arguments | Non
     size, before, after = len(sentence.form), use.start - 1, sentence.form[use.end]
     rest = range(use.end, size)
     joined = sentence.form[before] in _STRONG_BREAKS or sentence.upos[before] == "CCONJ"
+    if after.startswith(NOT_BEFORE.get(use.form, ())):
+        return None
     if joined:
         marked = after == "," or (use.position != "initial" and use.form not in ONLY_INITIAL)
-        if marked and _opens_clause(sentence, rest):
+        # After "and", the subject may be that of the clause before.
+        shares_subject = sentence.form[before] in AND and _opens_verb(sentence, rest)
+        if marked and (shares_subject or _opens_clause(sentence, rest)):
             return _cut(sentence, use, opening)
         return None
-    if use.position == "initial" or use.form in ONLY_INITIAL:
+    if use.form in ONLY_INITIAL:
+        return None
+    if found := _in_later_clause(sentence, use, opening):
+        return found
+    if use.position == "initial":
         return None
     finite = [word for word in range(opening, use.start) if sentence.finite[word]]
     commas = sentence.form[before] == "," == after
@@ -200,9 +209,51 @@ def _adverb(sentence: TaggedSentence, use: Use, opening: int) -> Arguments | Non
     else:
         first_clause = len(finite) == 1 and _follows_verb(sentence, finite[0], use.start - commas)
         first_clause = first_clause and not _is_embedded(sentence, range(opening, finite[0]))
-    if not first_clause or after.startswith(NOT_BEFORE.get(use.form, ())):
+    if not first_clause:
         return None
     return Arguments([*range(opening, use.start - commas), *range(use.end + commas, size)])
+
+
+def _in_later_clause(sentence: TaggedSentence, use: Use, opening: int) -> Arguments | None:
+    """An adverb after the verb of a second clause: "X, et il part donc", "X, fermant ainsi"."""
+    form, verb = sentence.form, use.start - 1
+    if _is_participle(sentence, verb) and form[verb - 1] == ",":
+        start = verb
+    elif use.position == "initial":
+        return None
+    else:
+        verb = next((w for w in range(verb, opening, -1) if sentence.finite[w]), opening)
+        cuts = (w for w in range(verb - 1, opening, -1) if form[w] in _BREAKS or form[w] in AND)
+        start = next(cuts, opening) + 1
+        clause = range(start, verb + 1)
+        if start == opening + 1 or not _follows_verb(sentence, verb, use.start):
+            return None
+        # A comma or "and" may as well stand inside a subject, so only a pronoun is trusted there.
+        opens = form[start - 1] in _STRONG_BREAKS or sentence.upos[start] == "PRON"
+        has_subject = opens and _opens_clause(sentence, clause)
+        shares_subject = form[start - 1] in AND and _opens_verb(sentence, clause)
+        if any(sentence.finite[start:verb]) or not (has_subject or shares_subject):
+            return None
+    left = range(opening, start)
+    if not _has_main_clause(sentence, left):
+        return None
+    last = next((word for word in range(use.end, len(form)) if form[word] == ";"), len(form))
+    return Arguments([*range(start, use.start), *range(use.end, last)], list(left))
+
+
+def _is_participle(sentence: TaggedSentence, word: int) -> bool:
+    is_verb = sentence.upos[word] == "VERB" and not sentence.finite[word]
+    return is_verb and sentence.form[word].endswith(PARTICIPLE_ENDINGS)
+
+
+def _opens_verb(sentence: TaggedSentence, words: Sequence[int]) -> bool:
+    """Whether an indicative verb comes first, but for its pronouns and negation."""
+    for word in words[:3]:
+        if sentence.finite[word]:
+            return not sentence.subjunctive[word]
+        if sentence.upos[word] not in ("PRON", "ADV") or _is_embedded(sentence, [word]):
+            break
+    return False
 
 
 def _follows_verb(sentence: TaggedSentence, verb: int, start: int) -> bool:

@@ -1,0 +1,158 @@
+"""Learning and applying each step: segments, their joining into units, links, and connectives."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from corpusdb.discourse.connectives.matching import match
+from corpusdb.discourse.storage import UnsuitedCorpus
+from corpusdb.discourse.structure.annotation import Annotation, Stretch
+from corpusdb.discourse.structure.boundaries import word_candidates
+from corpusdb.discourse.structure.links import EARLIER_PARTS, GOVERNORS, Link, Units, pair
+from corpusdb.discourse.structure.templates import (
+    TEMPLATES,
+    Candidates,
+    Flags,
+    Lesson,
+    Scorer,
+    learn,
+)
+from corpusdb.discourse.structure.text import Text
+from corpusdb.discourse.words import WordColumn
+
+Steps = Mapping[str, Scorer]
+"""By the `part` that each has in `model_weights`."""
+
+# Inverse penalties, set on the train and dev files of the corpora in the manual.
+PENALTIES = {"segmentation": 0.2, "joining": 0.3, "attachment": 0.05, "connectives": 0.3}
+_THRESHOLDS = np.linspace(0.2, 0.8, 13)
+_FOLDS, _ENOUGH_HELD_OUT = 4, 1500
+
+
+class Teacher(NamedTuple):
+    """The documents of a corpus that are learned from."""
+
+    annotation: Annotation
+    documents: Flags
+
+
+def learn_task(task: str, teachers: Sequence[Teacher]) -> Steps:
+    if task == "connectives":
+        return _learn_connectives(teachers)
+    return {**_learn_segments(teachers), **(_learn_links(teachers) if task == "attachment" else {})}
+
+
+def _learn_segments(teachers: Sequence[Teacher]) -> Steps:
+    lessons = [
+        Lesson(word_candidates(a.text), a.starts, (chosen & a.segmented)[a.text.words.document])
+        for a, chosen in teachers
+    ]
+    scorer = _learn("segmentation", lessons)
+    return {"segmentation": scorer.accepting_from(_threshold(teachers, lessons))}
+
+
+def _learn(step: str, lessons: Sequence[Lesson]) -> Scorer:
+    if not any(lesson.right[lesson.rows].any() for lesson in lessons):
+        raise UnsuitedCorpus(f"The training documents have no example of {step}.")
+    return learn([lesson for lesson in lessons if lesson.rows.any()], PENALTIES[step])
+
+
+def _threshold(teachers: Sequence[Teacher], lessons: Sequence[Lesson]) -> float:
+    """The one with the best F1 on training documents that are held out in turn."""
+    folds = [each.annotation.text.words.document % _FOLDS for each in teachers]
+    found, right = [], []
+    for held in range(_FOLDS):
+        rest = [x._replace(rows=x.rows & (f != held)) for x, f in zip(lessons, folds, strict=True)]
+        if not any(each.right[each.rows].any() for each in rest):
+            return 0.5
+        scorer = _learn("segmentation", rest)
+        for lesson, fold in zip(lessons, folds, strict=True):
+            rows = lesson.rows & (fold == held)
+            found.append(scorer.probabilities(lesson.candidates)[rows, None] > _THRESHOLDS)
+            right.append(lesson.right[rows])
+        if sum(each.sum() for each in right) >= _ENOUGH_HELD_OUT:
+            break
+    accepted, gold = np.concatenate(found), np.concatenate(right)
+    f1 = accepted[gold].sum(axis=0) / (accepted.sum(axis=0) + gold.sum())
+    # The curve is flat and noisy near its top.
+    smooth = np.convolve(np.pad(f1, 1, "edge"), np.ones(3), "valid")
+    return float(_THRESHOLDS[smooth.argmax()])
+
+
+def _learn_links(teachers: Sequence[Teacher]) -> Steps:
+    linked = [(a, chosen & a.linked) for a, chosen in teachers]
+    links = [pair(a.units, GOVERNORS).lesson(a.links, chosen) for a, chosen in linked]
+    parts = [pair(a.segments, EARLIER_PARTS).lesson(a.parts, chosen) for a, chosen in linked]
+    steps = {"attachment": _learn("attachment", links)}
+    if any(lesson.right[lesson.rows].any() for lesson in parts):
+        steps["joining"] = _learn("joining", parts)
+    return steps
+
+
+def find_starts(steps: Steps, text: Text) -> Flags:
+    return (steps["segmentation"].probabilities(word_candidates(text)) > 0.5) | text.opens_document
+
+
+def find_units(steps: Steps, segments: Units) -> Units:
+    if "joining" not in steps:
+        return segments
+    return segments.joined(pair(segments, EARLIER_PARTS).best(steps["joining"]))
+
+
+def find_links(steps: Steps, units: Units) -> list[Link]:
+    return pair(units, GOVERNORS).best(steps["attachment"]) if "attachment" in steps else []
+
+
+@dataclass(frozen=True)
+class Forms:
+    """The places where a text has one of some forms, whatever it does there."""
+
+    text: Text
+    places: list[Stretch]
+    form: WordColumn
+
+    @classmethod
+    def found(cls, text: Text, forms: Iterable[str]) -> "Forms":
+        found = match(forms, text.words.form, text.words.sentence, text.words.hyphenated)
+        places = list(zip(found.start.tolist(), found.end.tolist(), strict=True))
+        return cls(text, places, WordColumn(found.form, found.forms))
+
+    def candidates(self) -> Candidates:
+        words = word_candidates(self.text)
+        start, end = np.array(self.places, np.int64).reshape(-1, 2).T
+        columns = {name: column.at(start) for name, column in words.columns.items()}
+        columns |= {f"end.{name}": column.at(end - 1) for name, column in words.columns.items()}
+        vectors = None if words.vectors is None else words.vectors[start]
+        columns["connective"] = self.form
+        return Candidates(columns, TEMPLATES["connectives"], np.arange(len(start)), vectors)
+
+    def lesson(self, teacher: Teacher) -> Lesson:
+        marked, document = set(teacher.annotation.connectives), self.text.words.document
+        right = np.array([place in marked for place in self.places], bool)
+        rows = teacher.documents[document[[start for start, _ in self.places]]]
+        return Lesson(self.candidates(), right, rows)
+
+
+def marked_forms(teachers: Sequence[Teacher]) -> set[str]:
+    return {
+        " ".join(annotation.text.lower[start:end])
+        for annotation, documents in teachers
+        for start, end in annotation.connectives
+        if documents[annotation.text.words.document[start]]
+    }
+
+
+def _learn_connectives(teachers: Sequence[Teacher]) -> Steps:
+    forms = marked_forms(teachers)
+    lessons = [Forms.found(each.annotation.text, forms).lesson(each) for each in teachers]
+    return {"connectives": _learn("connectives", lessons)}
+
+
+def find_connectives(steps: Steps, text: Text) -> list[tuple[Stretch, float]]:
+    """Those in use, each with its probability. Only forms met in training are looked for."""
+    scorer = steps["connectives"]
+    forms = Forms.found(text, scorer.values_of("connective"))
+    p = scorer.probabilities(forms.candidates()).tolist()
+    return [(place, sure) for place, sure in zip(forms.places, p, strict=True) if sure > 0.5]
