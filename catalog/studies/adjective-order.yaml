@@ -5,6 +5,13 @@ description: >
   relative clause are set aside.
 topic: order
 wals: 87A
+phenomenon:
+  name: adjectives on nouns
+  scope:
+    ud: pattern { X -[1=amod|acl]-> Y; X[upos=NOUN|PROPN]; Y[upos=ADJ] }
+    sud: pattern { X -[1=mod]-> Y; X[upos=NOUN|PROPN]; Y[upos=ADJ] }
+  unseen: those annotated as clauses
+  least: 10%
 scope:
   ud: pattern { X -[1=amod]-> Y; X[upos=NOUN]; Y[upos=ADJ] }
   sud: |-

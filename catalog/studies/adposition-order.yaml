@@ -5,6 +5,11 @@ description: >
   governs it in SUD, as comp:obj or, from release 2.19, as comp.
 topic: order
 wals: 85A
+phenomenon:
+  name: adpositions
+  scope: pattern { Y[upos=ADP] }
+  unseen: those of pronouns and clauses, or under another relation
+  least: 10%
 scope:
   ud: pattern { X -[1=case]-> Y; X[upos=NOUN|PROPN]; Y[upos=ADP] }
   sud: pattern { Y -[1=comp]-> X; X[upos=NOUN|PROPN]; Y[upos=ADP] }

@@ -4,6 +4,11 @@ description: >
   counted, unless it has Polarity=Neg. In SUD the governor X may be an auxiliary, so the order
   is that with the lexical verb, which is X itself in UD.
 topic: order
+phenomenon:
+  name: adverbs
+  scope: pattern { Y[upos=ADV] }
+  unseen: those that modify no verb
+  least: 10%
 scope:
   ud: |-
     pattern { X -[1=advmod]-> Y; X[upos=VERB]; Y[upos=ADV] }

@@ -4,6 +4,11 @@ description: >
   have Case is counted, whatever the relation. UD also links nouns across an adposition, which
   SUD does not; a treebank without Case gives no data.
 topic: agreement
+phenomenon:
+  name: links within noun phrases
+  scope: pattern { X -> Y; X[upos=NOUN|PROPN|PRON|ADJ|NUM]; Y[upos=NOUN|PROPN|PRON|ADJ|DET|NUM] }
+  unseen: those where a word has no Case
+  least: 10%
 scope: pattern { X -> Y; X[Case]; Y[Case] }
 nodes: {X: governor, Y: dependent}
 conclusion: X.Case = Y.Case

@@ -5,6 +5,11 @@ description: >
   subjects to their predicates across an auxiliary, so it counts more pairs than SUD, many of
   which match only by chance.
 topic: agreement
+phenomenon:
+  name: dependents that could inflect
+  scope: pattern { X -> Y; X[upos]; Y[upos=NOUN|PROPN|PRON|VERB|AUX|ADJ|DET|NUM] }
+  unseen: those where a word has no plain Gender
+  least: 10%
 scope: pattern { X -> Y; X[Gender]; Y[Gender] }
 nodes: {X: governor, Y: dependent}
 conclusion: X.Gender = Y.Gender

@@ -6,6 +6,13 @@ description: >
   adposition its head.
 topic: order
 wals: 83A
+phenomenon:
+  name: nominal objects
+  scope:
+    ud: pattern { * -[1=obj]-> Y; Y[upos=NOUN|PROPN] }
+    sud: pattern { X -[1=comp, 2=obj]-> Y; X[upos<>ADP|SCONJ|PART]; Y[upos=NOUN|PROPN] }
+  unseen: those whose head is not tagged VERB
+  least: 10%
 scope:
   ud: pattern { X -[1=obj]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN] }
   sud: pattern { X -[1=comp, 2=obj]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN] }

@@ -5,6 +5,11 @@ description: >
   subjects to participles, where SUD links subjects to the inflected auxiliary, so the two
   schemes count different pairs.
 topic: agreement
+phenomenon:
+  name: dependents that could inflect
+  scope: pattern { X -> Y; X[upos]; Y[upos=NOUN|PROPN|PRON|VERB|AUX|ADJ|DET|NUM] }
+  unseen: those where a word has no plain Number
+  least: 10%
 scope: pattern { X -> Y; X[Number]; Y[Number] }
 nodes: {X: governor, Y: dependent}
 conclusion: X.Number = Y.Number

@@ -4,6 +4,15 @@ description: >
   verbal clause is counted, with or without an adposition. In UD, Y is the noun and X the
   lexical verb; in SUD, Y is the adposition where there is one, and X may be the auxiliary.
 topic: order
+phenomenon:
+  name: oblique nouns
+  scope:
+    ud: pattern { * -[1=obl]-> Y; Y[upos=NOUN|PROPN] }
+    sud: |-
+      pattern { X -[1=udep|mod|comp]-> Y; X[upos=VERB|AUX|ADJ|ADV]; Y[upos=NOUN|PROPN|ADP] }
+      without { X -[2=obj|pred|aux|cleft]-> Y }
+  unseen: those whose head is not tagged VERB
+  least: 10%
 scope:
   ud: pattern { X -[1=obl]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN] }
   sud: |-

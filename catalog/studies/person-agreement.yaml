@@ -5,6 +5,11 @@ description: >
   these are mainly pronouns and verbs; SUD also links a subject to its auxiliary, which UD does
   not.
 topic: agreement
+phenomenon:
+  name: pronouns that depend on a verb
+  scope: pattern { X -[!type]-> Y; X[upos=VERB|AUX]; Y[upos=PRON] }
+  unseen: those where a word has no plain Person
+  least: 10%
 scope: pattern { X -> Y; X[Person]; Y[Person] }
 nodes: {X: governor, Y: dependent}
 conclusion: X.Person = Y.Person

@@ -4,9 +4,16 @@ description: >
   X is counted, whether clitic, relative or interrogative. The relation is obj in UD and
   comp:obj in SUD; reflexives annotated as expletives are left out of both.
 topic: order
+phenomenon:
+  name: pronoun objects
+  scope:
+    ud: pattern { * -[1=obj]-> Y; Y[upos=PRON] }
+    sud: pattern { X -[1=comp, 2=obj]-> Y; X[upos<>ADP|SCONJ|PART]; Y[upos=PRON] }
+  unseen: affixes, or those whose head is not tagged VERB
+  least: 10%
 scope:
-  ud: pattern { X -[1=obj]-> Y; X[upos=VERB]; Y[upos=PRON] }
-  sud: pattern { X -[1=comp, 2=obj]-> Y; X[upos=VERB]; Y[upos=PRON] }
+  ud: pattern { X -[1=obj, !type]-> Y; X[upos=VERB]; Y[upos=PRON] }
+  sud: pattern { X -[1=comp, 2=obj, !type]-> Y; X[upos=VERB]; Y[upos=PRON] }
 nodes: {X: verb, Y: object pronoun}
 conclusion: Y << X
 outcomes:

@@ -5,6 +5,13 @@ description: >
   where there is one, in SUD, so a subject that stands between the two gets opposite answers.
 topic: order
 wals: 82A
+phenomenon:
+  name: nominal subjects
+  scope:
+    ud: pattern { * -[1=nsubj]-> Y; Y[upos=NOUN|PROPN] }
+    sud: pattern { * -[1=subj]-> Y; Y[upos=NOUN|PROPN] }
+  unseen: those whose head is not tagged as a verb
+  least: 10%
 scope:
   ud: pattern { X -[1=nsubj]-> Y; X[upos=VERB]; Y[upos=NOUN|PROPN] }
   sud: |-

@@ -1,23 +1,60 @@
 title: Agreement of subject and verb
 description: >
-  When does a finite verb agree with its subject? Each subject Y of a finite verb X is counted
-  if both have Number. They agree when they differ in none of Number, Person and Gender, as far
-  as both are marked. SUD attaches the subject to the finite auxiliary or copula; UD does not,
-  so there only clauses whose main verb is itself finite are counted.
+  When does a finite verb agree with its subject? Each subject Y is counted with the finite
+  verb, auxiliary or copula X of its clause, if both have Number. They agree when they differ in
+  none of Number, Person and Gender, as far as both are marked; a form that serves several
+  values differs from none. Where a verb indexes several arguments, the subject's layer is read:
+  Number[subj], or else Number[erg], or else Number[abs].
 topic: agreement
+phenomenon:
+  name: subjects
+  scope:
+    ud: pattern { * -[1=nsubj, !type]-> Y }
+    sud: pattern { * -[1=subj, !type]-> Y }
+  unseen: those where the subject or the finite verb has no Number
+  least: 20%
 scope:
   ud: |-
-    pattern { X -[1=nsubj]-> Y; X[upos=VERB|AUX, Number]; Y[Number] }
-    with { X[VerbForm=Fin]|[Mood, !VerbForm] }
+    pattern {
+      * -[1=nsubj, !type]-> Y; Y[Number]; X[upos=VERB|AUX];
+      X.Number__subj/Number__erg/Number__abs/Number;
+      X[VerbForm=Fin|FinRel]|[!VerbForm]|[VerbForm=Part, Tense=Past, Polarity, Gender, !Case]
+    }
+    % X is the subject's governor, or an auxiliary or copula of that governor.
+    without { H -> Y; G -> X }
+    without { H -> Y; H -[1<>aux|cop]-> X }
+    without { Y -> X }
+    without { * -[2=outer]-> Y }
+    % Of several finite words in a clause, the first auxiliary stands for it.
+    without {
+      X -[1=aux|cop]-> A; A.Number__subj/Number__erg/Number__abs/Number;
+      A[VerbForm=Fin|FinRel]|[!VerbForm]|[VerbForm=Part, Tense=Past, Polarity, Gender, !Case]
+    }
+    without {
+      H -> Y; H -[1=aux|cop]-> A; A << X; A.Number__subj/Number__erg/Number__abs/Number;
+      A[VerbForm=Fin|FinRel]|[!VerbForm]|[VerbForm=Part, Tense=Past, Polarity, Gender, !Case]
+    }
   sud: |-
-    pattern { X -[1=subj]-> Y; X[upos=VERB|AUX, Number]; Y[Number] }
-    with { X[VerbForm=Fin]|[Mood, !VerbForm] }
+    pattern {
+      X -[1=subj, !type]-> Y; Y[Number]; X[upos=VERB|AUX];
+      X.Number__subj/Number__erg/Number__abs/Number;
+      X[VerbForm=Fin|FinRel]|[!VerbForm]|[VerbForm=Part, Tense=Past, Polarity, Gender, !Case]
+    }
 nodes: {X: verb, Y: subject}
 conclusion: |-
-  without { X.Number <> Y.Number }
-  without { X.Person <> Y.Person }
-  without { X.Gender <> Y.Gender }
+  without {
+    X.Number__subj/Number__erg/Number__abs/Number <> Y.Number;
+    X.Number__subj/Number__erg/Number__abs/Number <> re".*,.*"; Y.Number <> re".*,.*"
+  }
+  without {
+    X.Person__subj/Person__erg/Person__abs/Person <> Y.Person;
+    X.Person__subj/Person__erg/Person__abs/Person <> re".*,.*"; Y.Person <> re".*,.*"
+  }
+  without {
+    X.Gender__subj/Gender <> Y.Gender;
+    X.Gender__subj/Gender <> re".*,.*"; Y.Gender <> re".*,.*"
+  }
 outcomes:
   holds: the verb agrees with the subject
   fails: the verb does not agree with the subject
-exclude: ['.*\.(Number|Person|Gender)']
+exclude: ['.*\.(Number|Person|Gender)(__\w+)?']

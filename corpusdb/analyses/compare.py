@@ -2,36 +2,35 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated
 
 from corpusdb.analyses.typology import layout
-from corpusdb.analyses.typology.joining import column_named, joined_to, pool
-from corpusdb.analyses.typology.measures import Measurement, measure
+from corpusdb.analyses.typology.comparison import (
+    OF_A_CORPUS,
+    Comparison,
+    compare_entropies,
+    compare_lengths,
+    compare_measures,
+    is_key,
+    named_studies,
+)
+from corpusdb.analyses.typology.findings import MIN_COUNT
+from corpusdb.analyses.typology.implications import Implication
+from corpusdb.analyses.typology.joining import joined_to
+from corpusdb.analyses.typology.measures import HEAD_DIRECTION, Measurement
 from corpusdb.analyses.typology.recount import Recount, recount, store_counts
-from corpusdb.commands import Files, Names, Option, Where, command
+from corpusdb.analyses.typology.scores import Score, score_rows
+from corpusdb.commands import Files, Names, Option, Unit, Where, command
 from corpusdb.engine.store import Store
-from corpusdb.errors import CorpusdbError, RequestError
-from corpusdb.progress import progress
+from corpusdb.errors import CorpusdbError
 from corpusdb.query.question import parse_any_key
 from corpusdb.query.selection import Selection, select
+from corpusdb.request.syntax import names_in, read_by
 from corpusdb.result import Result
 from corpusdb.rules.catalog import find_studies, study_names
 from corpusdb.rules.runs.records import Run, find_runs, stored_names
 from corpusdb.rules.study import Study, for_both
-
-MIN_COUNT = 10
-_OF_A_CORPUS = ("corpus", "language", "scheme")
-
-
-@dataclass(frozen=True)
-class Comparison:
-    measurements: Sequence[Measurement]
-    keys: Sequence[str]
-    """The columns that name a corpus or a pool."""
-    joined: Sequence[str]
-    notes: Sequence[str]
 
 
 @command(writes=True)
@@ -54,25 +53,38 @@ def compare(
     join: Annotated[Files, Option("TABLE", "A loaded table, or a file, to join by language.")] = (),
     by: Annotated[
         str | None,
-        Option("COLUMN", "Pool by language or a joined column, or split by a key such as e.1."),
+        Option(
+            "COLUMN",
+            "Pool by language, family, genus or a joined column; or a key: e.1.",
+        ),
     ] = None,
     wide: Annotated[bool, "A column per measure; with --rules or --distances, per corpus."] = False,
+    entropy: Annotated[
+        bool, "Give the conclusion's entropy; with no study, that of word order."
+    ] = False,
+    lengths: Annotated[bool, "Give the mean dependency length, and a random baseline."] = False,
+    seed: Annotated[int, Option("N", "For that baseline.", least=0)] = 0,
+    implication: Annotated[bool, "Count languages and families by two studies' outcomes."] = False,
     distances: Annotated[bool, "Give the distance between each two corpora."] = False,
     cluster: Annotated[bool, "Cluster the corpora by those distances."] = False,
     clusters: Annotated[int | None, Option("K", "The same, into K groups.", least=1)] = None,
     min_count: Annotated[
-        int, Option("N", "Fewest occurrences for a share to enter a distance.", least=1)
+        int, Option("N", "Fewest occurrences for a share to count as measured.", least=1)
     ] = MIN_COUNT,
+    unit: Unit = None,
     all: Annotated[bool, "With --rules, show every rule, not only the outline."] = False,
 ) -> Result:
     """Measure studies on every corpus, each in its own scheme, or recount their rules.
 
-    With no STUDY, the whole catalog is measured.
+    With no STUDY, the whole catalog is measured, or with --by e.1 the head direction of each
+    relation.
 
     Examples:
       corpusdb compare subject-order object-order --wide
       corpusdb compare object-order --join wals.csv
       corpusdb compare '*-order' --by language --cluster
+      corpusdb compare --by e.1 --language Romance
+      corpusdb compare nominal-object-order adposition-order --implication
       corpusdb compare subject-inversion --rules
     """
     if bool(scope) != bool(conclusion):
@@ -83,22 +95,37 @@ def compare(
         raise CorpusdbError("--source chooses whose rules --rules recounts.")
     if distances and (cluster or clusters):
         raise CorpusdbError("Choose --distances or --clusters.")
+    is_profile = distances or cluster or bool(clusters)
+    if entropy + lengths + implication + (rules or wide or is_profile) > 1:
+        raise CorpusdbError(
+            "--entropy, --lengths and --implication each go alone, "
+            "with no --rules, --wide, --distances or --clusters."
+        )
+    if lengths and (study or scope or (by and is_key(by))):
+        raise CorpusdbError("--lengths measures whole trees: it takes no study, scope or key.")
+    if implication and by:
+        raise CorpusdbError("--implication counts languages and families: it takes no --by.")
     with store.reading():
-        selection = select(store, where)
+        selection = replace(select(store, where), unit=unit)
         if rules:
             recounts, said = compare_rules(store, _stored_runs(store, study, source), selection)
             recounts, joined, notes = joined_to(store, recounts, join, [])
-            found = Comparison([], _OF_A_CORPUS, joined, [said, *notes])
+            found = Comparison[Measurement]([], OF_A_CORPUS, joined, [said, *notes])
+        elif lengths:
+            return _score_rows(compare_lengths(store, selection, join, by, seed))
         else:
-            studies = find_studies(store, study) if study or not scope else []
-            if scope and conclusion:
-                studies.append(Study("measure", for_both(scope), for_both(conclusion)))
+            by_relation = not (study or scope) and (entropy or bool(by and _is_of_edges(by)))
+            studies = [HEAD_DIRECTION] if by_relation else _studies(store, study, scope, conclusion)
             if name:
                 studies[-1] = replace(studies[-1], name=name)
             if len({each.name for each in studies}) < len(studies):
                 raise CorpusdbError(f"Two studies are called {studies[-1].name}. Choose a --name.")
-            found = compare_measures(store, studies, selection, join, by)
-    if distances or cluster or clusters:
+            if entropy:
+                return _score_rows(
+                    compare_entropies(store, studies, selection, join, by, min_count)
+                )
+            found = compare_measures(store, studies, selection, join, by, min_count)
+    if is_profile:
         from corpusdb.analyses.typology.distances import Profiles, cluster_rows, distance_rows
 
         keys = [*found.keys, *found.joined]
@@ -109,37 +136,32 @@ def compare(
         rows = distance_rows(profiles, wide) if distances else cluster_rows(profiles, clusters)
     elif rules:
         rows = layout.recount_rows(store, recounts, found.joined, wide, all)
+    elif implication:
+        return Implication.of(studies, found.measurements).rows()
     elif wide:
         rows = layout.wide_measure_rows(found.measurements, found.keys, found.joined)
     else:
-        keys = [by, *found.keys] if by and _is_key(by) else list(found.keys)
-        rows = layout.measure_rows(store, found.measurements, keys, found.joined)
-    rows.notes += found.notes
+        rows = layout.measure_rows(store, found.measurements, found.all_keys, found.joined)
+    rows.notes[:0] = found.notes
     return rows
 
 
-def compare_measures(
-    store: Store,
-    studies: Sequence[Study],
-    selection: Selection,
-    join: Files = None,
-    by: str | None = None,
-) -> Comparison:
-    key, column = (by, None) if by and _is_key(by) else (None, by)
-    found: list[Measurement] = []
-    with progress("Comparing", len(studies)) as advance:
-        for study in studies:
-            found += measure(store, study, selection, key)
-            advance()
-    features = [*(study.wals for study in studies), column]
-    found, joined, notes = joined_to(store, found, join, list(filter(None, features)))
-    if column:
-        column = column_named(column, ["language", *joined])
-        found, said = pool(found, column)
-        return Comparison(found, [column, "scheme"], joined * (column == "language"), notes + said)
-    if len({corpus.scheme for corpus in selection.corpora}) > 1:
-        notes.append("Each corpus is counted in its own scheme. UD and SUD can differ.")
-    return Comparison(found, _OF_A_CORPUS, joined, notes)
+def _studies(store: Store, study: Files, scope: str | None, conclusion: str | None) -> list[Study]:
+    studies = named_studies(store, study) if study or not scope else []
+    if scope and conclusion:
+        studies.append(Study("measure", for_both(scope), for_both(conclusion)))
+    return studies
+
+
+def _is_of_edges(by: str) -> bool:
+    """No study of the catalog names an edge, so a key on `e` is about all dependencies."""
+    return is_key(by) and any("e" in names_in(clause) for clause in read_by(parse_any_key(by)))
+
+
+def _score_rows(found: Comparison[Score]) -> Result:
+    rows = score_rows(found.measurements, found.all_keys, found.joined)
+    rows.notes += found.notes
+    return rows
 
 
 def compare_rules(
@@ -158,13 +180,6 @@ def compare_rules(
         return found, f"These counts {why}, and are not stored."
     store_counts(store, found)
     return found, "Stored in the table rule_counts."
-
-
-def _is_key(by: str) -> bool:
-    """Rather than a column, which may be called `WALS 83A` or `Area (km2)`."""
-    with suppress(RequestError):
-        return bool(parse_any_key(by))
-    return False
 
 
 def _stored_runs(store: Store, study: Files, source: Names) -> list[Run]:

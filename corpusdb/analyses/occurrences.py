@@ -46,7 +46,7 @@ def occurrences(
     with store.reading():
         asked, runs = find_study(store, study), runs_of(store, os.fspath(study))
         chosen = select(store, where, asked.kind)
-        jobs = plan(store, asked, chosen, Options(), runs, corpora_are_named=bool(where.corpus))
+        jobs = plan(store, asked, chosen, Options(), runs, corpora_are_named=where.names_corpora)
         metadata = _metadata(store, [c.id for job in jobs for c in job.selection.corpora])
         # Each corpus has rules of its own, which would not mean the same down a column.
         stored = [run for run in runs if [run.corpus] == [job.corpus for job in jobs]]

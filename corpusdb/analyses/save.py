@@ -51,7 +51,7 @@ def save(
         # By name rather than by number, so that the view follows a corpus that is replaced.
         match = dataclasses.replace(selection, is_everything=True).match(scope)
         chosen = _view_columns(match, keys)
-        names = [corpus.name for corpus in selection.corpora] if where.corpus else None
+        names = [corpus.name for corpus in selection.corpora] if where.names_corpora else None
         if names:
             match.joins.conditions.append(sql.among(match.corpus()["corpus"], names))
         create_view(store, name, match.select(chosen), owner_of_request(name), request, names)

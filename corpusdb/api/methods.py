@@ -51,15 +51,18 @@ class Commands(Face):
 
     def compare(
         self, study: Files = None, *, scope: str | None = None, conclusion: str | None = None,
-        name: str | None = None, corpus: Names = None, split: Names = None, file: Names = None,
-        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
-        rules: bool = False, source: Names = None, join: Files = (), by: str | None = None,
-        wide: bool = False, distances: bool = False, cluster: bool = False,
-        clusters: int | None = None, min_count: int = 10, all: bool = False,
+        name: str | None = None, corpus: Names = None, language: Names = None, split: Names = None,
+        file: Names = None, document: Names = None, meta: Names | Mapping[str, object] = None,
+        enhanced: bool = False, rules: bool = False, source: Names = None, join: Files = (),
+        by: str | None = None, wide: bool = False, entropy: bool = False, lengths: bool = False,
+        seed: int = 0, implication: bool = False, distances: bool = False, cluster: bool = False,
+        clusters: int | None = None, min_count: int = 10, unit: str | None = None,
+        all: bool = False,
     ) -> "DataFrame":
         """Measure studies on every corpus, each in its own scheme, or recount their rules.
 
-        With no `study`, the whole catalog is measured.
+        With no `study`, the whole catalog is measured, or with `by` e.1 the head direction of each
+        relation.
 
         Args:
             study: A catalog name, a glob, a YAML file or a stored study.
@@ -67,6 +70,7 @@ class Commands(Face):
             conclusion: Clauses, or a key such as Y.Case or S#V#O.
             name: What to call that measure.
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             split: Only train, dev or test.
             file: Only these files.
             document: Only these documents.
@@ -75,30 +79,36 @@ class Commands(Face):
             rules: Recount the study's stored rules on the other corpora, and store that.
             source: With `rules`, only those learned from this corpus.
             join: A loaded table, or a file, to join by language.
-            by: Pool by language or a joined column, or split by a key such as e.1.
+            by: Pool by language, family, genus or a joined column; or a key: e.1.
             wide: A column per measure; with `rules` or `distances`, per corpus.
+            entropy: Give the conclusion's entropy; with no study, that of word order.
+            lengths: Give the mean dependency length, and a random baseline.
+            seed: For that baseline.
+            implication: Count languages and families by two studies' outcomes.
             distances: Give the distance between each two corpora.
             cluster: Cluster the corpora by those distances.
             clusters: The same, into K groups.
-            min_count: Fewest occurrences for a share to enter a distance.
+            min_count: Fewest occurrences for a share to count as measured.
+            unit: What is independent: a key such as speaker, block or none. Default: document.
             all: With `rules`, show every rule, not only the outline.
         """
         return self._run("compare", locals())
 
-    def corpora(self, corpus: Names = None) -> "DataFrame":
+    def corpora(self, corpus: Names = None, *, language: Names = None) -> "DataFrame":
         """List the corpora in the database.
 
         Args:
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
         """
         return self._run("corpora", locals())
 
     def count(
         self, request: Names, *, by: Names = (), per_thousand: bool = False, shares: bool = False,
         cross: bool = False, dispersion: bool = False, unit: str | None = None,
-        corpus: Names = None, split: Names = None, file: Names = None, document: Names = None,
-        meta: Names | Mapping[str, object] = None, enhanced: bool = False, spark: Files = None,
-        master: str | None = None, explain: bool = False,
+        corpus: Names = None, language: Names = None, split: Names = None, file: Names = None,
+        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+        spark: Files = None, master: str | None = None, explain: bool = False,
     ) -> "DataFrame":
         """Count the matches of a Grew request, or of words.
 
@@ -112,6 +122,7 @@ class Commands(Face):
             dispersion: Add in how many documents, or other units, each occurs.
             unit: What is independent: a key such as speaker, block or none. Default: document.
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             split: Only train, dev or test.
             file: Only these files.
             document: Only these documents.
@@ -146,7 +157,7 @@ class Commands(Face):
 
     def describe(
         self, name: str | None = None, *, limit: int | None = None, corpus: Names = None,
-        split: Names = None, file: Names = None, document: Names = None,
+        language: Names = None, split: Names = None, file: Names = None, document: Names = None,
         meta: Names | Mapping[str, object] = None, enhanced: bool = False,
     ) -> "DataFrame":
         """Say what the corpora hold: tags, relations, features and metadata, with their counts.
@@ -156,6 +167,7 @@ class Commands(Face):
                 everything.
             limit: Only the N commonest values of each.
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             split: Only train, dev or test.
             file: Only these files.
             document: Only these documents.
@@ -244,8 +256,8 @@ class Commands(Face):
     def extract(
         self, study: File | None = None, *, scope: str | None = None,
         conclusion: str | None = None, contrast: str | None = None, name: str | None = None,
-        corpus: Names = None, split: Names = None, file: Names = None, document: Names = None,
-        meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+        corpus: Names = None, language: Names = None, split: Names = None, file: Names = None,
+        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
         pool: bool | None = None, space: Literal["full", "paper"] | None = None,
         degree: int | None = None, min_count: int | None = None, lemmas: bool | None = None,
         weight: bool | None = None, length: bool | None = None, predictor: Names = (),
@@ -269,6 +281,7 @@ class Commands(Face):
             contrast: Make Q the corpus, the language, metadata or any key, and balance it.
             name: The name to store the rules under.
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             split: Only train, dev or test.
             file: Only these files.
             document: Only these documents.
@@ -326,9 +339,9 @@ class Commands(Face):
         self, request: str, *, columns: Names = (), concordance: bool = False,
         sort: Literal["left", "right", "match", "length"] | None = None, context: int = 0,
         limit: int | None = None, sample: int | None = None, seed: int = 0, tree: bool = False,
-        conllu: bool = False, tokenlists: bool = False, corpus: Names = None, split: Names = None,
-        file: Names = None, document: Names = None, meta: Names | Mapping[str, object] = None,
-        enhanced: bool = False, explain: bool = False,
+        conllu: bool = False, tokenlists: bool = False, corpus: Names = None,
+        language: Names = None, split: Names = None, file: Names = None, document: Names = None,
+        meta: Names | Mapping[str, object] = None, enhanced: bool = False, explain: bool = False,
     ) -> "DataFrame":
         """List the matches of a request, or of words, in their sentences.
 
@@ -345,6 +358,7 @@ class Commands(Face):
             conllu: Give each matching sentence once, as CoNLL-U.
             tokenlists: Give those as a list of the `conllu` library's token lists.
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             split: Only train, dev or test.
             file: Only these files.
             document: Only these documents.
@@ -388,9 +402,9 @@ class Commands(Face):
         return self._run("matrix", locals())
 
     def occurrences(
-        self, study: File, *, columns: Names = (), corpus: Names = None, split: Names = None,
-        file: Names = None, document: Names = None, meta: Names | Mapping[str, object] = None,
-        enhanced: bool = False,
+        self, study: File, *, columns: Names = (), corpus: Names = None, language: Names = None,
+        split: Names = None, file: Names = None, document: Names = None,
+        meta: Names | Mapping[str, object] = None, enhanced: bool = False,
     ) -> "DataFrame":
         """Give a row per occurrence of a study, with its outcome and factors, for a regression.
 
@@ -398,6 +412,7 @@ class Commands(Face):
             study: A stored study, a catalog name or a YAML file.
             columns: Columns to add, such as verb=V.lemma,S.deprel,text(S).
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             split: Only train, dev or test.
             file: Only these files.
             document: Only these documents.
@@ -485,8 +500,8 @@ class Commands(Face):
 
     def save(
         self, name: str, request: str, *, columns: Names = (), replace: bool = False,
-        corpus: Names = None, split: Names = None, file: Names = None, document: Names = None,
-        meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+        corpus: Names = None, language: Names = None, split: Names = None, file: Names = None,
+        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
     ) -> "DataFrame":
         """Save a request as a view with a row per match, to join in SQL.
 
@@ -496,6 +511,7 @@ class Commands(Face):
             columns: Columns to add, such as verb=V.lemma,S.deprel,text(S).
             replace: Replace a request saved under this name.
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             split: Only train, dev or test.
             file: Only these files.
             document: Only these documents.
@@ -514,9 +530,10 @@ class Commands(Face):
 
     def stats(
         self, *, scope: str, conclusion: str, predictor: str | None = None,
-        unit: str | None = None, corpus: Names = None, split: Names = None, file: Names = None,
-        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
-        spark: Files = None, master: str | None = None, explain: bool = False,
+        unit: str | None = None, corpus: Names = None, language: Names = None, split: Names = None,
+        file: Names = None, document: Names = None, meta: Names | Mapping[str, object] = None,
+        enhanced: bool = False, spark: Files = None, master: str | None = None,
+        explain: bool = False,
     ) -> "DataFrame":
         """Count a rule: within S, how often P brings Q.
 
@@ -526,6 +543,7 @@ class Commands(Face):
             predictor: Clauses or blocks over S's nodes.
             unit: What is independent: a key such as speaker, block or none. Default: document.
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             split: Only train, dev or test.
             file: Only these files.
             document: Only these documents.
@@ -540,8 +558,8 @@ class Commands(Face):
     def tree(
         self, request: str | None = None, *, sent_id: str | None = None, study: str | None = None,
         rank: int = 1, value: str | None = None, exception: bool = False, number: int = 1,
-        corpus: Names = None, split: Names = None, file: Names = None, document: Names = None,
-        meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+        corpus: Names = None, language: Names = None, split: Names = None, file: Names = None,
+        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
     ) -> "Tree":
         """The tree of a request's match, of a sentence, or of a rule's example or exception.
 
@@ -553,6 +571,7 @@ class Commands(Face):
             exception: For a tree, an exception to the rule.
             number: For a tree, which match, example or exception.
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             split: Only train, dev or test.
             file: Only these files.
             document: Only these documents.

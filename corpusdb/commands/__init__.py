@@ -20,7 +20,7 @@ so an empty value is refused there; give `()` as the default where an empty list
 """
 
 from corpusdb.commands.declaration import Command, command
-from corpusdb.commands.options import Corpora, DropResults, Explain, Spark, Unit, Where
+from corpusdb.commands.options import Corpora, DropResults, Explain, Languages, Spark, Unit, Where
 from corpusdb.commands.parameter import File, Files, Names, Option, Pairs, Parameter
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "Explain",
     "File",
     "Files",
+    "Languages",
     "Names",
     "Option",
     "Pairs",

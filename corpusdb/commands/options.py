@@ -6,6 +6,9 @@ from typing import Annotated
 from corpusdb.commands.parameter import Files, Names, Option, Pairs
 
 Corpora = Annotated[Names, Option("NAME", "A corpus or a glob. Default: all.")]
+Languages = Annotated[
+    Names, Option("NAME", "Only this language, by name or code, or this family or genus.")
+]
 Explain = Annotated[bool, "Give the SQL instead of running it."]
 Unit = Annotated[
     str | None,
@@ -21,11 +24,16 @@ class Where:
     """The options that choose sentences. Each takes names or globs, one or several."""
 
     corpus: Corpora = None
+    language: Languages = None
     split: Annotated[Names, Option("NAME", "Only train, dev or test.")] = None
     file: Annotated[Names, Option("GLOB", "Only these files.")] = None
     document: Annotated[Names, Option("GLOB", "Only these documents.")] = None
     meta: Annotated[Pairs, Option("KEY=VALUE", "Only sentences with this metadata.")] = None
     enhanced: Annotated[bool, "Use Grew's graph, with enhanced edges and empty nodes."] = False
+
+    @property
+    def names_corpora(self) -> bool:
+        return bool(self.corpus or self.language)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.formats.languages import facts_of, same_language
 
 Names = str | Sequence[str] | None
 
@@ -30,8 +31,8 @@ def all_corpora(store: Store) -> list[Corpus]:
     return sorted(Corpus(*row) for row in store.rows(query))
 
 
-def select_corpora(store: Store, names: Names = None) -> list[Corpus]:
-    """The corpora that names or globs pick out, or all of them. Never none."""
+def select_corpora(store: Store, names: Names = None, languages: Names = None) -> list[Corpus]:
+    """The corpora that names or globs pick out, or all, in any of the languages. Never none."""
     corpora = all_corpora(store)
     if not corpora:
         raise CorpusdbError("The database holds no corpus. Add one with `corpusdb load PATH`.")
@@ -40,7 +41,42 @@ def select_corpora(store: Store, names: Names = None) -> list[Corpus]:
         found = [c for c in corpora if c.name == name]
         found = found or [c for c in corpora if fnmatchcase(c.name, name)]
         if not found:
-            hint = nearest(name, (c.name for c in corpora)) or " `corpusdb corpora` lists them."
-            raise CorpusdbError(f"No corpus is called {name}.{hint}")
+            raise CorpusdbError(f"No corpus is called {name}.{_hint(name, corpora)}")
         chosen.update(dict.fromkeys(found))
-    return list(chosen) or corpora
+    corpora = list(chosen) or corpora
+    kept = set()
+    for language in as_list(languages):
+        if not (found := _in_language(language, corpora)):
+            facts = [facts_of(corpus.language) for corpus in corpora]
+            known = sorted({fact["language_name"] or "unknown" for fact in facts})
+            hint = nearest(language, [value for fact in facts for value in fact.values() if value])
+            raise CorpusdbError(
+                f"No {'chosen ' * bool(chosen)}corpus is in {language}."
+                + (hint or f" The languages are {_listed(known)}.")
+            )
+        kept.update(found)
+    return [corpus for corpus in corpora if corpus in kept] or corpora
+
+
+def _in_language(text: str, corpora: Sequence[Corpus]) -> list[Corpus]:
+    """Those in that language or, if there is none, in that family or genus."""
+    own = [c for c in corpora if c.language and same_language(c.language, text)]
+    return own or [
+        corpus
+        for corpus in corpora
+        if text.casefold()
+        in (fact.casefold() for fact in facts_of(corpus.language).values() if fact)
+    ]
+
+
+def _hint(name: str, corpora: Sequence[Corpus]) -> str:
+    if found := _in_language(name, corpora):
+        return f" In {name}: {_listed([corpus.name for corpus in found])}."
+    names = [corpus.name for corpus in corpora]
+    if len(name) > 2 and (wider := [n for n in names if name.casefold() in n.casefold()]):
+        return f" Nearest: {_listed(wider)}."
+    return nearest(name, names) or " `corpusdb corpora` lists them."
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:20]) + ", …" * (len(names) > 20)

@@ -17,6 +17,7 @@ class Language:
     genus: str | None = None
 
 
+FACTS = ("language_name", "family", "genus")
 # UD files carry the code of the macrolanguage, and typological databases that of its standard.
 _OTHER_CODES = {
     "arb": "ar",
@@ -73,6 +74,17 @@ def language_code(text: str) -> str | None:
 
 def language_name(code: str) -> str:
     return found.name if (found := find_language(code)) else code
+
+
+def facts_of(code: str | None) -> dict[str, str | None]:
+    """The columns in `FACTS`, for a corpus's language. Only UD's languages have a family.
+
+    >>> facts_of("pt-BR")
+    {'language_name': 'Portuguese', 'family': 'Indo-European', 'genus': 'Romance'}
+    """
+    found = find_language(tagged_language(code)) if code else None
+    known = (found.name, found.family, found.genus) if found else (None, None, None)
+    return dict(zip(FACTS, known, strict=True))
 
 
 def same_language(one: str, other: str) -> bool:

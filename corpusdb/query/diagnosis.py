@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from corpusdb.engine.corpora import Corpus
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.query.matches import Matches
 from corpusdb.query.units import Units
@@ -42,21 +41,6 @@ def diagnose(
         _warn_of_gaps(matches)
 
 
-def why_empty(matches: Matches, corpora: Sequence[Corpus]) -> dict[int, str]:
-    """By corpus id: the first label, feature or value that the scope needs and that it lacks."""
-    question, reasons = matches.question, dict[int, str]()
-    vocabulary = Vocabulary(matches.store, question.selection)
-    request = question.selection.restrict(question.answerable)
-    found = mentions(request, question.selection.graph) if corpora else {}
-    needs = [mention for mention, is_needed in found.items() if is_needed]
-    for corpus, mention, has_name in vocabulary.lacking(needs, corpora):
-        has_values = mention.values and (has_name or mention.of == "edge")
-        test = f"{mention.name}={'|'.join(mention.values)}" if has_values else mention.name
-        owner = {"node": mention.kind.name, "meta": "sentence"}.get(mention.of, mention.of)
-        reasons.setdefault(corpus.id, f"no {owner} has {test}")
-    return {corpus.id: reasons.get(corpus.id, "nothing matches the scope") for corpus in corpora}
-
-
 def _warn_of_regexes(clauses: Sequence[syntax.Clause]) -> None:
     operands = (test.operand for clause in clauses for test in syntax.tests_in(clause))
     for spelling in dict.fromkeys(o.spelling for o in operands if isinstance(o, syntax.Regex)):
@@ -92,7 +76,11 @@ def _warn_of_gaps(matches: Matches) -> None:
 
 
 def _compared(conclusion: Key, nodes: Collection[str]) -> Iterator[Feature]:
-    for clause in syntax.read_by(conclusion):
+    clauses = syntax.read_by(conclusion)
+    if isinstance(conclusion, syntax.Whether) and len(conclusion.condition) > 1:
+        # A list of `without` blocks asks that none applies, as far as the features are marked.
+        clauses = syntax.clauses_in(tuple(block for block in conclusion.condition if block.holds))
+    for clause in clauses:
         owner = clause.name if isinstance(clause, syntax.Node) else ""
         for test in syntax.tests_in(clause):
             for term in (test.term, test.operand) if test.operand else ():

@@ -1,8 +1,8 @@
 """What a request runs on: some corpora, a part of each, and the basic or the enhanced graph."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import TypeVar, cast
 
 from sqlglot import exp
 
@@ -17,6 +17,8 @@ from corpusdb.request.kinds import WORDS, NodeKind
 from corpusdb.request.parser import parse_request
 from corpusdb.request.syntax import Request, quote
 from corpusdb.result import Kind, Result
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,17 @@ class Selection:
     def only(self, *corpora: Corpus) -> "Selection":
         return replace(self, corpora=corpora, is_everything=False)
 
+    def by_scheme(self, wordings: Mapping[str, T]) -> dict[T, "Selection"]:
+        """Each distinct wording, with the corpora whose scheme it is for."""
+        groups: dict[T, list[Corpus]] = {}
+        for corpus in self.corpora:
+            if corpus.scheme in wordings:
+                groups.setdefault(wordings[corpus.scheme], []).append(corpus)
+        return {
+            wording: self if len(some) == len(self.corpora) else self.only(*some)
+            for wording, some in groups.items()
+        }
+
 
 def explained(store: Store, query: exp.Expr) -> Result:
     return Result(["sql"], [[store.explain(query)]], kinds={"sql": Kind.DOCUMENT})
@@ -72,8 +85,8 @@ def explained(store: Store, query: exp.Expr) -> Result:
 def select(store: Store, where: Where | None = None, kind: NodeKind = WORDS) -> Selection:
     """Unless corpora are named, those that have this kind of node."""
     where = where or Where()
-    corpora = tuple(select_corpora(store, where.corpus))
-    selection = Selection(corpora, enhanced=where.enhanced, is_everything=not where.corpus)
+    corpora = tuple(select_corpora(store, where.corpus, where.language))
+    selection = Selection(corpora, enhanced=where.enhanced, is_everything=not where.names_corpora)
     for key, globs in _wanted(where).items():
         selection = selection.within(key, globs)
     if not kind.corpora:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from corpusdb.analyses.compare import MIN_COUNT, compare_measures
+from corpusdb.analyses.typology.comparison import compare_measures
+from corpusdb.analyses.typology.findings import MIN_COUNT
 from corpusdb.analyses.typology.joining import column_named
 from corpusdb.commands import Corpora, File, Files, Option, Where, command
 from corpusdb.engine.corpora import Names

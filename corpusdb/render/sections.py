@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from corpusdb.analyses.compare import MIN_COUNT, compare_measures
+from corpusdb.analyses.typology.comparison import compare_measures
+from corpusdb.analyses.typology.findings import MIN_COUNT
 from corpusdb.analyses.typology.measures import Measurement
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
-from corpusdb.query.diagnosis import why_empty
+from corpusdb.query.emptiness import why_empty
 from corpusdb.query.selection import Selection
 from corpusdb.query.shares import Share
 from corpusdb.render import comparison_plots as plots

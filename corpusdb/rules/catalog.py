@@ -1,9 +1,12 @@
 """The ready-made studies, and finding a study by name."""
 
+import json
 import os
 from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
@@ -20,6 +23,12 @@ from corpusdb.rules.study import Study
 
 PREFIX = "catalog:"
 _FOLDER = files("corpusdb.catalog") / "studies"
+# Format 1 did not record that a study came from the catalog. These are its questions, hashed.
+_IN_FORMAT_1 = """
+    8d2aa1e6 4409e601 de03c217 771f4f1e 6909eaef 20c43e6d deca4960 0eb4adc8 da8adacf 1b2aba7f
+    7917301c 6343b6a5 83261d4b e37e3dd7 35aee769 f6ec6280 5493985a 65c9005e f01e5b69 71e564b7
+    3fb85abf cceed163 73b46476 9f42149a 26c5a516 cc5c9fb7 1cdafcb2 f52f3c1a
+""".split()  # noqa: SIM905
 
 
 @command
@@ -61,6 +70,7 @@ def catalog_names() -> list[str]:
     )
 
 
+@cache
 def catalog_study(name: str) -> Study:
     return replace(_read(_source(name)), from_catalog=True)
 
@@ -78,9 +88,16 @@ def find_study(store: Store, name: File) -> Study:
         study = replace(Study.from_json(definition), name=name)
         if name not in catalog_names():
             return study
-        if not (is_same := study.asks_the_same(catalog_study(name))):
+        if study.asks_the_same(catalog_study(name)):
+            return replace(study, from_catalog=True)
+        if is_ours := _is_the_catalogs(study):
+            warn(
+                f"The rules stored as {name} answer an earlier version of the catalog's question; "
+                f"shares across corpora use today's. `corpusdb extract {name} --fresh` renews them."
+            )
+        else:
             warn(f"{name} is the study stored under that name. The catalog's is {PREFIX}{name}.")
-        return replace(study, from_catalog=is_same)
+        return replace(study, from_catalog=is_ours)
     if name in catalog_names():
         return catalog_study(name)
     if os.path.isfile(name):
@@ -88,6 +105,18 @@ def find_study(store: Store, name: File) -> Study:
     known = [*catalog_names(), *stored_names(store)]
     hint = nearest(name, known) or " `corpusdb catalog` lists the studies."
     raise CorpusdbError(f"{name} is neither a study nor a file.{hint}")
+
+
+def as_revised(study: Study) -> Study:
+    """Today's version of a study that was stored from the catalog. Any other stays as it is."""
+    return catalog_study(study.name) if _is_the_catalogs(study) else study
+
+
+def _is_the_catalogs(study: Study) -> bool:
+    if study.name not in catalog_names() or study.title != catalog_study(study.name).title:
+        return False
+    question = json.dumps([study.scope, study.conclusion], sort_keys=True)
+    return study.from_catalog or sha256(question.encode()).hexdigest()[:8] in _IN_FORMAT_1
 
 
 def find_studies(store: Store, given: Files) -> list[Study]:

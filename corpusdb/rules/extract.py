@@ -81,7 +81,7 @@ def extract(
             options,
             earlier,
             pool=pool,
-            corpora_are_named=bool(where.corpus),
+            corpora_are_named=where.names_corpora,
             adds_corpora=asked.from_catalog and study in catalog_names(),
         )
         work = None
@@ -125,6 +125,7 @@ def _define(
             wals=None,
             nodes={} if scope else found.nodes,
             outcomes={},
+            phenomenon=None,
             from_catalog=False,
             exclude=[] if conclusion else found.exclude,
         )

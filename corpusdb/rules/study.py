@@ -38,6 +38,22 @@ class Slot:
 
 
 @dataclass(frozen=True)
+class Phenomenon:
+    """What a study is about, of which its scope may see only a part."""
+
+    name: str
+    """In the plural."""
+    scope: dict[str, str]
+    """By scheme, like `needs`."""
+    unseen: str | None = None
+    """What the study's scope misses."""
+    least: float = 0.25
+    """The part that the study must see for its result to stand for the whole."""
+    needs: dict[str, str] = field(default_factory=dict)
+    """Without the labels and features of this request, the conclusion means nothing."""
+
+
+@dataclass(frozen=True)
 class Study:
     name: str
     scope: dict[str, str]
@@ -51,6 +67,7 @@ class Study:
     """What sentences call each node, without an article: `{"X": "verb"}`."""
     outcomes: dict[str, str] = field(default_factory=dict)
     """A clause for when the conclusion `holds`, and one for when it `fails`."""
+    phenomenon: Phenomenon | None = None
     slots: list[Slot] | None = None
     """Grex's space of predictors. Without it, `space` decides."""
     exclude: list[str] = field(default_factory=list)
@@ -105,6 +122,8 @@ class Study:
         fields: dict[str, Any] = json.loads(text)
         if fields["slots"] is not None:
             fields["slots"] = [Slot(**slot) for slot in fields["slots"]]
+        if fields.get("phenomenon"):
+            fields["phenomenon"] = Phenomenon(**fields["phenomenon"])
         return cls(**fields)
 
 

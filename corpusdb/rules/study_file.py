@@ -13,11 +13,11 @@ from corpusdb.query.question import having, negation, parse_conclusion
 from corpusdb.request.kinds import WORDS
 from corpusdb.request.parser import parse_condition, parse_request
 from corpusdb.request.printer import condition_text
-from corpusdb.rules.study import PLACES, SCHEMES, SENTENCE, Slot, Study, for_both
+from corpusdb.rules.study import PLACES, SCHEMES, SENTENCE, Phenomenon, Slot, Study, for_both
 
 _TEXTS = ("title", "description", "topic", "wals")
 _FLAGS = ("lemmas", "weight", "length")
-_QUESTION = ("scope", "nodes", "conclusion", "outcomes")
+_QUESTION = ("phenomenon", "scope", "nodes", "conclusion", "outcomes")
 _KEYS = ("name", *_QUESTION, "exclude", "predictors", "degree", *_TEXTS, *_FLAGS)
 _OUTCOMES = ("holds", "fails")
 # Grex itself ignores conclusion_meta.
@@ -133,6 +133,8 @@ def read_study(source: Source) -> Study:
     if "outcomes" in top:
         outcomes = top["outcomes"].mapping(_OUTCOMES, required=_OUTCOMES).items()
         options["outcomes"] = {key: clause.phrase().removesuffix(".") for key, clause in outcomes}
+    if "phenomenon" in top:
+        options["phenomenon"] = _phenomenon(top["phenomenon"])
     if "features" in top:
         if any(request.opening != WORDS.opening for request in requests):
             raise top["features"].mistake("Grex's features are those of words; use `exclude`")
@@ -164,6 +166,20 @@ def _by_scheme(entry: _Entry, parse: Callable[[str], object]) -> dict[str, str]:
     if isinstance(entry.node, yaml.MappingNode):
         return {scheme: text.checked(parse) for scheme, text in entry.mapping(SCHEMES).items()}
     return for_both(entry.checked(parse))
+
+
+def _phenomenon(entry: _Entry) -> Phenomenon:
+    keys = entry.mapping(("name", "scope", "unseen", "least", "needs"), ("name", "scope"))
+    least = keys["least"].text() if "least" in keys else f"{Phenomenon.least:.0%}"
+    if not re.fullmatch(r"(100|[0-9]{1,2}(\.[0-9]+)?) ?%", least):
+        raise keys["least"].mistake(f"expected a percentage such as 25%, not {least}")
+    return Phenomenon(
+        keys["name"].phrase(),
+        _by_scheme(keys["scope"], parse_request),
+        keys["unseen"].phrase().removesuffix(".") if "unseen" in keys else None,
+        float(least[:-1]) / 100,
+        _by_scheme(keys["needs"], parse_request) if "needs" in keys else {},
+    )
 
 
 def _positive(conclusion: str, positive: _Entry) -> str:

@@ -20,7 +20,7 @@ WORD_ORDER = {
 
 
 def test_word_orders_are_those_of_an_independent_count(treebanks):
-    table = treebanks.compare(ORDERS)
+    table = treebanks.compare(ORDERS, unit="none")
     for corpus, expected in WORD_ORDER.items():
         rows = table[table.corpus == corpus]
         assert list(zip(rows.n_sq, rows.n_s, strict=True)) == expected
@@ -106,7 +106,8 @@ def test_a_conclusion_in_the_other_schemes_labels_is_pointed_out(db, add):
     [
         ({"study": "subjet-order"}, "Nearest: subject-order"),
         ({"scope": "pattern { X [] }"}, "both `scope` and `conclusion`"),
-        ({"by": "family"}, "no column family"),
+        ({"by": "area"}, "no column area"),
+        ({"by": "family"}, "No corpus has a value for family"),
         ({"join": "families"}, "No table called families"),
         ({"rules": True}, "No rules are stored"),
         ({"distances": True}, "at least two"),

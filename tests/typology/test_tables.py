@@ -36,7 +36,7 @@ def test_long_and_wide_tables_give_the_same_column(two, tmp_path):
     for path, column in ((long, "82A"), (wide, "82a")):
         table = two.compare("subject-order", join=path).set_index("language")
         assert table[column].dropna().to_dict() == {"fr": "SV"}
-        assert table.attrs["notes"] == ["Nothing to join for zh."]
+        assert table.attrs["notes"][0] == "Nothing to join for zh."
     assert two.compare("subject-order", join=long, by="87A")["87A"].tolist() == ["NA"]
 
 

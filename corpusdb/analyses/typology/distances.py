@@ -29,8 +29,8 @@ class Profiles:
     def of_measures(
         cls, records: Sequence[Measurement], keys: Sequence[str], min_count: int
     ) -> "Profiles":
-        cells = [(r, r.name, r.share if r.n_s >= min_count else None) for r in records]
-        return cls._of(cells, keys, f"shares that rest on {min_count} occurrences or more")
+        cells = [(r, r.name, r.figure if r.n_s >= min_count else None) for r in records]
+        return cls._of(cells, keys, f"measurable shares of {min_count} occurrences or more")
 
     @classmethod
     def of_rules(cls, records: Sequence[Recount], keys: Sequence[str]) -> "Profiles":

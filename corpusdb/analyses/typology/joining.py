@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from corpusdb.analyses.typology.described import Described
 from corpusdb.analyses.typology.measures import Measurement
-from corpusdb.analyses.typology.recount import Recount
+from corpusdb.analyses.typology.scores import Score
 from corpusdb.commands import Files
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import identifier
@@ -14,10 +15,10 @@ from corpusdb.engine.user_sql import sql, user_rows
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.languages import language_code
 from corpusdb.formats.source import Source
-from corpusdb.query.shares import Share
 from corpusdb.rules.catalog import study_names
 
-T = TypeVar("T", Measurement, Recount)
+T = TypeVar("T", bound=Described)
+Pooled = TypeVar("Pooled", Measurement, Score)
 Facts = dict[str, dict[str, Any]]
 """Values by column and language."""
 _FEATURES = ("feature", "feature_id", "parameter", "parameter_id")
@@ -26,7 +27,9 @@ _OURS = {
     *("n_s", "n_sq", "n_sp", "n_spq", "share", "share_low", "share_high", "mean_share", "run"),
     *("direction", "precision", "coverage", "phi", "p_value", "verdict", "cluster", "measures"),
     *("source_corpus", "source_precision", "same_scheme", "in_outline", "joins_at", "tree"),
-    *("label", "is_source", "branch"),
+    *("label", "is_source", "branch", "status", "caveat", "chance", "seen", "n_phenomenon"),
+    *("languages", "language_share", "lowest", "highest", "unit", "units_s", "units_sq"),
+    *("entropy", "length", "baseline", "ratio", "sentence_length"),
 }
 
 
@@ -115,24 +118,25 @@ def column_named(name: str, columns: Collection[str]) -> str:
     raise CorpusdbError(f"There is no column {name}; --join adds those of a table.{hint}")
 
 
-def pool(found: Sequence[Measurement], by: str) -> tuple[list[Measurement], list[str]]:
-    """Counts summed over the corpora that share a value and a scheme, and notes."""
-    groups: dict[tuple[Any, ...], list[Measurement]] = {}
+def pool(found: Sequence[Pooled], by: str) -> tuple[list[Pooled], list[str]]:
+    """One for the corpora that share a value and a scheme, and notes."""
+    groups: dict[tuple[Any, ...], list[Pooled]] = {}
     for each in found:
         if each[by] is not None:
             groups.setdefault((each.name, each[by], each.scheme), []).append(each)
     if not groups:
         raise CorpusdbError(f"No corpus has a value for {by}.")
     names = list(dict.fromkeys(key[0] for key in groups))
-    pooled = []
-    for key in sorted(groups, key=lambda key: (names.index(key[0]), str(key[1]), key[2])):
-        members = groups[key]
-        together = Share.pooled(members)
-        reason = None if together.n_s else members[0].reason
-        pooled.append(replace(members[0], **vars(together), members=members, reason=reason))
+    order = sorted(groups, key=lambda key: (names.index(key[0]), str(key[1]), key[2]))
+    pooled = [found[0].together(groups[key]) for key in order]
     notes = []
     if len({each.scheme for each in pooled}) > 1:
         notes.append("UD and SUD corpora are pooled separately, in a row each.")
     if unknown := sorted({each.corpus for each in found if each[by] is None}):
         notes.append(f"Left out, with no {by}: {', '.join(unknown)}.")
     return pooled, notes
+
+
+def by_voice(found: Sequence[Pooled]) -> list[Pooled]:
+    """Pooled within each language and scheme."""
+    return pool(found, "voice")[0]

@@ -10,13 +10,16 @@ from corpusdb.analyses.typology.recount import Recount
 from corpusdb.analyses.typology.verdicts import VERDICTS
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
+from corpusdb.formats.languages import FACTS
 from corpusdb.query.matches import Matches
+from corpusdb.query.shares import unit_notes
 from corpusdb.query.tally import Counts
 from corpusdb.result import Kind, Result, percentage
 
 _SHARES = ["share", "share_low", "share_high"]
+_POOLED = ["mean_share", "language_share", "lowest", "highest"]
 _KINDS = dict.fromkeys(
-    [*_SHARES, "mean_share", "precision", "coverage", "source_precision"], Kind.SHARE
+    [*_SHARES, *_POOLED, "chance", "seen", "precision", "coverage", "source_precision"], Kind.SHARE
 )
 _KINDS |= {"p_value": Kind.P_VALUE, "rank": Kind.RANK}
 _RULE = ["rank", "pattern", "direction"]
@@ -28,14 +31,28 @@ T = TypeVar("T", Measurement, Recount)
 def measure_rows(
     store: Store, found: Sequence[Measurement], keys: Sequence[str], joined: Sequence[str]
 ) -> Result:
-    values = ["value"] * any(each.value is not None for each in found)
-    pooled = ["corpora", "mean_share"] if found[0].members else []
-    columns = ["study", *values, *keys, *pooled[:1], "n_s", "n_sq", *_SHARES, *pooled[1:], *joined]
-    rows = _rows(found, [*columns, "reason"])
-    shown = columns + ["reason"] * any(each.reason for each in found)
-    blanks = {"value", "reason", *keys, *joined}
-    cells = [["" if each[c] is None and c in blanks else each[c] for c in shown] for each in found]
-    rows.summary = Result(shown, cells, kinds=_KINDS, missing="no data")
+    def some(column: str) -> list[str]:
+        return [column] * any(each[column] is not None for each in found)
+
+    is_pool = bool(found[0].members)
+    named = ["study", *some("value"), *keys]
+    counts = [*["corpora"] * is_pool, "n_s", "n_sq", *_SHARES, *["mean_share"] * is_pool]
+    voices = ["language_share", "lowest", "highest"]
+    facts = [column for column in FACTS if "language" in keys and column not in joined]
+    more = ["status", "caveat", "chance", "seen", "n_phenomenon", "unit", "units_s", "units_sq"]
+    more += ["languages", *voices] * is_pool
+    rows = _rows(found, [*named, *counts, *joined, "reason", *more, *facts])
+
+    spans_languages = any(each.languages > 1 for each in found)
+    figures = ["corpora", "languages", "n_s", *voices] if spans_languages else counts
+    shown = [*named, *figures, *some("chance"), *some("seen"), *joined, *some("caveat")]
+    cells = [[_cell(each, column) for column in shown] for each in found]
+    rows.summary = Result(shown, cells, kinds=_KINDS)
+    if spans_languages:
+        rows.notes.append("Each language has one voice in language_share, whatever its corpora.")
+    rows.notes += _seen_notes(found)
+    if not spans_languages:
+        rows.notes += _unit_notes(found)
 
     def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
         return (
@@ -46,27 +63,53 @@ def measure_rows(
     return rows
 
 
+def _cell(found: Measurement, column: str) -> object:
+    """A table gives the verdict in place of a share that would mislead."""
+    if found.is_measured or column not in (*_SHARES, *_POOLED):
+        return found[column]
+    return found.status if column in ("share", "language_share") else None
+
+
+def _seen_notes(found: Sequence[Measurement]) -> list[str]:
+    names = {each.sight.phenomenon.name for each in found if each.sight}
+    what = f"all {next(iter(names))}" if len(names) == 1 else "what each study is about"
+    return [f"`seen` is the part of {what} that the scope holds."] * bool(names)
+
+
+def _unit_notes(found: Sequence[Measurement]) -> list[str]:
+    """From each corpus's largest scope."""
+    measured = [part for each in found if each.is_measured for part in each.members or [each]]
+    largest = {each.corpus: each for each in sorted(measured, key=lambda each: each.n_s)}
+    return unit_notes(dict(sorted(largest.items())))
+
+
 def wide_measure_rows(
     found: Sequence[Measurement], keys: Sequence[str], joined: Sequence[str]
 ) -> Result:
     """A column of shares per measure, each followed by the size of its scope."""
     lines: dict[tuple[Any, ...], dict[str, Any]] = {}
+    shown: dict[tuple[Any, ...], dict[str, Any]] = {}
     names: dict[str, None] = {}
+    spans_languages = any(each.languages > 1 for each in found)
     for each in found:
-        described = {column: each[column] for column in (*keys, *joined)}
-        line = lines.setdefault(tuple(each[key] for key in keys), described)
+        described, row = {c: each[c] for c in (*keys, *joined)}, tuple(each[key] for key in keys)
         name = f"{each.name}_share" if each.name in described else each.name
-        line |= {name: each.share, f"n_{name}": each.n_s}
+        share = each.language_share if spans_languages and each.voices else each.share
+        cells = {name: share, f"n_{name}": each.n_s, f"status_{name}": each.status}
+        lines.setdefault(row, described).update(cells)
+        said = each.status
+        if each.figure is not None:
+            size = f"in {each.languages} lang." if spans_languages else f"of {each.n_s}"
+            said = f"{percentage(each.figure)} {size}"
+        shown.setdefault(row, dict(described))[name] = said
         names[name] = None
-    shown = [
-        line
-        | {column: "" for column in (*keys, *joined) if line[column] is None}
-        | {n: f"{percentage(line[n])} of {line[f'n_{n}']}" for n in names if line.get(f"n_{n}")}
-        for line in lines.values()
-    ]
     columns = [*keys, *(column for name in names for column in (name, f"n_{name}")), *joined]
-    summary = Result.of(shown, [*keys, *names, *joined], missing="no data")
-    return Result.of(lines.values(), columns, summary=summary)
+    columns += [f"status_{name}" for name in names]
+    notes = ["Each language has one voice in a share, whatever its corpora."] * spans_languages
+    if not all(each.is_measured for each in found):
+        notes.append("Without --wide, each missing share has its reason.")
+    summary = Result.of(shown.values(), [*keys, *names, *joined])
+    return Result.of(lines.values(), columns, notes=notes, summary=summary)
 
 
 def recount_rows(

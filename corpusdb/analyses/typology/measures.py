@@ -1,25 +1,42 @@
 """The share of a conclusion in every corpus, each counted in its own scheme."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from statistics import fmean
 from typing import Any
 
+from corpusdb.analyses.typology.agreement import Chance, chances
+from corpusdb.analyses.typology.described import Described
+from corpusdb.analyses.typology.findings import MEASURED, MIN_COUNT, Finding, Sight, judge, sights
 from corpusdb.engine.corpora import Corpus, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
-from corpusdb.query.diagnosis import diagnose, why_empty
+from corpusdb.query.diagnosis import diagnose
+from corpusdb.query.emptiness import why_empty
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question, having, parse_any_key
 from corpusdb.query.selection import Selection
 from corpusdb.query.shares import Share
 from corpusdb.query.tally import Tally
 from corpusdb.request.keys import UNDEFINED
-from corpusdb.rules.study import Study
+from corpusdb.rules.study import Study, for_both
+
+BY_RELATION = "e.1"
+HEAD_DIRECTION = Study(
+    "head-direction",
+    for_both('pattern { e: X -[1<>punct, !type]-> Y; X [form<>"__0__"] }'),
+    for_both("X << Y"),
+    title="Head direction",
+    nodes={"X": "head", "Y": "dependent"},
+    outcomes={"holds": "the head comes first", "fails": "the dependent comes first"},
+    from_catalog=True,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Measurement(Share):
+class Measurement(Share, Described):
     """One study in one corpus, or in a pool of `members`."""
 
     study: str
@@ -27,20 +44,64 @@ class Measurement(Share):
     """Of a conclusion with several values."""
     group: object = None
     """Of the key that the scope was split by."""
-    corpus: str
-    language: str | None
-    scheme: str
     reason: str | None = None
     """Why there is no data."""
-    facts: Mapping[str, object] = field(default_factory=dict)
-    """Further columns: that key, and what is known of the language."""
+    sight: Sight | None = None
+    by_chance: Chance | None = None
+    min_count: int = 0
     members: Sequence["Measurement"] = ()
     question: Question | None = field(default=None, repr=False)
+
+    @staticmethod
+    def together(members: Sequence["Measurement"]) -> "Measurement":
+        """Corpora that the study does not fit are left out, unless it fits none."""
+        with_data = [each for each in members if each.n_s]
+        fitting = [each for each in with_data if not (each.sight and each.sight.obstacle)]
+        counted = fitting or with_data or members[:1]
+        seen = [each.sight for each in counted if each.sight]
+        chance = [(each.by_chance.share, each.n_s) for each in counted if each.by_chance]
+        by_chance = Chance(fmean(*zip(*chance, strict=True))) if chance else None
+        return replace(
+            counted[0],
+            **vars(Share.pooled(counted)),
+            sight=Sight.pooled(seen) if seen else None,
+            by_chance=by_chance if counted[1:] else counted[0].by_chance,
+            members=counted,
+        )
 
     @property
     def name(self) -> str:
         group = "" if self.group is None else f"[{self.group}]"
         return self.study + group + ("" if self.value is None else f"={self.value}")
+
+    @cached_property
+    def finding(self) -> Finding:
+        return judge(self, self.reason, self.sight, self.by_chance, self.min_count)
+
+    @property
+    def status(self) -> str:
+        return self.finding.status
+
+    @property
+    def caveat(self) -> str | None:
+        return self.finding.caveat
+
+    @property
+    def is_measured(self) -> bool:
+        return self.status == MEASURED
+
+    @property
+    def chance(self) -> float | None:
+        return self.by_chance.share if self.by_chance else None
+
+    @property
+    def seen(self) -> float | None:
+        """The part of the study's phenomenon that its scope holds."""
+        return self.sight.part if self.sight else None
+
+    @property
+    def n_phenomenon(self) -> int | None:
+        return self.sight.whole if self.sight else None
 
     @property
     def corpora(self) -> int:
@@ -51,8 +112,37 @@ class Measurement(Share):
         shares = [member.share for member in self.members if member.share is not None]
         return fmean(shares) if shares else None
 
-    def __getitem__(self, column: str) -> Any:
-        return self.facts[column] if column in self.facts else getattr(self, column)
+    @cached_property
+    def voices(self) -> Mapping[str, float]:
+        """The share in each language of a pool, where there are enough occurrences."""
+        n_s, n_sq = Counter[str](), Counter[str]()
+        for member in self.members:
+            n_s[member.voice] += member.n_s
+            n_sq[member.voice] += member.n_sq
+        return {voice: n_sq[voice] / n for voice, n in n_s.items() if n >= max(1, self.min_count)}
+
+    @property
+    def languages(self) -> int:
+        return len(self.voices)
+
+    @property
+    def language_share(self) -> float | None:
+        return fmean(self.voices.values()) if self.voices else None
+
+    @property
+    def lowest(self) -> float | None:
+        return min(self.voices.values(), default=None)
+
+    @property
+    def highest(self) -> float | None:
+        return max(self.voices.values(), default=None)
+
+    @property
+    def figure(self) -> float | None:
+        """The share to report, if any. In a pool, each language has one voice."""
+        if not self.is_measured:
+            return None
+        return self.language_share if self.voices else self.share
 
     def matches(self, store: Store) -> Matches:
         """Its scope, with Q as a yes/no question."""
@@ -65,26 +155,35 @@ class Measurement(Share):
 
 
 def measure(
-    store: Store, study: Study, selection: Selection, by: str | None = None
+    store: Store,
+    study: Study,
+    selection: Selection,
+    by: str | None = None,
+    min_count: int = MIN_COUNT,
 ) -> list[Measurement]:
     """One for each corpus, each value of the conclusion and each value of the key `by`."""
     keys = [parse_any_key(by)] if by else []
     tallies: dict[tuple[Any, ...], list[Tally]] = {}
+    by_chance: dict[tuple[Any, ...], Chance] = {}
     questions: dict[int, Question] = {}
     reasons = {c.id: f"the study is not defined for {c.scheme.upper()}" for c in selection.corpora}
-    values = set()
+    values, sizes = set(), Counter[int]()
     for question in questions_of(study, selection):
         matches, corpora = Matches(store, question), question.selection.corpora
         tallies |= (found := matches.tally_by(keys))
+        by_chance |= chances(matches, keys, study.nodes)
         questions |= {corpus.id: question for corpus in corpora}
         if question.is_categorical:
             values |= {value for (whole,) in found.values() for value in whole.answers}
+        for (number, *_), (whole,) in found.items():
+            sizes[number] += whole.n
         matched = {number for number, *_ in found}
         reasons |= dict.fromkeys(matched, f"the scope has no such {by}")
         reasons |= why_empty(matches, [corpus for corpus in corpora if corpus.id not in matched])
         if matched and not study.from_catalog:
             some = question.selection.only(*(c for c in corpora if c.id in matched))
             diagnose(Matches(store, question.on(some)), keys, matched)
+    seen = sights(store, study.phenomenon, selection, sizes)
 
     def one(corpus: Corpus, group: tuple[Any, ...], value: object) -> Measurement:
         [tally] = tallies.get((corpus.id, *group), [Tally()])
@@ -93,6 +192,7 @@ def measure(
             question = Matches(store, question).where(having(keys[0], group[0])).question
         named = (UNDEFINED if group[0] is None else group[0]) if group else None
         return Measurement(
+            **vars(tally.share(value)),
             study=study.name,
             value=value,
             group=named,
@@ -100,11 +200,11 @@ def measure(
             corpus=corpus.name,
             language=corpus.language,
             scheme=corpus.scheme,
-            n_s=tally.n,
-            n_sq=tally.n_q(value),
-            spread=tally.spread(value),
-            unit=tally.unit,
             reason=None if tally.n else reasons[corpus.id],
+            sight=seen.get(corpus.id) if question else None,
+            by_chance=by_chance.get((corpus.id, *group)),
+            # A bare question claims no more than its counts and its interval say.
+            min_count=min_count if study.phenomenon else 0,
             question=question,
         )
 
@@ -119,16 +219,8 @@ def measure(
 
 def questions_of(study: Study, selection: Selection) -> list[Question]:
     """Each wording of a study, on the corpora that it is for."""
-    groups: dict[tuple[str, str], list[Corpus]] = {}
-    for corpus in selection.corpora:
-        if is_defined(study, corpus.scheme):
-            groups.setdefault(study.on(corpus.scheme), []).append(corpus)
-    return [
-        Question.parse(
-            *texts, selection if len(some) == len(selection.corpora) else selection.only(*some)
-        )
-        for texts, some in groups.items()
-    ]
+    wordings = {scheme: study.on(scheme) for scheme in study.scope if is_defined(study, scheme)}
+    return [Question.parse(*texts, part) for texts, part in selection.by_scheme(wordings).items()]
 
 
 def is_defined(study: Study, scheme: str) -> bool:

@@ -1,9 +1,10 @@
 """Stored rules, counted on other corpora with no training."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from corpusdb.analyses.typology.described import Described
 from corpusdb.analyses.typology.measures import is_defined
 from corpusdb.analyses.typology.verdicts import judge
 from corpusdb.engine.store import Store
@@ -26,14 +27,11 @@ STORED = [
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recount:
+class Recount(Described):
     """A rule of the run `source` in one corpus. What could not be counted is None."""
 
     source: Run = field(repr=False)
     rule: Rule
-    corpus: str
-    language: str | None
-    scheme: str
     n_s: int | None = None
     n_sq: int | None = None
     n_sp: int | None = None
@@ -46,8 +44,6 @@ class Recount:
     unit: str | None = None
     units_s: int | None = None
     units_sp: int | None = None
-    facts: Mapping[str, object] = field(default_factory=dict)
-    """What is known of the language, by column."""
     question: Question | None = field(default=None, repr=False)
 
     @property

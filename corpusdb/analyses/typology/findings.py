@@ -1,0 +1,118 @@
+"""Whether a share stands for what its study names, and if not, why."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from corpusdb.analyses.typology.agreement import Chance
+from corpusdb.engine.store import Store
+from corpusdb.learn.statistics import wilson
+from corpusdb.query.emptiness import lacked
+from corpusdb.query.matches import Matches
+from corpusdb.query.question import Question
+from corpusdb.query.selection import Selection
+from corpusdb.query.shares import Share
+from corpusdb.request.parser import parse_request
+from corpusdb.result import percentage
+from corpusdb.rules.study import Phenomenon
+
+MEASURED, NO_DATA = "measured", "no data"
+NOT_MEASURABLE, NO_AGREEMENT = "not measurable here", "no agreement"
+MIN_COUNT = 10
+# Cohen's kappa: how much of the way from chance to 100% a share has gone.
+_LEAST_KAPPA, _CLEAR_KAPPA = 0.1, 0.5
+# With fewer mismatches expected by chance, agreement would have no way to show.
+_FEWEST_CONTRASTS = 5
+
+
+class Finding(NamedTuple):
+    status: str
+    caveat: str | None = None
+    """Why, unless it is measured."""
+
+
+@dataclass(frozen=True)
+class Sight:
+    """How much of its phenomenon a study sees in a corpus."""
+
+    phenomenon: Phenomenon
+    seen: int
+    whole: int
+    lacks: str | None = None
+    """What the conclusion needs and the corpus does not have."""
+
+    @staticmethod
+    def pooled(sights: Sequence["Sight"]) -> "Sight":
+        seen, whole = sum(each.seen for each in sights), sum(each.whole for each in sights)
+        return replace(sights[0], seen=seen, whole=whole)
+
+    @property
+    def part(self) -> float | None:
+        return self.seen / self.whole if self.whole else None
+
+    @property
+    def obstacle(self) -> str | None:
+        """What more text of the same kind would not mend."""
+        if self.lacks and self.seen:
+            return f"{self.lacks}, which the conclusion looks for"
+        if self.part is None or self.part >= self.phenomenon.least:
+            return None
+        return (
+            f"{self}; it misses {self.phenomenon.unseen}" if self.phenomenon.unseen else f"{self}"
+        )
+
+    def __str__(self) -> str:
+        return f"the study sees {self.seen:,} of {self.whole:,} {self.phenomenon.name}"
+
+
+def sights(
+    store: Store, phenomenon: Phenomenon | None, selection: Selection, seen: Mapping[int, int]
+) -> dict[int, Sight]:
+    """By corpus id, given the size of the study's scope in each."""
+    if phenomenon is None:
+        return {}
+    wholes: dict[int, int] = {}
+    lacks: dict[int, str] = {}
+    for matches in _of_each_wording(store, phenomenon.scope, selection):
+        counts = matches.count()
+        wholes |= {c.id: counts.get((c.id,), 0) for c in matches.question.selection.corpora}
+    for matches in _of_each_wording(store, phenomenon.needs, selection):
+        lacks |= lacked(matches, matches.question.selection.corpora)
+    return {
+        # A scope may count a few things that the phenomenon's request does not know.
+        number: Sight(phenomenon, n := seen.get(number, 0), max(whole, n), lacks.get(number))
+        for number, whole in wholes.items()
+    }
+
+
+def _of_each_wording(store: Store, texts: Mapping[str, str], selection: Selection) -> list[Matches]:
+    parts = selection.by_scheme(texts).items()
+    return [Matches(store, Question(parse_request(text), (), part)) for text, part in parts]
+
+
+def judge(
+    share: Share, reason: str | None, sight: Sight | None, chance: Chance | None, min_count: int
+) -> Finding:
+    obstacle = sight.obstacle if sight else None
+    if not share.n_s:
+        return Finding(NO_DATA, f"{obstacle} ({reason})" if obstacle else reason)
+    if obstacle:
+        return Finding(NOT_MEASURABLE, obstacle)
+    if share.n_s < min_count:
+        what = "occurrence" if share.n_s == 1 else "occurrences"
+        return Finding(NOT_MEASURABLE, f"only {share.n_s} {what}, where {min_count} are needed")
+    return _of_agreement(share, chance) if chance else Finding(MEASURED)
+
+
+def _of_agreement(share: Share, chance: Chance) -> Finding:
+    observed, room = share.n_sq / share.n_s, 1 - chance.share
+    low, high = (bound or 0.0 for bound in wilson(share.n_sq, share.n_s))
+    is_slight = observed - chance.share < _LEAST_KAPPA * room
+    if low > chance.share and not is_slight:
+        return Finding(MEASURED)
+    said = f"{percentage(observed)} match, and {percentage(chance.share)} would by chance"
+    said += f"; {chance.constant}" if chance.constant else ""
+    is_ruled_out = chance.constant or high - chance.share < _CLEAR_KAPPA * room
+    if is_slight and is_ruled_out and share.n_s * room >= _FEWEST_CONTRASTS:
+        return Finding(NO_AGREEMENT, said)
+    return Finding(NOT_MEASURABLE, f"too few contrasts to tell: {said}")

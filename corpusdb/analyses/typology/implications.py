@@ -1,0 +1,110 @@
+"""Two measures as one of Greenberg's implications: languages and families in four cells."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from corpusdb.analyses.typology.joining import by_voice
+from corpusdb.analyses.typology.measures import Measurement
+from corpusdb.errors import CorpusdbError
+from corpusdb.result import Result
+from corpusdb.rules.study import Study
+
+Pair = tuple[Measurement, Measurement]
+Cell = tuple[bool, bool]
+
+
+@dataclass(frozen=True)
+class Implication:
+    studies: tuple[Study, Study]
+    cells: dict[Cell, list[Pair]]
+    """By whether each conclusion is the dominant one."""
+    mixed: list[str]
+    """Languages where one of the two has no dominant outcome."""
+    unknown: list[str]
+
+    @classmethod
+    def of(cls, studies: Sequence[Study], found: Sequence[Measurement]) -> "Implication":
+        if len(studies) != 2 or any(each.name != each.study for each in found):
+            raise CorpusdbError("An implication takes two studies, each with a yes/no conclusion.")
+        pools = {(each.voice, each.scheme, each.study): each for each in by_voice(found)}
+        self = cls((studies[0], studies[1]), {(a, b): [] for a, b in _CELLS}, [], [])
+        for voice in dict.fromkeys(voice for voice, _, _ in pools):
+            # A language that has both schemes is still one language.
+            for scheme in ("ud", "sud"):
+                a, b = (pools.get((voice, scheme, study.name)) for study in studies)
+                if a and b and a.is_measured and b.is_measured:
+                    first, second = _dominant(a), _dominant(b)
+                    if first is None or second is None:
+                        self.mixed.append(voice)
+                    else:
+                        self.cells[first, second].append((a, b))
+                    break
+            else:
+                self.unknown.append(voice)
+        return self
+
+    def outcome(self, which: int, holds: bool) -> str:
+        study = self.studies[which]
+        side = "holds" if holds else "fails"
+        return study.outcomes.get(side) or f"{study.name} {side}"
+
+    def families(self, cell: Cell) -> int:
+        return len({a["family"] or a.voice for a, _ in self.cells[cell]})
+
+    def names(self, cell: Cell) -> str:
+        return ", ".join(a.voice for a, _ in self.cells[cell])
+
+    def size(self, cell: Cell) -> str:
+        languages, families = len(self.cells[cell]), self.families(cell)
+        if not languages:
+            return "no language"
+        return (
+            f"{languages} language{'s' * (languages > 1)} "
+            f"in {families} {'families' if families > 1 else 'family'}"
+        )
+
+    def is_exception(self, cell: Cell) -> bool:
+        """Whether fewer families, or as many and fewer languages, go this way than the other."""
+        here, there = (
+            (self.families(each), len(self.cells[each])) for each in (cell, (cell[0], not cell[1]))
+        )
+        return here < there
+
+    def notes(self) -> list[str]:
+        notes = []
+        for first, second in filter(self.is_exception, self.cells):
+            odd, usual = (first, second), (first, not second)
+            but = f"Exceptions: {self.names(odd)}." if self.cells[odd] else "No exception."
+            notes.append(
+                f"If {self.outcome(0, first)}, {self.outcome(1, not second)}: "
+                f"{self.size(usual)}. {but}"
+            )
+        return notes + self.left_out()
+
+    def left_out(self) -> list[str]:
+        groups = {
+            "No outcome is twice as frequent as the other in": self.mixed,
+            "Not measurable, or no data, in": self.unknown,
+        }
+        return [f"{why} {', '.join(names)}." for why, names in groups.items() if names]
+
+    def rows(self) -> Result:
+        rows = [
+            [
+                *(self.outcome(0, cell[0]), self.outcome(1, cell[1])),
+                *(len(pairs), self.families(cell), self.is_exception(cell), self.names(cell)),
+            ]
+            for cell, pairs in self.cells.items()
+        ]
+        columns = ["first", "second", "languages", "families", "is_exception", "names"]
+        return Result(columns, rows, self.notes())
+
+
+_CELLS = list(product((True, False), repeat=2))
+
+
+def _dominant(found: Measurement) -> bool | None:
+    """Dryer's criterion, in WALS: more than twice as frequent as the other."""
+    holds, fails = found.n_sq, found.n_s - found.n_sq
+    return True if holds > 2 * fails else False if fails > 2 * holds else None
