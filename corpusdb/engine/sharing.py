@@ -39,6 +39,7 @@ PATIENCE_SECONDS = 0.25
 
 _files: "WeakValueDictionary[str, SharedFile]" = WeakValueDictionary()
 _files_lock = threading.Lock()
+_KEEPER = "corpusdb keeper"
 
 
 class Outdated(Exception):
@@ -140,7 +141,7 @@ class SharedFile:
                 self.rest()
             if self.connection and not self._keeper and self.path != MEMORY:
                 _make_way_for_connect()
-                self._keeper = threading.Thread(target=self._keep, daemon=True)
+                self._keeper = threading.Thread(target=self._keep, name=_KEEPER, daemon=True)
                 self._keeper.start()
 
     def rest(self) -> None:
@@ -359,6 +360,14 @@ def _rest_all() -> None:
             found.rest()
 
 
+def _leave() -> None:
+    """Python aborts if it ends while a daemon thread is inside DuckDB, as when it frees a file."""
+    _rest_all()
+    for thread in threading.enumerate():
+        if thread.name == _KEEPER:
+            thread.join(PATIENCE_SECONDS)
+
+
 def _start_afresh() -> None:
     """A forked child has the parent's instances without their threads, and must not close them."""
     for found in list(_files.values()):
@@ -367,6 +376,6 @@ def _start_afresh() -> None:
 
 
 _inherited: list[Connection | None] = []
-atexit.register(_rest_all)
+atexit.register(_leave)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=_rest_all, after_in_child=_start_afresh)
