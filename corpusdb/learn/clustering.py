@@ -133,7 +133,7 @@ class RuleSpread(NamedTuple):
         """
         effect, freedom = self.effect_by_case, self.freedom
         # Effective cases are few, and whole: half of one is taken off, as Yates does.
-        by_case = _log_normal_tails(_g(self.cells, (effect - 1) / 2) / effect)
+        by_case = _log_normal_tails(g_of_table(self.cells, (effect - 1) / 2) / effect)
         if freedom < 1:
             return by_case
         effect, reach = self.effect_by_unit, self.under.units / self.scope.units
@@ -141,7 +141,7 @@ class RuleSpread(NamedTuple):
             # Where nearly all the units have P and differ no more than expected, the design
             # effect is better known than their number alone would have it.
             freedom += _MOST_CREDIT * (reach * self._expected_effect / effect) ** 2
-        return min(by_case, log_t_tails(_g(self.cells, 0) / effect, freedom))
+        return min(by_case, log_t_tails(g_of_table(self.cells) / effect, freedom))
 
     @property
     def _expected_effect(self) -> float:
@@ -226,7 +226,7 @@ def _t_quantile(freedom: float) -> float:
     return Z + sum(c / freedom**i for i, c in enumerate((2.37227, 2.82250, 2.55585, 1.58953), 1))
 
 
-def _g(cells: Cells, discount: float) -> float:
+def g_of_table(cells: Cells, discount: float = 0) -> float:
     """The G statistic of a table, once `discount` cases are moved towards independence."""
     a, b, c, d = cells
     n = a + b + c + d

@@ -35,7 +35,7 @@ def listed(
             if kind.listing:
                 yield from _described(store, batch, kind, names, context, tree)
                 continue
-            passages = _Passages(store, [row[0] for row in batch], context, tree)
+            passages = Passages(store, [row[0] for row in batch], context, tree)
             for number, *rest in batch:
                 sentence = passages.sentences[number]
                 marks = marks_of(names, rest)
@@ -67,7 +67,7 @@ def _described(
     found = {r[kind.identity]: r for r in store.records(f"FROM ({kind.listing}) WHERE {wanted}")}
     has_text = context or tree or names[1:]
     numbers = [n for each in found.values() for n in each["sentences"]] if has_text else []
-    passages = _Passages(store, numbers, context, tree)
+    passages = Passages(store, numbers, context, tree)
     for _, identity, *rest in batch:
         each, keys = found[identity], rest[len(names) - 1 :]
         row = [*(each[c] for c in kind.headings), *keys, *(each[c] for c in kind.contents)]
@@ -79,7 +79,7 @@ def _described(
         yield row
 
 
-class _Passages:
+class Passages:
     def __init__(self, store: Store, numbers: Sequence[int], context: int, tree: bool) -> None:
         self.sentences: dict[int, Sentence] = read_sentences(store, numbers)
         self._around = neighbours(store, list(self.sentences), context) if context else {}

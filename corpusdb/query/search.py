@@ -10,14 +10,13 @@ from corpusdb.engine.text import literal
 from corpusdb.errors import RequestError, warn
 from corpusdb.request import regex
 from corpusdb.request.compiler import MAX_NODES
-from corpusdb.request.syntax import quote
+from corpusdb.request.syntax import ANCHOR, quote
 
 TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
 )
 MOST_CHARACTERS = 1000
 GAPS = ("...", "…")
-_ANCHOR = "__0__"
 _QUOTED = r'"(?:[^"\\]|\\.)+"'
 _ITEM = re.compile(rf"{_QUOTED}(?:/\S+)?(?!\S)|\S+")
 _TAG = r"[A-Z][A-Z0-9$]*"
@@ -157,8 +156,8 @@ def _brackets(word: Wanted, tokens: Collection[str]) -> str:
     name = "upos" if TAGS.issuperset(word.tags) else "xpos"
     shared = [f"{name}={'|'.join(map(quote, word.tags))}"] if word.tags else []
     # Each sentence starts with a node that is no word.
-    if not word.tags and (not word.spellings or re.fullmatch(_regex(word), _ANCHOR)):
-        shared.append(f'form<>"{_ANCHOR}"')
+    if not word.tags and (not word.spellings or re.fullmatch(_regex(word), ANCHOR)):
+        shared.append(f'form<>"{ANCHOR}"')
     if not word.spellings:
         return f"[{', '.join(shared)}]"
     tests = [f"{n}={_value(word)}" for n in (["form"] if word.is_exact else ["lemma", "form"])]

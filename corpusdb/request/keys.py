@@ -21,6 +21,8 @@ def key_value(match: Bindings, key: syntax.Key) -> exp.Expr:
             return _word_order(match, key.nodes)
         case syntax.Relation():
             return _relation(match, key)
+        case syntax.Frame():
+            return _frame(match, key)
         case syntax.Bins():
             return _bin(match.number(key.term), key)
         case syntax.Piece():
@@ -87,6 +89,17 @@ def _label(match: Bindings, governor: str, dependent: str, prefix: str) -> exp.E
     several = sql.op(exp.Count(this=exp.Star()), ">", 1)
     found = sql.case((several, _MULTI), otherwise=sql.concat(prefix, label))
     return exp.Subquery(this=inner.joins.select([found]))
+
+
+def _frame(match: Bindings, key: syntax.Frame) -> exp.Expr:
+    inner, word = match.nested(), match.word(key.node)
+    edge = inner.joins.add("edge", "graph_edges" if match.graph.enhanced else "nodes")
+    inner.joins.link(edge, word, sql.op(edge["governor"], "=", word["node"]))
+    wanted = sql.any_of(sql.among(edge[part], key.labels) for part in ("rel", "deprel"))
+    inner.joins.conditions.append(wanted if key.labels else sql.op(edge["rel"], "<>", "punct"))
+    labels = exp.ArrayAgg(this=exp.Distinct(expressions=[edge["deprel"]]))
+    found = inner.joins.select([exp.func("array_to_string", exp.func("sort_array", labels), "' '")])
+    return sql.first_of(sql.call("nullif", exp.Subquery(this=found), ""), _NONE)
 
 
 def _bin(number: exp.Expr, key: syntax.Bins) -> exp.Expr:

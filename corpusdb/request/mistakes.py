@@ -12,6 +12,7 @@ _WORDS = {
     "LABEL": "a label",
     "NUMBER": "a number",
     "KEY": "a name",
+    "FRAME": "a name",
     "STRING": "a quoted value",
     "STR_REGEX": "a regex",
     "PERL_REGEX": "a regex",

@@ -238,7 +238,7 @@ class _Builder(Transformer[Token, Any]):
             raise Mistake(token.start_pos, f'{token} is a keyword; write "{token}"')
         return _ESCAPE.sub(r"\1", token[1:-1]) if token.type == "STRING" else str(token)
 
-    label = value
+    label = bare = value
 
     def regex(self, token: Token) -> Regex:
         # Grew reads two backslashes as one, before the regex is read.
@@ -264,6 +264,9 @@ class _Builder(Transformer[Token, Any]):
 
     def relation(self, governor: Token, arrow: Token, dependent: Token) -> syntax.Relation:
         return syntax.Relation(str(governor), str(dependent), arrow == "<->")
+
+    def frame(self, _: Token, node: Token, *labels: str) -> syntax.Frame:
+        return syntax.Frame(str(node), labels)
 
     def whether(self, *parts: Any) -> syntax.Whether:
         return syntax.Whether(self.condition(*parts))

@@ -1,5 +1,6 @@
 """The syntax tree of a request."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,6 +8,8 @@ from typing import NamedTuple
 
 META = "meta"
 ANY = "*"
+ANCHOR = "__0__"
+"""The form of the node that opens each sentence."""
 _NUMERIC_FEATURES = [("__id__",), ("__out__",)]
 
 
@@ -157,11 +160,19 @@ class Relation:
 
 
 @dataclass(frozen=True)
+class Frame:
+    """The set of a node's outgoing labels: those among `labels`, or else all but punctuation."""
+
+    node: str
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Whether:
     condition: Condition
 
 
-Key = Term | Combined | Piece | Bins | WordOrder | Relation | Whether
+Key = Term | Combined | Piece | Bins | WordOrder | Relation | Frame | Whether
 
 
 def declared_nodes(clauses: tuple[Clause, ...]) -> list[str]:
@@ -192,6 +203,11 @@ def read_by(key: Key) -> list[Clause]:
             return read_by(key.key)
         case WordOrder():
             return [Order(left, "<<", right) for left, right in pairwise(key.nodes)]
+        case Frame():
+            parts = Values(tuple(re.split("[:@$/]", label)[0] for label in key.labels))
+            return [
+                Edge(key.node, ANY, (Test(Feature("", ("1",)), "=", parts),) * bool(key.labels))
+            ]
         case Relation():
             down, up = Edge(key.governor, key.dependent, ()), Edge(key.dependent, key.governor, ())
             return [down, up] if key.both_ways else [down]
