@@ -170,7 +170,7 @@ def _offered(
     if by:
         join = named_join(source, sheet, by, keys)
         return dict.fromkeys(corpora, from_sheet(source, sheet, join))
-    joins = {each: join for each in corpora if (join := likely_join(store, each, sheet))}
+    joins = {each: best for each in corpora if (best := likely_join(store, each, sheet))}
     if not joins:
         column, cell = next((c, v) for _, row in sheet.rows for c, v in row.items() if c and v)
         raise CorpusdbError(

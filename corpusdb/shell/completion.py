@@ -226,6 +226,10 @@ def _argument(
     }
     if text.startswith(".catalog") and isinstance(parameter, click.Argument):
         return _offer(typed, vocabulary.catalog, anywhere=True)
+    if text.startswith(".describe") and isinstance(parameter, click.Argument):
+        values = [*vocabulary.values("node", "upos"), *vocabulary.values("edge", "label")]
+        names = [*vocabulary.names("node"), *vocabulary.names("meta"), *dict(values)]
+        return _offer(typed, map(shlex.quote, names))
     if name in named:
         return _offer(typed, [(shlex.quote(n), about) for n, about in named[name]], anywhere=True)
     if name in _FILES or parameter.metavar in ("FILE", "PATH", "FOLDER"):

@@ -37,6 +37,7 @@ VOCABULARY = Vocabulary(
         (".use wel", ["UD_Welsh-CCG"]),
         (".count 'pattern { X }' --corpus S", ["SUD_French-GSD"]),
         (".extract --degree 2 ", ["clitics", "subject-inversion"]),
+        (".describe s", ["speaker", "subj"]),
         (".examples ", ["clitics"]),
         (".corpora --format t", ["table", "tsv"]),
         (".discourse mi", ["mine"]),
