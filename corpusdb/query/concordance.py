@@ -67,7 +67,7 @@ def by_context(query: exp.Select, question: Question, sort: Sort) -> exp.Select:
 
 
 def line(
-    sentence: Sentence, marks: Collection[int | None], middle: Collection[int], *around: str
+    sentence: Sentence, marks: Collection[int | None], middle: Collection[int | None], *around: str
 ) -> Sequence[Marked]:
     """The left context, the match and the right context. Other matched words are in brackets."""
     sentence = _in_tokens(sentence, marks, middle)
@@ -86,7 +86,7 @@ def line(
 
 
 def _in_tokens(
-    sentence: Sentence, marks: Collection[int | None], middle: Collection[int]
+    sentence: Sentence, marks: Collection[int | None], middle: Collection[int | None]
 ) -> Sentence:
     """A multiword token stays whole, as in the text, and stands for its matched word."""
     tokens, place = [], 0

@@ -73,7 +73,8 @@ def _described(
         row = [*(each[c] for c in kind.headings), *keys, *(each[c] for c in kind.contents)]
         if numbers:
             words = [None if isinstance(word, list) else word for word in rest]
-            marks = {w: name for w, name in marks_of(names[1:], words).items() if w}
+            marks = marks_of(names[1:], words)
+            marks.pop(None, None)
             marks = marks or {node: name for name, node in each["marked"].items()}
             row.append(passages.show(sorted(set(each["sentences"])), marks))
         yield row
@@ -86,7 +87,7 @@ class Passages:
         self._tree = tree
 
     def line(
-        self, number: int, marks: Mapping[int | None, str], middle: list[int]
+        self, number: int, marks: Mapping[int | None, str], middle: list[int | None]
     ) -> Sequence[str]:
         return line(self.sentences[number], marks, middle, *self._around.get(number, ()))
 

@@ -181,7 +181,7 @@ def _command(
         for previous, word in zip(["", *words], words, strict=False)
     )
     for argument in (p for p in command.params if isinstance(p, click.Argument)):
-        if given == 0 or argument.nargs < 0:
+        if given == 0 or (argument.nargs < 0 and words[-1] != "{}"):
             return _argument(argument, typed, text, vocabulary, commands)
         given -= 1
     return _offer(typed, [*(["with {", "without {"] if words[-1:] == ["{}"] else []), *flags])
