@@ -42,7 +42,9 @@ def test_requests_have_the_counts_that_they_state(demo):
         assert demo.count(line)["count"][0] == int(line.rpartition("%")[2]) > 0, line
 
 
-@pytest.mark.parametrize("page", ["search.md", "metadata.md", "counting.md", "studies.md"])
+@pytest.mark.parametrize(
+    "page", ["search.md", "metadata.md", "counting.md", "lexis.md", "diff.md", "studies.md"]
+)
 def test_commands_run(page, tmp_path):
     assert in_a_terminal("corpusdb demo >&2\n" + "".join(blocks(page, "sh")), tmp_path)
 

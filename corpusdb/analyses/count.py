@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
 from corpusdb.analyses.dispersion import cluster_shares
+from corpusdb.analyses.keywords import keywords
 from corpusdb.commands import Explain, Names, Option, Spark, Unit, Where, command
 from corpusdb.engine.corpora import as_list
 from corpusdb.engine.source import reading_from
@@ -12,6 +13,7 @@ from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.learn.clustering import Spread
 from corpusdb.query.diagnosis import diagnose
+from corpusdb.query.keyness import Against
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question, having, parse_any_key
 from corpusdb.query.requests import Requests, reads_requests
@@ -40,6 +42,11 @@ def count(
     shares: Annotated[bool, "Add each value's share of the last key, with a 95% interval."] = False,
     cross: Annotated[bool, "Lay two keys out as a cross-table."] = False,
     dispersion: Annotated[bool, "Add in how many documents, or other units, each occurs."] = False,
+    against: Against = None,
+    min_count: Annotated[
+        int | None, Option("N", "Leave out rarer values. With --against, 5 unless given.", least=1)
+    ] = None,
+    limit: Annotated[int | None, Option("N", "Only the first N of each corpus.", least=0)] = None,
     unit: Unit = None,
     where: Where,
     spark: Spark,
@@ -52,17 +59,24 @@ def count(
       corpusdb count 'pattern { X [upos=NOUN] }' --per-thousand
       corpusdb count 'pattern { N -> A; A [upos=ADJ] }' --by 'A#N' --shares
       corpusdb count 'pattern { X [Number] }' --by X.upos --by X.Number --cross
+      corpusdb count NOUN --by X.lemma --split test --against rest --limit 10
     """
     keys = {name: parse_any_key(name) for name in as_list(by)}
+    if against and (shares or cross or explain or spark.spark):
+        raise CorpusdbError("--against does not go with --shares, --cross, --explain or --spark.")
     dispersion = dispersion or shares or bool(unit)
     if cross and (len(keys) != 2 or dispersion or per_thousand):
         raise CorpusdbError("A cross-table takes two --by keys, and holds counts only.")
+    if cross and (min_count or limit is not None):
+        raise CorpusdbError("A cross-table holds every count: it takes no --min-count or --limit.")
     if shares and not keys:
         raise CorpusdbError("Shares need a --by key to share the matches out.")
     scope = parse_request(str(request))
     groups = [p for key in keys.values() for p in _on_sentences(key, scope)] * per_thousand
     with reading_from(store, spark) as source:
         matches = Matches.of(source, scope, where).by_unit(unit)
+        if against:
+            return keywords(matches, keys, where, against, min_count, limit)
         if explain:
             return explained(source, matches.count_query(keys))
         found = matches.count([*keys.values(), *groups])
@@ -82,7 +96,8 @@ def count(
     rows = []
     for corpus in matches.question.selection.corpora:
         clusters = sorted(by_corpus.get(corpus.id, ()), key=lambda each: _cluster_order(*each[:2]))
-        for values, n, group in clusters or [([None] * len(keys), 0, None)]:
+        clusters = clusters or [([None] * len(keys), 0, None)]
+        for values, n, group in [each for each in clusters if each[1] >= (min_count or 0)][:limit]:
             named = (
                 UNDEFINED if value is None and n and not is_number else value
                 for value, is_number in zip(values, numeric, strict=True)
@@ -121,15 +136,7 @@ def _names_a_node(clauses: Sequence[syntax.Clause], scope: syntax.Request) -> bo
 
 def _words(matches: Matches, groups: Sequence[syntax.Key]) -> dict[tuple[Any, ...], int]:
     """By corpus and group, in the sentences that the options or the request's metadata choose."""
-    scope, selection = matches.question.scope, matches.question.selection
-
-    def is_on_metadata(clause: syntax.Clause) -> bool:
-        return bool(scope.nodes) and isinstance(clause, syntax.Test) and not syntax.names_in(clause)
-
-    chosen = syntax.Request(
-        tuple(filter(is_on_metadata, scope.pattern)),
-        tuple(block for block in scope.filters if all(map(is_on_metadata, block.clauses))),
-    )
+    chosen, selection = syntax.on_metadata(matches.question.scope), matches.question.selection
     if not (selection.subcorpus or groups or chosen.clauses):
         return {(corpus.id,): corpus.words for corpus in selection.corpora}
     sentences = Matches(matches.store, Question(chosen, (), selection))

@@ -49,6 +49,35 @@ class Commands(Face):
         """
         return self._run("catalog", locals())
 
+    def collocates(
+        self, request: str, *, slot: str | None = None, feature: str = "lemma",
+        sort: Literal["log_dice", "g2", "mi", "delta_p", "count"] | None = None,
+        min_count: int = 2, limit: int | None = None, ignore: Names = None,
+        unit: str | None = None, corpus: Names = None, language: Names = None, split: Names = None,
+        file: Names = None, document: Names = None, meta: Names | Mapping[str, object] = None,
+        enhanced: bool = False,
+    ) -> "DataFrame":
+        """Sketch a word by its relations, or rank the words that a construction attracts.
+
+        Args:
+            request: A Grew request, words such as 'give up', a .req file, or - for standard input.
+            slot: Rank the words that fill this node.
+            feature: What a collocate is: lemma, form, upos…
+            sort: Default: log_dice in a sketch, g2 in a slot.
+            min_count: Leave out rarer collocates.
+            limit: Default: 10 of each relation, or 50 in a slot.
+            ignore: Relations to leave out, or none. Default: punct.
+            unit: What is independent: a key such as speaker, block or none. Default: document.
+            corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
+            split: Only train, dev or test.
+            file: Only these files.
+            document: Only these documents.
+            meta: Only sentences with this metadata.
+            enhanced: Use Grew's graph, with enhanced edges and empty nodes.
+        """
+        return self._run("collocates", locals())
+
     def compare(
         self, study: Files = None, *, scope: str | None = None, conclusion: str | None = None,
         name: str | None = None, corpus: Names = None, language: Names = None, split: Names = None,
@@ -105,7 +134,8 @@ class Commands(Face):
 
     def count(
         self, request: Names, *, by: Names = (), per_thousand: bool = False, shares: bool = False,
-        cross: bool = False, dispersion: bool = False, unit: str | None = None,
+        cross: bool = False, dispersion: bool = False, against: Names = None,
+        min_count: int | None = None, limit: int | None = None, unit: str | None = None,
         corpus: Names = None, language: Names = None, split: Names = None, file: Names = None,
         document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
         spark: Files = None, master: str | None = None, explain: bool = False,
@@ -120,6 +150,9 @@ class Commands(Face):
             shares: Add each value's share of the last key, with a 95% interval.
             cross: Lay two keys out as a cross-table.
             dispersion: Add in how many documents, or other units, each occurs.
+            against: Rank by keyness against a corpus, KEY=VALUE sentences or the rest.
+            min_count: Leave out rarer values. With `against`, 5 unless given.
+            limit: Only the first N of each corpus.
             unit: What is independent: a key such as speaker, block or none. Default: document.
             corpus: A corpus or a glob. Default: all.
             language: Only this language, by name or code, or this family or genus.
@@ -187,6 +220,30 @@ class Commands(Face):
             drop_results: Also delete the rules that rest on values that change.
         """
         return self._run("detach", locals())
+
+    def diff(
+        self, gold: str, other: str, *, confusions: bool = False, sentences: bool = False,
+        conllu: bool = False,
+        layer: Literal["word", "upos", "xpos", "lemma", "feats", "head", "deprel"] | None = None,
+        limit: int | None = None, tree: bool = False, shared: bool = False, split: Names = None,
+    ) -> "DataFrame":
+        """Compare two annotations of one text, such as gold and a parser's.
+
+        The scores are those of UD's evaluation. The two may cut words and sentences differently.
+
+        Args:
+            gold: The corpus to take as right, or the older one.
+            other: Another corpus of the same text.
+            confusions: List the commonest differences.
+            sentences: List the sentences that differ.
+            conllu: Give the gold corpus with the differences in MISC.
+            layer: With `confusions` or `sentences`, only this layer.
+            limit: Default: 10 confusions of each layer, or all sentences.
+            tree: Draw the sentences that differ as trees.
+            shared: Compare only the sentences whose text both have.
+            split: Only train, dev or test.
+        """
+        return self._run("diff", locals())
 
     def drop(
         self, corpus: Names = (), *, study: Names = (), view: Names = (),
@@ -554,6 +611,41 @@ class Commands(Face):
             explain: Give the SQL instead of running it.
         """
         return self._run("stats", locals())
+
+    def subtrees(
+        self, *, size: str = "2-4", min_count: int = 5, limit: int | None = None,
+        nodes: Names = None, head: str | None = None, free_order: bool = False,
+        subtypes: bool = False, ignore: Names = None, size_with_ignored: bool = False,
+        against: Names = None, unit: str | None = None, corpus: Names = None,
+        language: Names = None, split: Names = None, file: Names = None, document: Names = None,
+        meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+    ) -> "DataFrame":
+        """List the frequent subtrees, each with its Grew request.
+
+        A subtree is a word with all that depends on it. `A <det B` says that A is the determiner
+        of B, and `A >obj B` that B is the object of A.
+
+        Args:
+            size: Words in a subtree: a number or a range.
+            min_count: Leave out rarer subtrees.
+            limit: Only the first N of each corpus.
+            nodes: What to show of a word, such as lemma or form. Default: upos.
+            head: Only under such a head: NOUN, give/VERB or VerbForm=Fin.
+            free_order: Count together subtrees that differ only in word order.
+            subtypes: Keep whole labels, such as nmod:poss and comp:obj.
+            ignore: Relations to leave out, or none. Default: punct.
+            size_with_ignored: Count ignored words towards the largest size, as STARK does.
+            against: Rank by keyness against a corpus, KEY=VALUE sentences or the rest.
+            unit: What is independent: a key such as speaker, block or none. Default: document.
+            corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
+            split: Only train, dev or test.
+            file: Only these files.
+            document: Only these documents.
+            meta: Only sentences with this metadata.
+            enhanced: Use Grew's graph, with enhanced edges and empty nodes.
+        """
+        return self._run("subtrees", locals())
 
     def tree(
         self, request: str | None = None, *, sent_id: str | None = None, study: str | None = None,

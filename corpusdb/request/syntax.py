@@ -250,6 +250,18 @@ def names_in(clause: Clause) -> set[str]:
     return names - {META}
 
 
+def on_metadata(request: Request) -> Request:
+    """What a request with nodes asks of its sentences' metadata alone."""
+
+    def is_on_metadata(clause: Clause) -> bool:
+        return bool(request.nodes) and isinstance(clause, Test) and not names_in(clause)
+
+    return Request(
+        tuple(filter(is_on_metadata, request.pattern)),
+        tuple(block for block in request.filters if all(map(is_on_metadata, block.clauses))),
+    )
+
+
 def tests_in(clause: Clause) -> Iterator[Test]:
     if isinstance(clause, Test):
         yield clause
