@@ -480,18 +480,19 @@ class Commands(Face):
 
     def plot(
         self,
-        kind: Literal["path", "precision", "heatmap", "shares", "scatter", "clusters", "scores", "confusions", "tree"],
+        kind: Literal["path", "precision", "heatmap", "shares", "scatter", "clusters", "scores", "confusions", "document", "tree"],
         study: Files = None, *, output: File | None = None, corpus: Names = None,
         value: str | None = None, join: Files = (), colour: str | None = None,
-        system: str | None = None, all: bool = False, request: str | None = None,
-        sent_id: str | None = None, rank: int = 1, exception: bool = False, number: int = 1,
-        replace: bool = False,
+        system: str | None = None, all: bool = False, document: str | None = None,
+        request: str | None = None, sent_id: str | None = None, rank: int = 1,
+        exception: bool = False, number: int = 1, replace: bool = False,
     ) -> "Plot | Tree":
         """Draw a plot or a tree, and save it as SVG, PNG or PDF.
 
         `kind` is path, precision or heatmap for a stored study's rules; shares, scatter or
         clusters for one, two or many studies across corpora; scores or confusions for a discourse
-        experiment; or tree.
+        experiment; document for a text's discourse relations, beside those of an experiment if one
+        is named; or tree.
 
         Args:
             output: A .svg, .png or .pdf.
@@ -499,13 +500,14 @@ class Commands(Face):
             value: For a conclusion with several values, this one.
             join: For scatter, a table or CSV file to join by language.
             colour: For scatter, colour by a joined column.
-            system: For confusions, this system's. Default: the most accurate.
+            system: For confusions or a document, this system's. Default: the most accurate.
             all: For heatmap, every rule, not only the outline.
+            document: For a document, this one. Default: by `number`.
             request: For a tree, a match of this Grew request.
             sent_id: For a tree, this sentence.
             rank: For a tree, an example of this rule of the study.
             exception: For a tree, an exception to the rule.
-            number: For a tree, which match, example or exception.
+            number: Which match, example, exception or document.
             replace: Overwrite what is there.
         """
         return self._run("plot", locals())
@@ -523,7 +525,7 @@ class Commands(Face):
         Args:
             corpus: A corpus or a glob.
             output: Where to write it.
-            experiment: A discourse evaluation to show.
+            experiment: A discourse experiment to show.
             compare: Recount the rules on the other corpora, or leave those corpora out.
             examples: Examples, and exceptions, for each rule.
             replace: Overwrite the file if there is one.
@@ -661,7 +663,7 @@ class Commands(Face):
             rank: For a tree, an example of this rule of the study.
             value: For a conclusion with several values, this one.
             exception: For a tree, an exception to the rule.
-            number: For a tree, which match, example or exception.
+            number: Which match, example, exception or document.
             corpus: A corpus or a glob. Default: all.
             language: Only this language, by name or code, or this family or genus.
             split: Only train, dev or test.

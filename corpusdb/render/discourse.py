@@ -1,20 +1,31 @@
-"""A discourse evaluation's scores and confusions."""
+"""A discourse evaluation's scores, confusions and documents."""
 
 from itertools import groupby
 from typing import Any
 
+from corpusdb.discourse import storage
 from corpusdb.discourse.classify import scores as tables
+from corpusdb.discourse.documents import documents_of, read_document
 from corpusdb.engine.store import Store
+from corpusdb.engine.text import literal
+from corpusdb.errors import CorpusdbError
+from corpusdb.render.document import document_plot
 from corpusdb.render.figures import GREY, INK, TEAL, Plot, clipped, drawing, in_percent
 from corpusdb.result import percentage
 
 Record = dict[str, Any]
+_DOCUMENTS_SHOWN = 2
 _SYSTEM = ("corpus", "strategy", "setting", "tested_on")
 
 
 def evaluation(store: Store, experiment: str | None) -> Record:
     """The scores, and each system's confusions. Of a grid of settings, only the best one's."""
     rows = tables.scores(store, experiment)
+    if "accuracy" not in rows.columns:
+        raise CorpusdbError(
+            "That experiment finds units, links or connectives, so it has no labels to plot. "
+            "See `corpusdb discourse scores`, or `corpusdb plot document`."
+        )
     scores = rows.records()
     name = scores[0]["experiment"]
     best = [score for score in scores if score.get("optimistic_best", True)]
@@ -38,6 +49,24 @@ def evaluation(store: Store, experiment: str | None) -> Record:
         "labels": labels,
         "matrices": matrices,
     }
+
+
+def section(store: Store, experiment: str, number: int) -> Record:
+    """For a page: an experiment's scores, if it has any, and its first documents."""
+    storage.require(store, "experiment", experiment)
+    found: Record = {"name": experiment, "notes": [], "scores": [], "detections": []}
+    where = f"WHERE experiment = {literal(experiment)}"
+    if store.value(f"SELECT count(*) FROM scores {where}"):
+        found |= evaluation(store, experiment)
+        found["chart"] = scores_plot(found).inline(f"scores{number}")
+    elif store.value(f"SELECT count(*) FROM detection_scores {where}"):
+        rows = tables.scores(store, experiment)
+        found |= {"notes": rows.notes[:-1], "detections": rows.records()}
+    listed, found["documents"] = documents_of(store, None, experiment), []
+    for place, (corpus, name) in enumerate(listed[:_DOCUMENTS_SHOWN]):
+        document = read_document(store, corpus, name, experiment)
+        found["documents"].append((name, document_plot(document).inline(f"doc{number}-{place}")))
+    return found | {"more_documents": len(listed[_DOCUMENTS_SHOWN:])}
 
 
 def scores_plot(found: Record) -> Plot:

@@ -43,7 +43,7 @@ def report(
     output: Annotated[
         File, Files, Option("FILE", "Where to write it.", aliases=("-o",))
     ] = "report.html",
-    experiment: Annotated[Names, Option("NAME", "A discourse evaluation to show.")] = None,
+    experiment: Annotated[Names, Option("NAME", "A discourse experiment to show.")] = None,
     compare: Annotated[
         bool | None, "Recount the rules on the other corpora, or leave those corpora out."
     ] = None,
@@ -83,15 +83,10 @@ def report(
             compare_rules(store, runs, everything)
         is_compared = bool(studies) and has_others and (compare or (compare is None and study))
         sections = _sections(store, runs, examples)
-        evaluations = [
-            discourse.evaluation(store, name)
-            for name in (_experiments(store, chosen if corpus else []) if is_sketch else [])
-            + as_list(experiment)
-        ]
+        named = _experiments(store, chosen if corpus else []) if is_sketch else as_list(experiment)
+        evaluations = [discourse.section(store, name, n) for n, name in enumerate(named)]
         if not (sections or is_compared or evaluations):
             raise CorpusdbError("No rules are stored for that. Name a --corpus to learn them from.")
-        for number, found in enumerate(evaluations):
-            found["chart"] = discourse.scores_plot(found).inline(f"scores{number}")
         shown = {name for run in runs for name in run.pooled}
         html = render(
             "report.html",
@@ -173,7 +168,10 @@ def _sections(store: Store, runs: Sequence[Run], examples: int | None) -> list[S
 
 def _experiments(store: Store, corpora: Sequence[Corpus]) -> list[str]:
     where = among("corpus", [corpus.name for corpus in corpora]) if corpora else "true"
-    return store.column(f"SELECT DISTINCT experiment FROM scores WHERE {where} ORDER BY 1")
+    return store.column(
+        f"SELECT DISTINCT experiment FROM experiments WHERE {where} AND protocol <> 'predict' "
+        "ORDER BY 1"
+    )
 
 
 def _title(is_sketch: bool, studies: Sequence[Study]) -> str:

@@ -7,6 +7,7 @@ from corpusdb.analyses.typology.comparison import compare_measures
 from corpusdb.analyses.typology.findings import MIN_COUNT
 from corpusdb.analyses.typology.joining import column_named
 from corpusdb.commands import Corpora, File, Files, Option, Where, command
+from corpusdb.discourse.documents import read_document
 from corpusdb.engine.corpora import Names
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
@@ -17,6 +18,7 @@ from corpusdb.query.selection import Selection, select
 from corpusdb.query.sentences import read_sentences
 from corpusdb.render import comparison_plots as across
 from corpusdb.render import discourse
+from corpusdb.render.document import document_plot
 from corpusdb.render.examples import examples_of
 from corpusdb.render.figures import Plot
 from corpusdb.render.rule_plots import path_plot, precision_plot
@@ -31,13 +33,14 @@ OF_RULES = ("path", "precision", "heatmap")
 OF_MEASURES = ("shares", "scatter", "clusters")
 
 PlotKind = Literal[
-    "path", "precision", "heatmap", "shares", "scatter", "clusters", "scores", "confusions", "tree"
-]
+    "path", "precision", "heatmap", "shares", "scatter", "clusters", "scores", "confusions",
+    "document", "tree",
+]  # fmt: skip
 Value = Annotated[str | None, "For a conclusion with several values, this one."]
 SentId = Annotated[str | None, "For a tree, this sentence."]
 Rank = Annotated[int, Option("N", "For a tree, an example of this rule of the study.", least=1)]
 IsException = Annotated[bool, "For a tree, an exception to the rule."]
-Number = Annotated[int, Option("N", "For a tree, which match, example or exception.", least=1)]
+Number = Annotated[int, Option("N", "Which match, example, exception or document.", least=1)]
 
 
 @command(gives=Plot | Tree)
@@ -60,9 +63,12 @@ def plot(
         Option("COLUMN", "For scatter, colour by a joined column.", aliases=("--color",)),
     ] = None,
     system: Annotated[
-        str | None, "For confusions, this system's. Default: the most accurate."
+        str | None, "For confusions or a document, this system's. Default: the most accurate."
     ] = None,
     all: Annotated[bool, "For heatmap, every rule, not only the outline."] = False,
+    document: Annotated[
+        str | None, Option("NAME", "For a document, this one. Default: by --number.")
+    ] = None,
     request: Annotated[str | None, "For a tree, a match of this Grew request."] = None,
     sent_id: SentId = None,
     rank: Rank = 1,
@@ -74,7 +80,8 @@ def plot(
 
     KIND is path, precision or heatmap for a stored study's rules; shares, scatter or clusters for
     one, two or many studies across corpora; scores or confusions for a discourse experiment;
-    or tree.
+    document for a text's discourse relations, beside those of an experiment if one is named; or
+    tree.
 
     Examples:
       corpusdb plot path subject-inversion --output path.pdf
@@ -83,7 +90,13 @@ def plot(
     """
     names = study_names(study, [])
     drawn: Plot | Tree
-    if kind != "tree":
+    if kind == "document":
+        if len(names) > 1:
+            raise CorpusdbError("Name one experiment.")
+        with store.reading():
+            found = read_document(store, corpus, document, next(iter(names), None), system, number)
+        drawn = document_plot(found)
+    elif kind != "tree":
         drawn = _plot(store, kind, names, corpus, value, join, colour, system, all)
     elif len(names) > 1:
         raise CorpusdbError("Name one study.")
