@@ -13,6 +13,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning")
 WORDS = {"corpus": "SUD_French-Demo"}
 RELATIONS = {"corpus": "demo_discourse"}
 PAIR = "pattern { e: X -[1=subj]-> Y }"
+LINKED = "relation { R -[unit2]-> U; U -[head]-> H; H -[nsubj]-> S }"
 QUESTIONS = {
     "clauses": (PAIR, "X << Y", WORDS),
     "blocks": (PAIR, "with { Y [upos=NOUN] } without { Y -> * }", WORDS),
@@ -31,6 +32,8 @@ QUESTIONS = {
     "sentences": ("with { X [upos=VERB] }", 'with { P [form="?"] }', WORDS),
     "relations": ("relation { R [] }", "R [label=result|contrast]", RELATIONS),
     "relation-feature": ("relation { R [] }", "R.core_label", RELATIONS),
+    "relation-words": (LINKED, "R [label=result|contrast]", RELATIONS),
+    "word-of-relation": (LINKED, "S.upos", RELATIONS),
     "relation-tuple": ("relation { R [] }", "(R.same_sentence, meta.split)", RELATIONS),
 }
 

@@ -54,3 +54,17 @@ def test_an_expression_is_a_span_and_is_shown_whole(cupt):
 def test_without_expressions_a_label_is_a_feature_like_any(db, tmp_path):
     db.load(write(tmp_path / "en_x.conllu", conllu("1 go go VERB _ _ 0 root _ label=VID")))
     assert db.count("pattern { X [label=VID, upos=VERB] }")["count"].item() == 1
+
+
+@pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning")
+def test_rules_about_expressions_recount(treebanks):
+    question = {
+        "scope": "pattern { E [label]; E -> V; V [upos=VERB] }",
+        "conclusion": "E [discontinuous=yes]",
+        "corpus": "PARSEME_English-EWT",
+    }
+    rules = treebanks.extract(**question, name="gaps").head(4)
+    assert len(rules)
+    for rule in rules.itertuples():
+        found = treebanks.stats(**question, predictor=rule.predictor)
+        assert (found.n_sp[0], found.n_spq[0]) == (rule.n_sp, rule.n_spq)

@@ -10,7 +10,7 @@ from corpusdb.query.question import Question, negation
 from corpusdb.request.kinds import WORDS
 from corpusdb.request.parser import parse_condition
 from corpusdb.request.printer import blocks_text
-from corpusdb.request.syntax import ANY, Edge
+from corpusdb.request.syntax import Edge
 from corpusdb.rules.attributes.tested import Tested
 from corpusdb.rules.study import PLACES, SENTENCE, Slot, Study
 
@@ -39,7 +39,8 @@ class Context:
 
     @cached_property
     def nodes(self) -> list[str]:
-        return self.question.scope.nodes
+        """Those that are words."""
+        return self.question.words
 
     @property
     def is_sud(self) -> bool:
@@ -63,7 +64,9 @@ class Context:
     def governors(self) -> dict[str, str]:
         """For each node that the scope attaches to another, that one."""
         edges = (clause for clause in self.question.scope.pattern if isinstance(clause, Edge))
-        return {e.dependent: e.governor for e in edges if ANY not in (e.governor, e.dependent)}
+        return {
+            e.dependent: e.governor for e in edges if {e.governor, e.dependent} <= set(self.nodes)
+        }
 
     @cached_property
     def slots(self) -> dict[tuple[str, str], Slot]:
@@ -76,8 +79,8 @@ class Context:
 
     def neighbour(self, place: str) -> str:
         """A name for the word at a place, which no node of the scope has."""
-        name = _NEIGHBOURS.get(place, "G")
-        while name in self.nodes or f"{name}$" in self.nodes:
+        name, taken = _NEIGHBOURS.get(place, "G"), self.question.scope.nodes
+        while name in taken or f"{name}$" in taken:
             name += name[0]
         return name
 

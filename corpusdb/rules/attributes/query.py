@@ -42,27 +42,33 @@ _ENHANCED_WORDS = """(
 
 
 def features_query(
-    question: Question, columns: Mapping[str, Mapping[str, str]], others: Sequence[str]
+    question: Question,
+    columns: Mapping[str, Mapping[str, str]],
+    of_first: Mapping[str, str],
+    others: Sequence[str],
 ) -> str:
     """Rows of (run, node, place, kind, item, rows) for the occurrences in `study_scope`.
 
-    `columns` says what to read at each place, and `others` are queries for more such rows.
+    `columns` says what to read at each place around a word, `of_first` what to read of a first
+    node of another kind, and `others` are queries for more such rows.
     """
     nodes, kind = question.scope.nodes, question.kind
     if kind is not WORDS:
         own = f"(SELECT *, {literal(nodes[0])} AS name FROM study_scope) AS m"
         tie = f"w.{kind.identity} = m.{kind.identity}"
-        parts = [_read("own", columns["own"], own, kind.table, kind.identity, tie)]
-        return " UNION ALL ".join([*parts, _CLAUSES, *others])
+        others = [_read("own", of_first, own, kind.table, kind.identity, tie), *others]
+    if not (names := question.words):
+        return " UNION ALL ".join([_CLAUSES, *others])
+    only_words = f" AND {among('name', names)}" * (names != nodes)
     is_enhanced = question.selection.enhanced
     words, ties = (_ENHANCED_WORDS, _ENHANCED_TIES) if is_enhanced else (_WORDS, _TIES)
     # New names in a `with` block avoid the scope's nodes, except those that end in $.
-    taken = (i for i, name in enumerate(nodes, 1) if not name.endswith("$"))
+    taken = (i for i, name in enumerate(nodes, 1) if name in names and name[-1] != "$")
     apart = "".join(f" AND w.node <> m.nodes[{i}]" for i in taken)
     parts = [
         _read(place, columns[place], "members AS m", words, "node, governor, sentence, spot", tie)
         for place, tie in {p: tie + apart * (p != "own") for p, tie in ties.items()}.items()
-        if columns[place] and nodes
+        if columns[place]
     ]
     return f"""
         WITH members AS MATERIALIZED (
@@ -70,7 +76,7 @@ def features_query(
                 SELECT run, occurrence, sentence, nodes, unnest(nodes) AS node,
                     unnest({literal(nodes)}) AS name
                 FROM study_scope
-            ) AS m JOIN {words} AS n ON n.node = m.node
+            ) AS m JOIN {words} AS n ON n.node = m.node{only_words}
         )
         {" UNION ALL ".join([*parts, _CLAUSES, *others])}
     """

@@ -34,8 +34,11 @@ class OfRelation(Attribute):
 
     @property
     def simplicity(self) -> tuple[object, ...]:
-        return Relations.attributes.index(self.name), self.value
+        return -1, Relations.attributes.index(self.name), self.value
 
     def gives_away(self, tested: Tested) -> bool:
         alike = next((names for names in (LABELS, MARKING) if self.name in names), [self.name])
-        return not tested.features.isdisjoint(alike)
+        # A unit's attributes are its head's, which the conclusion may test as a word.
+        of_words = {name.lower() for name in (*tested.features, *(c for _, c in tested.columns))}
+        is_of_head = self.name.startswith("unit") and self.name.partition("_")[2] in of_words
+        return is_of_head or not tested.features.isdisjoint(alike)

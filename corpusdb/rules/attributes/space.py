@@ -14,6 +14,7 @@ from corpusdb.engine.text import among
 from corpusdb.errors import nearest
 from corpusdb.learn.matrix import Array, Incidence
 from corpusdb.query.question import Question
+from corpusdb.request.kinds import WORDS
 from corpusdb.request.syntax import META
 from corpusdb.rules.attributes.attribute import Attribute, Context, Key
 from corpusdb.rules.attributes.leaks import one_sided, restating
@@ -43,7 +44,13 @@ class Space:
         self._names: set[str] = set()
         self.left_out: dict[str, str] = {}
         """The reason, by pattern."""
-        fitting = [f for f in families() if f.node_kind in ("", context.question.kind.name)]
+        question = context.question
+        has_words = bool(context.nodes) or question.kind is WORDS
+        fitting = [f for f in families() if f.node_kind in ("", WORDS.name * has_words)]
+        self._first = next(
+            (f for f in families() if f.node_kind == question.kind.name != WORDS.name), None
+        )
+        """The family of a first node that is no word."""
         self._families = {family.kind: family for family in fitting}
         columns: dict[str, dict[str, str]] = {place: {} for place in PLACES}
         for family in fitting:
@@ -51,7 +58,9 @@ class Space:
                 columns[place] |= (read := family.columns(context, place))
                 self._families |= dict.fromkeys(read, family)
         others = [query for family in fitting if (query := family.query(context))]
-        self.query = features_query(context.question, columns, others)
+        self.query = features_query(
+            question, columns, self._first.columns(context, "own") if self._first else {}, others
+        )
         listed = (each for family in fitting for each in family.instances(context))
         self.clauses = [each for each in listed if self._admits(each)]
         """The attributes that are tested by their own clauses."""
@@ -74,12 +83,14 @@ class Space:
         by_kind: dict[str, dict[Key, int]] = {}
         # In a list, a word counts with fewer occurrences than a rule needs.
         least = min(min_count, LEAST_IN_LIST) if self.context.is_full else min_count
+        first = self.context.question.scope.nodes[0] if self._first else None
         for key, count in counts.items():
-            by_kind.setdefault(key.kind, {})[key] = count
+            by_kind.setdefault("" if key.node == first else key.kind, {})[key] = count
         clauses = sorted(by_kind.pop(CLAUSE, {}), key=lambda key: int(key.item))
         offered: dict[Key, Attribute] = {}
         for kind, some in by_kind.items():
-            offered |= self._families[kind].offered(self.context, some)
+            family = self._first if self._first and not kind else self._families[kind]
+            offered |= family.offered(self.context, some)
         totals: Counter[Attribute] = Counter()
         for key, attribute in offered.items():
             totals[attribute] += counts[key]

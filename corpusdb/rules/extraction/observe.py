@@ -228,6 +228,10 @@ def _scope_query(matches: Matches, tested: Sequence[Attribute]) -> exp.Select:
 
     query = matches.select(columns)
     # In the enhanced graph, parallel edges make several matches of the same words.
-    telling = len(query.expressions) if question.selection.enhanced else 1 + len(names)
+    telling = (
+        len(query.expressions)
+        if question.selection.enhanced
+        else 1 + len(names) + (identity != "node")
+    )
     query.set("order", exp.Order(expressions=[sql.value(i + 1) for i in range(telling)]))
     return query
