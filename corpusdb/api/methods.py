@@ -480,26 +480,28 @@ class Commands(Face):
 
     def plot(
         self,
-        kind: Literal["path", "precision", "heatmap", "shares", "scatter", "clusters", "scores", "confusions", "document", "tree"],
+        kind: Literal["path", "precision", "heatmap", "shares", "scatter", "clusters", "directions", "entropy", "lengths", "implication", "scores", "confusions", "document", "tree"],
         study: Files = None, *, output: File | None = None, corpus: Names = None,
-        value: str | None = None, join: Files = (), colour: str | None = None,
-        system: str | None = None, all: bool = False, document: str | None = None,
-        request: str | None = None, sent_id: str | None = None, rank: int = 1,
-        exception: bool = False, number: int = 1, replace: bool = False,
+        language: Names = None, value: str | None = None, join: Files = (),
+        colour: str | None = None, system: str | None = None, all: bool = False,
+        document: str | None = None, request: str | None = None, sent_id: str | None = None,
+        rank: int = 1, exception: bool = False, number: int = 1, replace: bool = False,
     ) -> "Plot | Tree":
         """Draw a plot or a tree, and save it as SVG, PNG or PDF.
 
         `kind` is path, precision or heatmap for a stored study's rules; shares, scatter or
-        clusters for one, two or many studies across corpora; scores or confusions for a discourse
+        clusters for one, two or many studies across corpora, and implication for two; directions,
+        entropy or lengths for word order as a whole; scores or confusions for a discourse
         experiment; document for a text's discourse relations, beside those of an experiment if one
         is named; or tree.
 
         Args:
             output: A .svg, .png or .pdf.
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             value: For a conclusion with several values, this one.
             join: For scatter, a table or CSV file to join by language.
-            colour: For scatter, colour by a joined column.
+            colour: For scatter, colour by family, genus or a joined column.
             system: For confusions or a document, this system's. Default: the most accurate.
             all: For heatmap, every rule, not only the outline.
             document: For a document, this one. Default: by `number`.

@@ -1,18 +1,20 @@
 """Plots across corpora."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from statistics import fmean
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from corpusdb.analyses.typology.joining import pool
+from corpusdb.analyses.typology.joining import by_voice
 from corpusdb.analyses.typology.measures import Measurement
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
-from corpusdb.formats.languages import language_name
 from corpusdb.render import figures
 from corpusdb.render.figures import GREY, INK, PALETTE, Plot, clipped, drawing, in_percent
-from corpusdb.render.trees import text_width
+from corpusdb.render.marks import Labels, MarkedPlot, Spot, crowds, footnote, legend_above
+from corpusdb.result import percentage
 from corpusdb.rules.runs.records import Rule, Run
 
 if TYPE_CHECKING:
@@ -33,101 +35,142 @@ VERDICT_COLOURS = {
 }
 _SIGNS = {"other scheme": "×", "no data": "–"}
 _SIDE = 5.2 * 72
-Frame = tuple[float, float, float, float]
+# More points than this in one place get one label, and their names go under the plot.
+_CROWD = 14
+Link = Callable[[Measurement], str] | None
+"""Gives the address that a point leads to."""
 
 
 def by_language(records: Sequence[Measurement]) -> list[Measurement]:
     """Pooled within a language and a scheme, under `label`. One language is left as corpora."""
-    languages = {record.language for record in records}
-    if len(languages) < 2:
+    if len({record.language for record in records}) < 2:
         return [_labelled(record, record.corpus) for record in records]
-    names = {code: language_name(code) for code in languages if code}
-    labelled = [_labelled(r, names.get(r.language or "", r.corpus)) for r in records]
-    return pool(labelled, "label")[0]
+    return [_labelled(record, record.voice) for record in by_voice(records)]
 
 
 def _labelled(record: Measurement, label: str) -> Measurement:
     return replace(record, facts={**record.facts, "label": label})
 
 
-def shares_plot(records: Sequence[Measurement], title: str) -> Plot:
-    """One measure in each corpus, with its interval."""
-    records = sorted(records, key=lambda r: (r["share"] is None, -(r["share"] or 0)))
+def tip_of(heading: str, *records: Measurement) -> str:
+    def said(r: Measurement) -> str:
+        if not r.is_measured:
+            return f"{r.status}: {r.caveat}"
+        chance = "" if r.chance is None else f", {percentage(r.chance)} by chance"
+        seen = f"; {r.sight}" if r.sight else ""
+        return f"{percentage(r['share'])} ({r.n_sq:,} of {r.n_s:,}){chance}{seen}"
+
+    return "\n".join([heading, *(f"{record.name}: {said(record)}" for record in records)])
+
+
+def shares_plot(records: Sequence[Measurement], title: str, link: Link = None) -> Plot:
+    """One measure in each corpus, with its interval, or the reason why it has none."""
+    records = sorted(records, key=lambda r: (not r.is_measured, not r.n_s, -(r.figure or 0)))
     with drawing(3.8, 0.19 * len(records) + 0.2) as axes:
-        for scheme, colour in zip(MARKERS, PALETTE, strict=False):
-            some = [(y, r) for y, r in enumerate(records) if r.scheme == scheme and r.n_s]
-            if some:
-                ys = [y for y, _ in some]
-                low, share, high = (
-                    [r[key] for _, r in some] for key in ("share_low", "share", "share_high")
-                )
-                axes.hlines(ys, low, high, color=colour, linewidth=1.2)
-                style = {"color": colour, "markersize": 4, "label": scheme.upper()}
-                axes.plot(share, ys, MARKERS[scheme], **style)
-        for y, record in enumerate(records):
-            size = f"n = {record.n_s:,}" if record.n_s else "no data"
-            axes.text(1.06, y, size, color=GREY, size=7.5, va="center")
+        plot = MarkedPlot(axes.figure, link)
+        colours = dict(zip(MARKERS, PALETTE, strict=False))
+        for y, r in enumerate(records):
+            tip = tip_of(r.corpus, r)
+            if not r.is_measured:
+                why = clipped(f"{r.status}: {r.caveat}", 112)
+                plot.mark(axes.text(0, y, why, color=GREY, size=7, va="center"), r, tip)
+                continue
+            axes.plot([r.share_low, r.share_high], [y, y], color=colours[r.scheme], linewidth=1.2)
+            if r.chance is not None:
+                axes.plot(r.chance, y, "|", color=GREY, ms=7, label="by chance")
+            style = {"color": colours[r.scheme], "ms": 4, "label": r.scheme.upper()}
+            plot.mark(*axes.plot(r.share, y, MARKERS[r.scheme], **style), r, tip)
+            seen = "" if r.seen is None else f", {percentage(r.seen, 0)} seen"
+            axes.text(1.06, y, f"n = {r.n_s:,}{seen}", color=GREY, size=7.5, va="center")
         axes.set_yticks(range(len(records)), [clipped(r.corpus, 36) for r in records], color=INK)
         in_percent(axes.xaxis)
         axes.set(ylim=(len(records) - 0.4, -0.6), xlabel=title)
-        if any(record.n_s for record in records):
-            axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
-    return Plot(axes.figure)
+        legend_above(axes)
+    return plot
 
 
 def scatter_plot(
-    records: Sequence[Measurement], titles: dict[str, str], colour_by: str | None = None
+    records: Sequence[Measurement],
+    titles: dict[str, str],
+    colour_by: str | None = None,
+    link: Link = None,
 ) -> Plot:
-    """Labelled points on the two measures that `titles` names, with their intervals."""
+    """Labelled points on the two measures that `titles` names. `link` is given the first."""
     x_name, y_name = titles
     points: dict[tuple[str, str], dict[str, Measurement]] = {}
     for record in records:
         points.setdefault((record["label"], record.scheme), {})[record.name] = record
-    pairs = [(p[x_name], p[y_name]) for p in points.values()]
-    absent = [x["label"] for x, y in pairs if not (x.n_s and y.n_s)]
-    pairs = [(x, y) for x, y in pairs if x.n_s and y.n_s]
-    groups = sorted({_group(x, colour_by) for x, _ in pairs}, reverse=not colour_by)
+    pairs, absent = [], dict[str, list[str]]()
+    schemes = Counter(label for label, _ in points)
+    for (label, scheme), point in points.items():
+        name = f"{label} ({scheme.upper()})" if schemes[label] > 1 and scheme == "sud" else label
+        x, y = point[x_name], point[y_name]
+        if unfit := next((r for r in (x, y) if not r.is_measured), None):
+            absent.setdefault(f"{unfit.status.capitalize()} ({unfit.name})", []).append(name)
+        else:
+            pairs.append((name, x, y))
+    groups = sorted({_group(x, colour_by) for _, x, _ in pairs}, reverse=not colour_by)
     with drawing(_SIDE / 72, _SIDE / 72) as axes:
         from matplotlib import colormaps
 
+        plot = MarkedPlot(axes.figure, link)
         palette = PALETTE if len(groups) <= len(PALETTE) else _many(colormaps["tab20"])
         colours = {group: palette[i % len(palette)] for i, group in enumerate(groups)}
         in_percent(axes.xaxis, 0.16)
         in_percent(axes.yaxis, 0.16)
-        spots = [tuple((r["share"] + 0.16) / 1.32 * _SIDE for r in pair) for pair in pairs]
-        taken: list[Frame] = [(x - 3, y - 3, x + 3, y + 3) for x, y in spots]
-        for (x, y), spot in zip(pairs, spots, strict=True):
+        drawn = []
+        for name, x, y in pairs:
             colour, at = colours[_group(x, colour_by)], (x["share"], y["share"])
             cross = [x["share_low"], x["share_high"], math.nan, at[0], at[0]]
             down = [at[1], at[1], math.nan, y["share_low"], y["share_high"]]
             axes.plot(cross, down, color=colour, linewidth=0.8, alpha=0.35)
-            axes.plot(*at, MARKERS[x.scheme], color=colour, ms=5.5, mec="white", mew=0.5)
-            label = clipped(x["label"], 24)
-            if offset := _free_place(spot, text_width(label, 8), taken):
-                line = {"arrowstyle": "-", "color": "#b6bdc3", "lw": 0.5, "shrinkA": 0}
-                axes.annotate(
-                    label,
-                    at,
-                    offset,
-                    textcoords="offset points",
-                    arrowprops=line | {"patchA": None, "relpos": (offset[0] < 0, 0.5)},
-                    ha="right" if offset[0] < 0 else "left",
-                    va="center",
-                    size=8,
-                    color=colour,
-                )
+            style = {"color": colour, "ms": 5.5, "mec": "white", "mew": 0.5, "zorder": 2.5}
+            plot.mark(*axes.plot(*at, MARKERS[x.scheme], **style), x, tip_of(name, x, y))
+            drawn.append(_Point(name, at, colour, x, tip_of(name, x, y)))
+        notes = _label(plot, axes, drawn)
         for group in groups:
             marker = "s" if colour_by else MARKERS[group.lower()]
             axes.plot([], [], marker, color=colours[group], ms=5, label=clipped(group, 30))
-        for scheme in sorted({x.scheme for x, _ in pairs}) if colour_by else ():
+        for scheme in sorted({x.scheme for _, x, _ in pairs}) if colour_by else ():
             axes.plot([], [], MARKERS[scheme], color=GREY, ms=5, label=scheme.upper())
-        if groups:
-            where = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-            above = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 2}
-            axes.legend(**(where if colour_by else above), handletextpad=0, borderaxespad=0)
-        note = f"\nNo data: {clipped(', '.join(absent), 70)}" * bool(absent)
-        axes.set(xlabel=titles[x_name] + note, ylabel=titles[y_name])
-    return Plot(axes.figure)
+        if groups and colour_by:
+            axes.legend(
+                loc="upper left", bbox_to_anchor=(1.06, 1), handletextpad=0, borderaxespad=0
+            )
+        else:
+            legend_above(axes)
+        axes.set(xlabel=titles[x_name], ylabel=titles[y_name])
+        notes += [f"{why}: {', '.join(names)}" for why, names in absent.items()]
+        footnote(axes, notes, 48, 92)
+    return plot
+
+
+class _Point(NamedTuple):
+    name: str
+    at: Spot
+    colour: Any
+    record: Measurement
+    tip: str
+
+
+def _label(plot: MarkedPlot[Measurement], axes: Any, points: Sequence[_Point]) -> list[str]:
+    """Returns lines that name the points which got no label of their own."""
+    spots = [((x + 0.16) / 1.32 * _SIDE, (y + 0.16) / 1.32 * _SIDE) for _, (x, y), *_ in points]
+    labels, notes = Labels(axes, spots, _SIDE), []
+    for crowd in crowds(spots, 12):
+        left = crowd if len(crowd) > _CROWD else []
+        if left:
+            labels.add(f"{len(crowd)}, named below", points[crowd[0]].at, spots[crowd[0]], INK)
+        for i in [] if left else crowd:
+            point = points[i]
+            if label := labels.add(clipped(point.name, 24), point.at, spots[i], point.colour):
+                plot.mark(label, point.record, point.tip)
+            else:
+                left.append(i)
+        if left:
+            x, y = (fmean(points[i].at[axis] for i in left) for axis in (0, 1))
+            notes.append(f"Near {x:.0%}, {y:.0%}: {', '.join(points[i].name for i in left)}")
+    return notes
 
 
 def heat_map(store: Store, run: Run, rules: Sequence[Rule]) -> Plot | None:
@@ -151,7 +194,7 @@ def heat_map(store: Store, run: Run, rules: Sequence[Rule]) -> Plot | None:
         axes.add_collection(PolyCollection(squares, facecolors=fills, edgecolors="white"))
         for x, y, cell in cells:
             ink = VERDICT_COLOURS[cell["verdict"]][1]
-            text = _in_cell(cell["precision"]) if ink else _SIGNS.get(cell["verdict"], "")
+            text = in_cell(cell["precision"]) if ink else _SIGNS.get(cell["verdict"], "")
             style = {"size": 7.5, "ha": "center", "va": "center", "in_layout": False}
             axes.text(x + 0.5, y + 0.53, text, color=ink or "#aab2b9", **style)
         names = [f"{r.rank}. {clipped(r.pattern, 46)} → {r.direction}" for r in rules]
@@ -205,9 +248,9 @@ def first_measures(
     return dict(list(found.items())[:count])
 
 
-def _in_cell(share: float) -> str:
+def in_cell(share: float) -> str:
     """
-    >>> [_in_cell(share) for share in (0, 0.001, 0.5, 0.999, 1)]
+    >>> [in_cell(share) for share in (0, 0.001, 0.5, 0.999, 1)]
     ['0', '<1', '50', '>99', '100']
     """
     return "<1" if 0 < share < 0.01 else ">99" if 0.99 < share < 1 else f"{100 * share:.0f}"
@@ -221,22 +264,3 @@ def _group(record: Measurement, colour_by: str | None) -> str:
 
 def _many(paired: Any) -> list[Any]:
     return [*paired.colors[::2], *paired.colors[1::2]]
-
-
-def _free_place(spot: Sequence[float], width: int, taken: list[Frame]) -> tuple[int, int] | None:
-    """The nearest offset at which a label covers nothing, if there is one. It is then taken."""
-    for dx, dy in _offsets():
-        left, bottom = spot[0] + dx - width * (dx < 0), spot[1] + dy - 4.5
-        right, top = left + width, bottom + 9
-        is_inside = min(left, bottom) > 0 and max(right - 30, top) < _SIDE
-        if is_inside and not any(
-            left < c and a < right and bottom < d and b < top for a, b, c, d in taken
-        ):
-            taken.append((left, bottom, right, top))
-            return dx, dy
-    return None
-
-
-def _offsets() -> Iterator[tuple[int, int]]:
-    grid = [(x, y) for x in (6, -6, 16, -16, 32, -32, 56, -56) for y in range(-90, 91, 5)]
-    return iter(sorted(grid, key=lambda offset: math.hypot(*offset)))

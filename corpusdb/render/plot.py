@@ -1,40 +1,36 @@
 """Single plots and trees, for papers and notebooks."""
 
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from corpusdb.analyses.typology.comparison import compare_measures
-from corpusdb.analyses.typology.findings import MIN_COUNT
-from corpusdb.analyses.typology.joining import column_named
-from corpusdb.commands import Corpora, File, Files, Option, Where, command
+from corpusdb.commands import Corpora, File, Files, Languages, Option, Where, command
 from corpusdb.discourse.documents import read_document
-from corpusdb.engine.corpora import Names
+from corpusdb.engine.corpora import Names, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.listing import marks_of
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
-from corpusdb.query.selection import Selection, select
+from corpusdb.query.selection import select
 from corpusdb.query.sentences import read_sentences
 from corpusdb.render import comparison_plots as across
 from corpusdb.render import discourse
+from corpusdb.render.across import ACROSS_CORPORA, plot_across
 from corpusdb.render.document import document_plot
 from corpusdb.render.examples import examples_of
 from corpusdb.render.figures import Plot
 from corpusdb.render.rule_plots import path_plot, precision_plot
-from corpusdb.render.sections import MOST_HEAT_ROWS, axis_titles
+from corpusdb.render.sections import MOST_HEAT_ROWS
 from corpusdb.render.trees import Tree
 from corpusdb.request.parser import parse_request
 from corpusdb.result import Result
-from corpusdb.rules.catalog import find_studies, study_names
+from corpusdb.rules.catalog import study_names
 from corpusdb.rules.runs.records import Run, one_run
 
 OF_RULES = ("path", "precision", "heatmap")
-OF_MEASURES = ("shares", "scatter", "clusters")
 
 PlotKind = Literal[
-    "path", "precision", "heatmap", "shares", "scatter", "clusters", "scores", "confusions",
-    "document", "tree",
+    "path", "precision", "heatmap", "shares", "scatter", "clusters", "directions", "entropy",
+    "lengths", "implication", "scores", "confusions", "document", "tree",
 ]  # fmt: skip
 Value = Annotated[str | None, "For a conclusion with several values, this one."]
 SentId = Annotated[str | None, "For a tree, this sentence."]
@@ -54,13 +50,18 @@ def plot(
         Option("FILE", "A .svg, .png or .pdf.", aliases=("-o",), unless_typed="{kind}.svg"),
     ] = None,
     corpus: Corpora = None,
+    language: Languages = None,
     value: Value = None,
     join: Annotated[
         Files, Option("TABLE", "For scatter, a table or CSV file to join by language.")
     ] = (),
     colour: Annotated[
         str | None,
-        Option("COLUMN", "For scatter, colour by a joined column.", aliases=("--color",)),
+        Option(
+            "COLUMN",
+            "For scatter, colour by family, genus or a joined column.",
+            aliases=("--color",),
+        ),
     ] = None,
     system: Annotated[
         str | None, "For confusions or a document, this system's. Default: the most accurate."
@@ -79,25 +80,31 @@ def plot(
     """Draw a plot or a tree, and save it as SVG, PNG or PDF.
 
     KIND is path, precision or heatmap for a stored study's rules; shares, scatter or clusters for
-    one, two or many studies across corpora; scores or confusions for a discourse experiment;
-    document for a text's discourse relations, beside those of an experiment if one is named; or
-    tree.
+    one, two or many studies across corpora, and implication for two; directions, entropy or
+    lengths for word order as a whole; scores or confusions for a discourse experiment; document
+    for a text's discourse relations, beside those of an experiment if one is named; or tree.
 
     Examples:
       corpusdb plot path subject-inversion --output path.pdf
-      corpusdb plot scatter object-order adposition-order --join languages.csv --colour family
+      corpusdb plot scatter object-order adposition-order --colour family
       corpusdb plot tree subject-inversion --rank 1 --output example.png
     """
     names = study_names(study, [])
     drawn: Plot | Tree
-    if kind == "document":
+    if language:
+        corpus = [each.name for each in select_corpora(store, corpus, language)]
+    if kind in ACROSS_CORPORA:
+        with store.reading():
+            selection = select(store, Where(corpus))
+            drawn = plot_across(store, kind, names, selection, value, join, colour)
+    elif kind == "document":
         if len(names) > 1:
             raise CorpusdbError("Name one experiment.")
         with store.reading():
             found = read_document(store, corpus, document, next(iter(names), None), system, number)
         drawn = document_plot(found)
     elif kind != "tree":
-        drawn = _plot(store, kind, names, corpus, value, join, colour, system, all)
+        drawn = _plot(store, kind, names, corpus, value, system, all)
     elif len(names) > 1:
         raise CorpusdbError("Name one study.")
     else:
@@ -123,16 +130,10 @@ def _plot(
     names: list[str],
     corpus: Names,
     value: str | None,
-    join: Files,
-    colour: str | None,
     system: str | None,
     all: bool,
 ) -> Plot:
     with store.reading():
-        if kind in OF_MEASURES:
-            return _of_measures(
-                store, kind, names, select(store, Where(corpus)), value, join, colour
-            )
         if len(names) > 1 or (kind in OF_RULES and not names):
             raise CorpusdbError(f"Name one {'study' if kind in OF_RULES else 'experiment'}.")
         if kind in OF_RULES:
@@ -162,31 +163,6 @@ def plot_of_run(store: Store, run: Run, kind: str, everything: bool = False) -> 
     if not found:
         raise CorpusdbError(lack)
     return found
-
-
-def _of_measures(
-    store: Store,
-    kind: str,
-    names: Sequence[str],
-    selection: Selection,
-    value: str | None,
-    join: Files,
-    colour: str | None,
-) -> Plot:
-    from corpusdb.analyses.typology.distances import Profiles
-
-    studies = find_studies(store, names)
-    if len(studies) > {"shares": 1, "scatter": 2}.get(kind, len(studies)):
-        raise CorpusdbError("`shares` takes one study, and `scatter` two.")
-    found = compare_measures(store, studies, selection, join)
-    records = [r for r in found.measurements if None in (value, r.value) or str(r.value) == value]
-    if kind == "clusters":
-        return across.cluster_plot(Profiles.of_measures(records, found.keys, MIN_COUNT))
-    titles = across.first_measures(records, axis_titles(studies), 1 if kind == "shares" else 2)
-    if kind == "scatter":
-        colour = colour and column_named(colour, ["scheme", *found.joined])
-        return across.scatter_plot(across.by_language(records), titles, colour)
-    return across.shares_plot([r for r in records if r.name in titles], *titles.values())
 
 
 @command(python_only=True)

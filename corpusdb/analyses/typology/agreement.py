@@ -18,7 +18,7 @@ Values = Mapping[Feature, object]
 class Chance(NamedTuple):
     share: float
     constant: str | None = None
-    """Says which word's features never vary, if one's do not."""
+    """Says so if the first feature compared never varies on one of the words."""
 
 
 def chances(
@@ -96,10 +96,11 @@ class _Agreement:
                 if self._holds(dict(a + b))
             )
         constant = None
-        for node, (cells, *others) in sides.items():
-            values = [f"{f.names[-1]}={value}" for f, value in cells if value is not None]
-            if values and not others:
-                constant = f"every {nouns.get(node, node)} has {', '.join(values)}"
+        for column, feature in enumerate(self.features[:2]):
+            value, *others = {row[column] for row in counts}
+            if value is not None and not others:
+                noun = nouns.get(feature.owner, feature.owner)
+                constant = f"every {noun} has {feature.names[-1]}={value}"
         return Chance(pairs / first.total() ** 2, constant)
 
     def _holds(self, values: Values) -> bool:

@@ -62,7 +62,8 @@ class Sight:
         )
 
     def __str__(self) -> str:
-        return f"the study sees {self.seen:,} of {self.whole:,} {self.phenomenon.name}"
+        seen = f"{self.seen:,}" if self.seen else "none"
+        return f"the study sees {seen} of {self.whole:,} {self.phenomenon.name}"
 
 
 def sights(

@@ -65,21 +65,18 @@ class Implication:
         )
 
     def is_exception(self, cell: Cell) -> bool:
-        """Whether fewer families, or as many and fewer languages, go this way than the other."""
-        here, there = (
-            (self.families(each), len(self.cells[each])) for each in (cell, (cell[0], not cell[1]))
-        )
-        return here < there
+        """Whether more than twice as many families go the other way."""
+        return self.families((cell[0], not cell[1])) > 2 * self.families(cell)
 
     def notes(self) -> list[str]:
         notes = []
-        for first, second in filter(self.is_exception, self.cells):
-            odd, usual = (first, second), (first, not second)
-            but = f"Exceptions: {self.names(odd)}." if self.cells[odd] else "No exception."
-            notes.append(
-                f"If {self.outcome(0, first)}, {self.outcome(1, not second)}: "
-                f"{self.size(usual)}. {but}"
-            )
+        for odd in self.cells:
+            usual, given = (odd[0], not odd[1]), f"If {self.outcome(0, odd[0])}"
+            if self.is_exception(odd):
+                but = f"Exceptions: {self.names(odd)}." if self.cells[odd] else "No exception."
+                notes.append(f"{given}, {self.outcome(1, usual[1])}: {self.size(usual)}. {but}")
+            elif odd[1] and self.cells[odd] and not self.is_exception(usual):
+                notes.append(f"{given}, nothing follows: both outcomes are common.")
         return notes + self.left_out()
 
     def left_out(self) -> list[str]:
