@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from corpusdb.discourse import splits
 from corpusdb.discourse.classify import results
-from corpusdb.discourse.classify.dataset import Dataset, check_systems, read_dataset, wants_lexicon
+from corpusdb.discourse.classify.dataset import Dataset, check_systems
 from corpusdb.discourse.classify.parameters import EvaluationParameters
 from corpusdb.discourse.classify.protocols import Method, Trial
+from corpusdb.discourse.classify.reading import read_dataset, wants_lexicon
 from corpusdb.discourse.options import Recipe
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store

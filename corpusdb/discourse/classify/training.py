@@ -6,15 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from corpusdb.discourse.classify import protocols
-from corpusdb.discourse.classify.dataset import (
-    EVERY_RELATION,
-    Dataset,
-    check_systems,
-    read_dataset,
-    wants_lexicon,
-)
+from corpusdb.discourse.classify.dataset import EVERY_RELATION, Dataset, check_systems
 from corpusdb.discourse.classify.models import add_model, add_weights
 from corpusdb.discourse.classify.parameters import TrainingParameters
+from corpusdb.discourse.classify.reading import read_dataset, wants_lexicon
 from corpusdb.discourse.classify.results import setting_name, strategy_name
 from corpusdb.discourse.options import Recipe
 from corpusdb.discourse.splits import Part, describe, learned_from
@@ -50,7 +45,7 @@ def train_relations(
     classifier, examples = _fit(pool, data, system, selection, seed)
     seen = [Part(corpus, [])] if system == "AutoOnly" else whole or pool
     parameters = TrainingParameters(
-        **dataclasses.asdict(data.parameters) | {"task": task},
+        **dataclasses.asdict(dataclasses.replace(data.parameters, task=task)),
         examples=examples,
         seed=seed,
     ).having_seen(seen)

@@ -13,27 +13,24 @@ from corpusdb.discourse.connectives.function_words import (
     CORRELATIVES,
     NOT_BEFORE,
     ONLY_INITIAL,
-    PARTICIPLE_ENDINGS,
-    RELATIVES,
+)
+from corpusdb.discourse.mining.clauses import (
+    BREAKS,
+    SHORTEST,
+    STRONG_BREAKS,
+    TaggedSentence,
+    depth,
+    follows_verb,
+    has_main_clause,
+    is_argument,
+    is_embedded,
+    is_participle,
+    opens_clause,
+    opens_verb,
+    trim,
 )
 
-SHORTEST, LONGEST = 3, 80
-
-_BREAKS = {",", ";", ":", "-", "–", "—"}
-_STRONG_BREAKS = {";", ":"}
-_BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 _ENDS = {".", "!", "?", "...", "…", "»", '"', ")", "”"}
-
-
-@dataclass(frozen=True)
-class TaggedSentence:
-    """Columns over a sentence's words, with forms in lower case."""
-
-    form: Sequence[str]
-    upos: Sequence[str]
-    rel: Sequence[str]
-    finite: Sequence[bool]
-    subjunctive: Sequence[bool]
 
 
 @dataclass(frozen=True)
@@ -94,7 +91,7 @@ def find_arguments(sentence: TaggedSentence, use: Use, opening: int = 0) -> Argu
     `opening` is where the sentence's own words begin, after any connectives that open it.
     """
     category = use.category or _category(sentence, use)
-    if use.end >= len(sentence.form) or _depth(sentence, range(use.start)):
+    if use.end >= len(sentence.form) or depth(sentence, range(use.start)):
         return None
     if use.start <= opening:
         found = _opening(sentence, use, category)
@@ -112,42 +109,12 @@ def find_arguments(sentence: TaggedSentence, use: Use, opening: int = 0) -> Argu
     return Arguments(host, other) if usable else None
 
 
-def trim(sentence: TaggedSentence, words: Sequence[int]) -> list[int]:
-    """Drop the punctuation and coordinators at the edges, which would hint at the connective."""
-    first, last = 0, len(words)
-
-    def loose(word: int) -> bool:
-        form = sentence.form[word]
-        return (
-            form in _BREAKS or form in (".", "!", "?", "...", "…") or sentence.upos[word] == "CCONJ"
-        )
-
-    while first < last and loose(words[first]):
-        first += 1
-    while first < last and loose(words[last - 1]):
-        last -= 1
-    return list(words[first:last])
-
-
-def is_argument(sentence: TaggedSentence, words: Sequence[int]) -> bool:
-    return (
-        SHORTEST <= len(words) <= LONGEST
-        and (any(sentence.finite[word] for word in words) or _is_participle(sentence, words[0]))
-        and not _depth(sentence, words)
-        and all(sentence.form[word] != "." for word in words[:-1])
-    )
-
-
 def _category(sentence: TaggedSentence, use: Use) -> str:
     tags = {"CCONJ": "coordinator", "SCONJ": "subordinator", "ADP": "preposition"}
     last = sentence.upos[use.end - 1]
     if last in ("PRON", "DET") and sentence.form[use.end : use.end + 1] != [","]:
         return "preposition"
     return tags.get(last, "adverb")
-
-
-def _depth(sentence: TaggedSentence, words: Sequence[int]) -> int:
-    return sum(_BRACKETS.get(sentence.form[word], 0) for word in words)
 
 
 def _opening(sentence: TaggedSentence, use: Use, category: str) -> Arguments | None:
@@ -167,7 +134,7 @@ def _opening(sentence: TaggedSentence, use: Use, category: str) -> Arguments | N
         )
         if not (sentence.form[use.end] in (",", ":") or subject or free):
             return None
-    elif category == "coordinator" and not _opens_clause(sentence, rest, anywhere=True):
+    elif category == "coordinator" and not opens_clause(sentence, rest, anywhere=True):
         return None
     return Arguments(list(rest))
 
@@ -178,7 +145,7 @@ def _preposed(sentence: TaggedSentence, use: Use) -> Arguments | None:
     for comma in range(use.end + SHORTEST, size - SHORTEST):
         if sentence.form[comma] == "," and any(sentence.finite[use.end : comma]):
             main = range(comma + 1, size)
-            if sentence.upos[comma + 1] != "CCONJ" and _opens_clause(sentence, main):
+            if sentence.upos[comma + 1] != "CCONJ" and opens_clause(sentence, main):
                 return Arguments(list(range(use.end, comma)), list(main))
     return None
 
@@ -186,14 +153,14 @@ def _preposed(sentence: TaggedSentence, use: Use) -> Arguments | None:
 def _adverb(sentence: TaggedSentence, use: Use, opening: int) -> Arguments | None:
     size, before, after = len(sentence.form), use.start - 1, sentence.form[use.end]
     rest = range(use.end, size)
-    joined = sentence.form[before] in _STRONG_BREAKS or sentence.upos[before] == "CCONJ"
+    joined = sentence.form[before] in STRONG_BREAKS or sentence.upos[before] == "CCONJ"
     if after.startswith(NOT_BEFORE.get(use.form, ())):
         return None
     if joined:
         marked = after == "," or (use.position != "initial" and use.form not in ONLY_INITIAL)
         # After "and", the subject may be that of the clause before.
-        shares_subject = sentence.form[before] in AND and _opens_verb(sentence, rest)
-        if marked and (shares_subject or _opens_clause(sentence, rest)):
+        shares_subject = sentence.form[before] in AND and opens_verb(sentence, rest)
+        if marked and (shares_subject or opens_clause(sentence, rest)):
             return _cut(sentence, use, opening)
         return None
     if use.form in ONLY_INITIAL:
@@ -207,8 +174,8 @@ def _adverb(sentence: TaggedSentence, use: Use, opening: int) -> Arguments | Non
     if commas and not finite:
         first_clause = True
     else:
-        first_clause = len(finite) == 1 and _follows_verb(sentence, finite[0], use.start - commas)
-        first_clause = first_clause and not _is_embedded(sentence, range(opening, finite[0]))
+        first_clause = len(finite) == 1 and follows_verb(sentence, finite[0], use.start - commas)
+        first_clause = first_clause and not is_embedded(sentence, range(opening, finite[0]))
     if not first_clause:
         return None
     return Arguments([*range(opening, use.start - commas), *range(use.end + commas, size)])
@@ -217,48 +184,28 @@ def _adverb(sentence: TaggedSentence, use: Use, opening: int) -> Arguments | Non
 def _in_later_clause(sentence: TaggedSentence, use: Use, opening: int) -> Arguments | None:
     """An adverb after the verb of a second clause: "X, et il part donc", "X, fermant ainsi"."""
     form, verb = sentence.form, use.start - 1
-    if _is_participle(sentence, verb) and form[verb - 1] == ",":
+    if is_participle(sentence, verb) and form[verb - 1] == ",":
         start = verb
     elif use.position == "initial":
         return None
     else:
         verb = next((w for w in range(verb, opening, -1) if sentence.finite[w]), opening)
-        cuts = (w for w in range(verb - 1, opening, -1) if form[w] in _BREAKS or form[w] in AND)
+        cuts = (w for w in range(verb - 1, opening, -1) if form[w] in BREAKS or form[w] in AND)
         start = next(cuts, opening) + 1
         clause = range(start, verb + 1)
-        if start == opening + 1 or not _follows_verb(sentence, verb, use.start):
+        if start == opening + 1 or not follows_verb(sentence, verb, use.start):
             return None
         # A comma or "and" may as well stand inside a subject, so only a pronoun is trusted there.
-        opens = form[start - 1] in _STRONG_BREAKS or sentence.upos[start] == "PRON"
-        has_subject = opens and _opens_clause(sentence, clause)
-        shares_subject = form[start - 1] in AND and _opens_verb(sentence, clause)
+        opens = form[start - 1] in STRONG_BREAKS or sentence.upos[start] == "PRON"
+        has_subject = opens and opens_clause(sentence, clause)
+        shares_subject = form[start - 1] in AND and opens_verb(sentence, clause)
         if any(sentence.finite[start:verb]) or not (has_subject or shares_subject):
             return None
     left = range(opening, start)
-    if not _has_main_clause(sentence, left):
+    if not has_main_clause(sentence, left):
         return None
     last = next((word for word in range(use.end, len(form)) if form[word] == ";"), len(form))
     return Arguments([*range(start, use.start), *range(use.end, last)], list(left))
-
-
-def _is_participle(sentence: TaggedSentence, word: int) -> bool:
-    is_verb = sentence.upos[word] == "VERB" and not sentence.finite[word]
-    return is_verb and sentence.form[word].endswith(PARTICIPLE_ENDINGS)
-
-
-def _opens_verb(sentence: TaggedSentence, words: Sequence[int]) -> bool:
-    """Whether an indicative verb comes first, but for its pronouns and negation."""
-    for word in words[:3]:
-        if sentence.finite[word]:
-            return not sentence.subjunctive[word]
-        if sentence.upos[word] not in ("PRON", "ADV") or _is_embedded(sentence, [word]):
-            break
-    return False
-
-
-def _follows_verb(sentence: TaggedSentence, verb: int, start: int) -> bool:
-    between = range(verb + 1, start)
-    return len(between) <= 2 and all(sentence.upos[word] in ("ADV", "PRON") for word in between)
 
 
 def _conjunction(
@@ -266,11 +213,11 @@ def _conjunction(
 ) -> Arguments | None:
     before = use.start - 1
     rest = range(use.end, len(sentence.form))
-    if use.position in ("preposed", "initial") and sentence.form[before] not in _STRONG_BREAKS:
+    if use.position in ("preposed", "initial") and sentence.form[before] not in STRONG_BREAKS:
         return None
     if category == "coordinator":
         # Inside a sentence "and" is too vague: it joins causes, results and contrasts alike.
-        if use.form in AND and sentence.form[before] not in _STRONG_BREAKS:
+        if use.form in AND and sentence.form[before] not in STRONG_BREAKS:
             return None
         if CORRELATIVES.intersection(sentence.form[opening : use.start]):
             return None
@@ -280,7 +227,7 @@ def _conjunction(
         "AUX",
     ):
         return None
-    if not _opens_clause(sentence, rest):
+    if not opens_clause(sentence, rest):
         return None
     return _cut(sentence, use, opening)
 
@@ -293,41 +240,6 @@ def _cut(sentence: TaggedSentence, use: Use, opening: int) -> Arguments | None:
             first = word + 1
     last = next((word for word in range(use.end, last) if sentence.form[word] == ";"), last)
     left = range(first, use.start)
-    if not _has_main_clause(sentence, left):
+    if not has_main_clause(sentence, left):
         return None
     return Arguments(list(range(use.end, last)), list(left))
-
-
-def _has_main_clause(sentence: TaggedSentence, words: Sequence[int]) -> bool:
-    """Whether some finite verb is left over once each subordinating word has had one."""
-    waiting = 0
-    for word in words:
-        if _is_embedded(sentence, [word]):
-            waiting += 1
-        elif sentence.finite[word]:
-            if not waiting:
-                return True
-            waiting -= 1
-    return False
-
-
-def _is_embedded(sentence: TaggedSentence, words: Sequence[int]) -> bool:
-    return any(sentence.upos[word] == "SCONJ" or sentence.form[word] in RELATIVES for word in words)
-
-
-def _opens_clause(sentence: TaggedSentence, words: Sequence[int], anywhere: bool = False) -> bool:
-    """Whether a subject and then an indicative verb come first, and not in a relative clause.
-
-    With `anywhere`, the start of a sentence, a subordinate clause may come before them.
-    """
-    if anywhere:
-        return _has_main_clause(sentence, words)
-    subject = False
-    for word in words:
-        if _is_embedded(sentence, [word]) or sentence.form[word] in _STRONG_BREAKS:
-            return False
-        if sentence.finite[word]:
-            # A subjunctive is there only because the connective asks for it.
-            return subject and not sentence.subjunctive[word]
-        subject = subject or sentence.rel[word] in ("nsubj", "expl")
-    return False

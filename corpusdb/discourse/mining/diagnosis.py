@@ -8,7 +8,8 @@ import numpy as np
 
 from corpusdb.commands import Corpora, Names, Option, command
 from corpusdb.discourse import options
-from corpusdb.discourse.classify.dataset import Dataset, check_systems, read_dataset
+from corpusdb.discourse.classify.dataset import Dataset, check_systems
+from corpusdb.discourse.classify.reading import read_dataset
 from corpusdb.discourse.connectives.projection import annotated_corpora
 from corpusdb.discourse.options import Recipe
 from corpusdb.discourse.storage import UnsuitedCorpus
@@ -41,7 +42,8 @@ def diagnose(
     Examples:
       corpusdb discourse diagnose --corpus fra.sdrt.annodis
     """
-    recipe, records, notes = Recipe(implicit=implicit, lexicon=lexicon, mined=mined), [], []
+    recipe, notes = Recipe(implicit=implicit, lexicon=lexicon, mined=mined), []
+    records: list[dict[str, Any]] = []
     with store.writing():
         for each in (corpora := annotated_corpora(store, corpus)):
             try:

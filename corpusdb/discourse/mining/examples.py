@@ -13,7 +13,8 @@ from corpusdb.discourse.connectives.function_words import AND
 from corpusdb.discourse.connectives.matching import match
 from corpusdb.discourse.labels import core_senses
 from corpusdb.discourse.mining import arguments
-from corpusdb.discourse.mining.arguments import TaggedSentence, Use
+from corpusdb.discourse.mining.arguments import Use
+from corpusdb.discourse.mining.clauses import TaggedSentence
 from corpusdb.discourse.words import Words
 from corpusdb.formats.lexicon import GAP, Connective
 

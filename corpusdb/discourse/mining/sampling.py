@@ -39,7 +39,7 @@ def source_shares(store: Store, corpus: Corpus, mined: Sequence[str]) -> dict[st
     )
     names, source = np.unique(found["source"].to_numpy(), return_inverse=True)
     word, share, wanted = (found[name].to_numpy() for name in ("word", "share", "n"))
-    mixture = np.ones(len(names))
+    mixture: NDArray[Any] = np.ones(len(names))
     for _ in range(50):
         likelihood = mixture[source] * share
         mixture = np.bincount(source, wanted * likelihood / np.bincount(word, likelihood)[word])

@@ -29,10 +29,11 @@ class Finding(NamedTuple):
 
 def of_segments(annotation: Annotation, starts: Flags) -> list[Finding]:
     """As in DISRPT, a segment is right if it starts at the right word."""
-    gold, found, sentences = (
-        {(at,) for at in np.flatnonzero(each).tolist()}
-        for each in (annotation.starts, starts, annotation.text.opens_sentence)
-    )
+
+    def items(marks: Flags) -> set[Item]:
+        return {(at,) for at in np.flatnonzero(marks).tolist()}
+
+    gold, found, sentences = map(items, (annotation.starts, starts, annotation.text.opens_sentence))
     return [Finding("Sentences", None, gold, sentences), Finding(MODEL, None, gold, found)]
 
 

@@ -29,7 +29,7 @@ def flag(values: Flags) -> WordColumn:
     return WordColumn(values.astype(np.int64), ["no", "yes"])
 
 
-def size_class(values: Ints) -> WordColumn:
+def size_class(values: NDArray[Any]) -> WordColumn:
     names = ["0", "1", "2", "3-4", "5-8", "9-16", "17-32", "33+"]
     return WordColumn(np.searchsorted(_SIZES, values, "right"), names)
 
@@ -55,9 +55,10 @@ class Candidates:
 
         spelled = {name: pa.array(each.values, pa.string()) for name, each in self.columns.items()}
         for template in self.templates:
-            names, key = template.split(), np.int64(0)
+            names = template.split()
             codes = [self.columns[name].codes[... if rows is None else rows] for name in names]
-            for name, own in zip(names, codes, strict=True):
+            key = codes[0]
+            for name, own in zip(names[1:], codes[1:], strict=True):
                 key = key * len(spelled[name]) + own
             coded = pa.array(key).dictionary_encode()
             which, example = coded.indices.to_numpy(), np.zeros(len(coded.dictionary), np.int64)
