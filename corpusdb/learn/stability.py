@@ -11,7 +11,7 @@ import numpy as np
 from corpusdb.learn.clustering import RuleSpread, Spread, g_of_table
 from corpusdb.learn.hierarchy import ALIKE
 from corpusdb.learn.matrix import Array, RowSet, row_mask, row_set
-from corpusdb.learn.statistics import ALPHA, rule_statistics
+from corpusdb.learn.statistics import ALPHA, Statistics, rule_statistics
 from corpusdb.learn.threads import one_thread
 from corpusdb.learn.validation import halves
 
@@ -56,18 +56,21 @@ class Resampling:
 
     def _bar(self, rule: RowSet, searched: int) -> float | None:
         """The G statistic that a half must reach. None if there is no test."""
-        p, q = row_mask(rule, len(self.y)), self.y
-        numbers = np.unique(self.unit, return_inverse=True)[1]
-        counts = [np.bincount(numbers, some).astype(int) for some in (None, q, p, p & q)]
-        scope = Spread.of(counts[0].tolist(), counts[1].tolist())
-        spread = RuleSpread.of(scope, *(some[counts[2] > 0].tolist() for some in counts))
-        found = rule_statistics(scope.n, scope.k, spread.under.n, spread.under.k, spread=spread)
+        found = statistics_by_unit(rule, self.y, self.unit)
         if found["log10_p"] is None or found["g_statistic"] is None:
             return None
         if not found["log10_p"]:
             return math.inf
         needed = math.log10(ALPHA) - math.log10(searched)
         return found["g_statistic"] * needed / found["log10_p"] / 2
+
+
+def statistics_by_unit(rule: RowSet, y: Array, unit: Array) -> Statistics:
+    p, numbers = row_mask(rule, len(y)), np.unique(unit, return_inverse=True)[1]
+    counts = [np.bincount(numbers, some).astype(int) for some in (None, y, p, p & y)]
+    scope = Spread.of(counts[0].tolist(), counts[1].tolist())
+    spread = RuleSpread.of(scope, *(some[counts[2] > 0].tolist() for some in counts))
+    return rule_statistics(scope.n, scope.k, spread.under.n, spread.under.k, spread=spread)
 
 
 def _passes(rule: RowSet, q: RowSet, half: RowSet, bar: float | None) -> bool:

@@ -32,12 +32,12 @@ ENGLISH, WOLOF, WELSH = "UD_English-EWT", "UD_Wolof-WTB", "UD_Welsh-CCG"
 BEJA, CZECH = "mSUD_Beja-Autogramm", "UD_Czech-PUD"
 COINS = [
     (NAIJA, "subject-order", "unit"),
-    (SPOKEN, "subject-order", "unit"),
+    (SPOKEN, "subject-inversion", "unit"),
     (ENGLISH + "-full", "subject-order", "unit"),
     (WOLOF, "object-order", "unit"),
     (BEJA, "object-order", "unit"),
-    (FRENCH, "subject-order", "sentence"),
-    (SPOKEN, "subject-order", "sentence"),
+    (FRENCH, "adjective-order", "sentence"),
+    (SPOKEN, "subject-inversion", "sentence"),
 ]
 LEARNERS = {
     "default": Options(),
@@ -74,12 +74,12 @@ def tossed(common, seen, per, seed):
 
 
 def false_alarms(store, corpus, study, per, options, runs):
-    """The runs with a significant rule, and those with one if occurrences were independent."""
+    """The runs with an outline or a significant rule, and those that Fisher's test would pass."""
     common, seen = observations(store, corpus, study, options)
     alarms = naive = 0
     for seed in range(runs):
         run = tossed(common, seen, per, seed)
-        alarms += any(rule.significant for rule in run.rules)
+        alarms += any(rule.significant or rule.in_outline for rule in run.rules)
         naive += any(_naive(rule, run.n_candidates) for rule in run.rules)
     return alarms, naive
 
@@ -120,20 +120,14 @@ def intervals(db, runs):
 
 def stability(db, runs):
     print("| Corpus | Study | Learner | Outline, median | Noise, highest |\n|---|---|---|--:|--:|")
-    for corpus, study in (
-        (FRENCH, "subject-order"),
-        (SPOKEN, "adjective-order"),
-        (WOLOF, "object-order"),
-    ):
+    for corpus, study in (FRENCH, "subject-inversion"), (WOLOF, "object-order"):
         for name, options in LEARNERS.items():
             common, seen = observations(db.store, corpus, study, replace(options, stability=runs))
             [real] = learn(common, seen, None, id)
             usual = median(rule.stability for rule in real.run.rules if rule.in_outline)
             noise = [r.stability for s in (0, 1) for r in tossed(common, seen, "unit", s).rules]
-            print(
-                f"| {corpus} | {study} | {name} | {usual:.0%} | {max(noise, default=0):.0%} |",
-                flush=True,
-            )
+            highest = max(filter(None, noise), default=0)
+            print(f"| {corpus} | {study} | {name} | {usual:.0%} | {highest:.0%} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ import numpy as np
 from corpusdb.learn.matrix import RowSet, members_of
 from corpusdb.learn.outline.choice import Chooser, Outline, folds_of
 from corpusdb.learn.outline.language import Language, Line, Sample
-from corpusdb.learn.stability import Resampling
+from corpusdb.learn.stability import Resampling, statistics_by_unit
+from corpusdb.learn.statistics import ALPHA
 from corpusdb.learn.tree import Conditions, occurrences
 from corpusdb.query.question import Question
 from corpusdb.request.syntax import Feature, Test
@@ -75,6 +76,8 @@ class Outlining:
             sample, unit = sample.take(some), unit[some]
         offered = [found.conditions for found in fit.patterns[:_OFFERED]]
         outline = self._chooser.outline(sample, list(filter(self._language.can_say, offered)))
+        if not any(_is_beyond_habit(line, sample, unit) for line in outline.lines):
+            outline = Outline((), None)
 
         def rows_of(lines: Sequence[Line]) -> list[RowSet]:
             return [occurrences(sample.incidence, line.conditions) for line in lines]
@@ -97,6 +100,16 @@ class Outlining:
         for first, *others in (members_of(column) for column, _ in line):
             searched *= math.comb(int(np.count_nonzero(variable == variable[first])), len(others))
         return searched
+
+
+def _is_beyond_habit(line: Line, sample: Sample, unit: np.ndarray) -> bool:
+    """Whether a line is more than the habits of a few units would give, if that can be told."""
+    if line.agrees:
+        return True
+    rows = occurrences(sample.incidence, line.conditions)
+    p_value = statistics_by_unit(rows, sample.y, unit)["p_value"]
+    size = sum(len(members_of(column)) for column, _ in line.conditions)
+    return p_value is None or p_value * sample.incidence.shape[1] ** min(size, 2) < ALPHA
 
 
 def _other_wordings(found: Found, line: Conditions) -> list[tuple[int, ...]]:
