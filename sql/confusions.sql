@@ -1,42 +1,48 @@
--- A row for each thing that differs in a word of `differences`: its layer and the two values.
-WITH both_words AS MATERIALIZED (
+-- A row for each thing that differs in a word of `chosen`, which has rows of `differences`.
+-- `gold` and `other` name the kind of confusion, and `was` and `is_now` what this word has.
+WITH aligned AS NOT MATERIALIZED (
+    FROM chosen WHERE NOT words
+), bundles AS (
+    SELECT DISTINCT g_feats, o_feats FROM aligned WHERE features
+), changes AS (
     SELECT
-        d AS differs, d.sentence, d.node, g, o,
-        if(g.head = 0, 'ROOT', g_head.upos) AS g_head, if(o.head = 0, 'ROOT', o_head.upos) AS o_head,
-        g_head.form AS g_governor, o_head.form AS o_governor
-    FROM differences AS d
-    JOIN (SELECT node, id, form, lemma, upos, xpos, feats, head, governor, deprel FROM nodes) AS g
-        USING (node)
-    LEFT JOIN (SELECT node, lemma, upos, xpos, feats, head, governor, deprel FROM nodes) AS o
-        ON o.node = d.other
-    LEFT JOIN nodes AS g_head ON g_head.node = if(d.uas, g.governor, NULL)
-    LEFT JOIN nodes AS o_head ON o_head.node = if(d.uas, o.governor, NULL)
-), items AS (
-    SELECT *, unnest(list_filter([
-        if(differs.words, ['word', g.form, 'cut otherwise'], NULL),
-        if(differs.upos, ['upos', g.upos, o.upos], NULL),
-        if(differs.xpos, ['xpos', g.xpos, o.xpos], NULL),
-        if(differs.lemmas, ['lemma', g.lemma, o.lemma], NULL),
-        if(differs.labels, ['deprel', g.deprel, o.deprel], NULL),
-        if(differs.uas, [
-            'head',
-            concat(coalesce(g_head, '_'), ' >', coalesce(g.deprel, '_')),
-            concat(coalesce(o_head, '_'), ' >', coalesce(o.deprel, '_'))
-        ], NULL)
-    ], lambda item: item IS NOT NULL AND (item[1] = 'word') = differs.words)) AS item
-    FROM both_words
-    UNION ALL
-    SELECT * EXCLUDE (name, g_feats, o_feats), ['feats', name || '=' || g_feats[name], name || '=' || o_feats[name]]
+        g_feats, o_feats,
+        max(item) FILTER (is_gold) AS gold, max(item) FILTER (NOT is_gold) AS other
     FROM (
-        SELECT *, bundle_map(g.feats) AS g_feats, bundle_map(o.feats) AS o_feats,
-            unnest(list_distinct(regexp_extract_all(concat_ws('|', g.feats, o.feats), '([^|=]+)=', 1))) AS name
-        FROM both_words WHERE differs.features AND NOT differs.words
+        SELECT *, true AS is_gold, unnest(string_split(g_feats, '|')) AS item FROM bundles
+        UNION ALL
+        SELECT *, false, unnest(string_split(o_feats, '|')) FROM bundles
     )
-    WHERE g_feats[name] IS DISTINCT FROM o_feats[name]
+    WHERE item <> ''
+    GROUP BY g_feats, o_feats, split_part(item, '=', 1)
+    HAVING gold IS DISTINCT FROM other
+), items(sentence, node, id, form, layer, gold, other, was, is_now) AS (
+    SELECT sentence, node, id, form, 'word', form, 'cut otherwise', NULL, NULL
+    FROM chosen WHERE words
+    UNION ALL
+    SELECT sentence, node, id, form, 'upos', g_upos, o_upos, NULL, NULL FROM aligned WHERE tags
+    UNION ALL
+    SELECT sentence, node, id, form, 'xpos', g_xpos, o_xpos, NULL, NULL FROM aligned WHERE xtags
+    UNION ALL
+    SELECT sentence, node, id, form, 'lemma', g_lemma, o_lemma, NULL, NULL FROM aligned WHERE lemmas
+    UNION ALL
+    SELECT sentence, node, id, form, 'deprel', g_deprel, o_deprel, NULL, NULL
+    FROM aligned WHERE labels
+    UNION ALL
+    SELECT sentence, node, id, form, 'feats', gold, other, NULL, NULL
+    FROM aligned JOIN changes USING (g_feats, o_feats)
+    UNION ALL
+    SELECT
+        d.sentence, d.node, d.id, d.form, 'head',
+        concat(if(g.id = 0, 'ROOT', coalesce(g.upos, '_')), ' >', coalesce(g_deprel, '_')),
+        concat(if(o.id = 0, 'ROOT', coalesce(o.upos, '_')), ' >', coalesce(o_deprel, '_')),
+        if(g.id = 0, 'ROOT', coalesce(g.form, '_')), if(o.id = 0, 'ROOT', coalesce(o.form, '_'))
+    FROM (FROM aligned WHERE uas) AS d
+    LEFT JOIN nodes AS g ON g.node = g_governor
+    LEFT JOIN nodes AS o ON o.node = o_governor
 )
-SELECT
-    sentence, node, differs, g.id, g.form, item[1] AS layer,
-    coalesce(item[2], '_') AS gold, coalesce(item[3], '_') AS other,
-    if(g.head = 0, 'ROOT', g_governor) AS gold_governor,
-    if(o.head = 0, 'ROOT', o_governor) AS other_governor
+SELECT * REPLACE (
+    coalesce(gold, '_') AS gold, coalesce(other, '_') AS other,
+    coalesce(was, gold, '_') AS was, coalesce(is_now, other, '_') AS is_now
+)
 FROM items

@@ -1,5 +1,6 @@
 -- The complete subtrees of $smallest to $largest words among `words`, whose `governor` is NULL
 -- where the edge is ignored. Equal subtrees get the same `shape`, a hash built from the leaves up.
+-- What is summed is hashed twice, since a hash of several values ends in a mere XOR.
 WITH RECURSIVE
 placed AS MATERIALIZED (
     SELECT
@@ -14,7 +15,7 @@ placed AS MATERIALIZED (
 -- A row is a finished subtree, or, with no `node`, some dependents that wait for their siblings.
 grown(height, node, sentence, is_head, shape, size, governor, siblings, arrived, branches) AS (
     SELECT 1, node, sentence, is_head, word, 1::HUGEINT, governor, siblings, 1::HUGEINT,
-        hash(edge, word)::HUGEINT
+        hash(hash(edge, word))::HUGEINT
     FROM placed ANTI JOIN (SELECT governor AS node FROM placed) USING (node)
     UNION ALL
     SELECT
@@ -23,7 +24,7 @@ grown(height, node, sentence, is_head, shape, size, governor, siblings, arrived,
         if(p.node IS NULL, f.governor, p.governor),
         if(p.node IS NULL, f.siblings, p.siblings),
         if(p.node IS NULL, f.arrived, 1),
-        if(p.node IS NULL, f.branches, hash(p.edge, hash(p.word, f.branches)))
+        if(p.node IS NULL, f.branches, hash(hash(p.edge, hash(p.word, f.branches))))
     FROM (
         SELECT
             governor, min(height) AS height, min(siblings) AS siblings, sum(arrived) AS arrived,

@@ -17,8 +17,8 @@ Layer = Literal["word", "upos", "xpos", "lemma", "feats", "head", "deprel"]
 PER_LAYER = 10
 # The column of differences.sql that each measure counts, and the layers that show why.
 _MEASURES = {
-    "UPOS": ("upos", ["upos"]),
-    "XPOS": ("xpos", ["xpos"]),
+    "UPOS": ("tags", ["upos"]),
+    "XPOS": ("xtags", ["xpos"]),
     "UFeats": ("ufeats", ["feats"]),
     "Features": ("features", ["feats"]),
     "Lemmas": ("lemmas", ["lemma"]),
@@ -67,7 +67,7 @@ def diff(
         return differences.page(limit, tree=tree)
 
     def behind(row: Mapping[str, object], exceptions: bool) -> Differences:
-        return replace(differences, wanted=_behind(row) or wanted)
+        return _behind(differences, row)
 
     with differences.found() as alignment:
         if conllu:
@@ -81,15 +81,18 @@ def diff(
     return result if conllu else replace(result, behind=behind)
 
 
-def _behind(row: Mapping[str, object]) -> str:
+def _behind(differences: Differences, row: Mapping[str, object]) -> Differences:
     if "layer" in row:
-        return " AND ".join(among(name, [row[name]]) for name in ("layer", "gold", "other"))
-    if (measure := row.get("measure")) == "Sentences":
+        tests = (among(name, [row[name]]) for name in ("layer", "gold", "other"))
+        return replace(differences, wanted=" AND ".join(tests))
+    if (measure := row.get("measure")) is None:
+        return differences
+    if measure == "Sentences":
         raise CorpusdbError("Sentences are not listed by where they end. Choose another row.")
-    if measure in ("Tokens", "Words"):
-        return "layer = 'word'"
-    column, layers = _MEASURES.get(str(measure), ("", []))
-    return column and f"(layer = 'word' OR differs.{column} AND {among('layer', layers)})"
+    column, layers = _MEASURES.get(str(measure), ("words", []))
+    return replace(
+        differences, wanted=among("layer", ["word", *layers]), words=f"words OR {column}"
+    )
 
 
 def _scores(store: Store, alignment: Alignment) -> Result:

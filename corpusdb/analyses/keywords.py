@@ -6,8 +6,9 @@ from typing import Any
 
 from corpusdb.commands import Names, Where
 from corpusdb.errors import CorpusdbError
+from corpusdb.learn.keyness import Keyness
 from corpusdb.query.diagnosis import diagnose
-from corpusdb.query.keyness import Keyness, contrasts, ranked_result
+from corpusdb.query.keyness import contrasts, ranked_result
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import having
 from corpusdb.request import build as sql
@@ -41,15 +42,17 @@ def keywords(
             )
         )
         within = syntax.on_metadata(question.scope)
-        ranked, note = pair.rank(store, sql.to_sql(found), list(named), least, within)
+        ranked, note = pair.rank(store, sql.to_sql(found), list(named), least, limit, within)
         is_numeric = [syntax.is_numeric(key) for key in keys.values()]
-        for values, figures in ranked[:limit]:
+        for values, figures in ranked:
             spelled = (
                 UNDEFINED if value is None and not is_number else value
                 for value, is_number in zip(values, is_numeric, strict=True)
             )
             rows.append([name, *spelled, *figures])
-        notes.append(note if ranked else f"{note} Nothing occurs {least} times or more.")
+        notes.append(
+            note if ranked or limit == 0 else f"{note} Nothing occurs {least} times or more."
+        )
     corpora = dict.fromkeys(corpus for pair in pairs.values() for corpus in pair.whole.corpora)
     everything = replace(question.selection, subcorpus="").only(*corpora)
     diagnose(Matches(store, question.on(everything)), list(keys.values()))

@@ -12,9 +12,10 @@ from corpusdb.commands import Names, Option, Unit, Where, command
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal, script
 from corpusdb.errors import CorpusdbError
+from corpusdb.learn.keyness import Keyness
 from corpusdb.query.batches import sentence_ranges
 from corpusdb.query.diagnosis import diagnose
-from corpusdb.query.keyness import Against, Contrast, Keyness, contrasts, ranked_result
+from corpusdb.query.keyness import Against, Contrast, contrasts, ranked_result
 from corpusdb.query.labels import Ignore, edge_tests, listed
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
@@ -81,8 +82,8 @@ def subtrees(
         _warn_of_unknown(store, selection, notation, names_labels=ignore is not None)
         for pair in contrasts(store, where, against, selection) if against else ():
             with _found(store, pair.whole, notation, smallest, largest):
-                ranked, note = pair.rank(store, "FROM subtrees_found", ["shape"], min_count)
-                figures = {shape: row for (shape,), row in ranked[:limit]}
+                ranked, note = pair.rank(store, "FROM subtrees_found", ["shape"], min_count, limit)
+                figures = {shape: row for (shape,), row in ranked}
                 rows += _rows(store, pair.corpus.name, notation, figures)
             notes.append(note)
             pairs[pair.corpus.name] = pair

@@ -75,9 +75,15 @@ def aligned(store: Store, gold: Side, other: Side, only_shared: bool) -> Iterato
         tokens = store.value("SELECT coalesce(sum(tokens), 0) FROM aligned_runs")
         for ours, theirs in _cut_differently(store):
             _refuse_other_text(store, (gold.corpus, other.corpus), ours, theirs)
-            pieces = list(_pieces(ours, theirs))
-            tokens += sum(len(a) == len(b) == 1 for a, b in pieces)
-            _add_runs(store, [pair for piece in pieces for pair in _same_words(*piece)])
+            runs: list[list[int]] = []
+            for some, others in _pieces(ours, theirs):
+                tokens += len(some) == len(others) == 1
+                for pair in _same_words(some, others):
+                    _extend(runs, *pair)
+            store.execute(
+                "INSERT INTO aligned_runs (gold, other, n) SELECT run[1], run[2], run[3] "
+                f"FROM unnest({literal(str(runs))}::BIGINT[][]) AS runs(run)"
+            )
         sentences = store.value("""SELECT count(*) FROM (
             SELECT 1 FROM aligned_sentences GROUP BY start, characters
             HAVING min(is_gold) < max(is_gold)
@@ -88,12 +94,13 @@ def aligned(store: Store, gold: Side, other: Side, only_shared: bool) -> Iterato
 
 def _sentences(gold: Side, other: Side, only_shared: bool) -> str:
     """Each with the offset at which it starts in its text."""
+    # A hash of several values ends in an XOR, so two like tokens would cancel unless hashed again.
     text = f", md5(string_agg({_TOKEN}, '' ORDER BY id)) AS text" * only_shared
     both = " UNION ALL ".join(
         f"""SELECT
             {is_gold} AS is_gold, sentence, min(node) AS first, count(*) AS words,
             count({_TOKEN}) AS tokens, sum(length({_TOKEN}))::BIGINT AS characters,
-            bit_xor(hash(id, form, textform)) AS look {text}
+            bit_xor(hash(hash(id, form, textform))) AS look {text}
         FROM nodes WHERE corpus_id = {side.corpus.id} AND id > 0
             {f"AND sentence IN ({side.sentences})" * bool(side.sentences)}
         GROUP BY sentence"""
@@ -158,10 +165,11 @@ def _pieces(ours: list[Token], theirs: list[Token]) -> Iterator[tuple[list[Token
 
 def _same_words(ours: list[Token], theirs: list[Token]) -> Iterator[tuple[int, int]]:
     """A word with the same characters, or in multiword tokens the longest common run of forms."""
+    if len(ours) == len(theirs) == len(ours[0].words) == len(theirs[0].words) == 1:
+        yield ours[0].words[0][0], theirs[0].words[0][0]
+        return
     a, b = [w for t in ours for w in t.words], [w for t in theirs for w in t.words]
-    if len(a) == len(b) == 1:
-        yield a[0][0], b[0][0]
-    elif len(a) > len(ours) or len(b) > len(theirs):
+    if len(a) > len(ours) or len(b) > len(theirs):
         best = [[0] * (len(b) + 1) for _ in range(len(a) + 1)]
         for i in reversed(range(len(a))):
             for j in reversed(range(len(b))):
@@ -178,17 +186,11 @@ def _same_words(ours: list[Token], theirs: list[Token]) -> Iterator[tuple[int, i
                 j += 1
 
 
-def _add_runs(store: Store, pairs: Sequence[tuple[int, int]]) -> None:
-    runs: list[list[int]] = []
-    for gold, other in pairs:
-        if runs and gold - runs[-1][0] == other - runs[-1][1] == runs[-1][2]:
-            runs[-1][2] += 1
-        else:
-            runs.append([gold, other, 1])
-    store.execute(
-        "INSERT INTO aligned_runs (gold, other, n) SELECT run[1], run[2], run[3] "
-        f"FROM unnest({literal(str(runs))}::BIGINT[][]) AS runs(run)"
-    )
+def _extend(runs: list[list[int]], gold: int, other: int) -> None:
+    if runs and gold - runs[-1][0] == other - runs[-1][1] == runs[-1][2]:
+        runs[-1][2] += 1
+    else:
+        runs.append([gold, other, 1])
 
 
 def _refuse_other_text(store: Store, corpora: Sequence[Corpus], *sides: list[Token]) -> None:

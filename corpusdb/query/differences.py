@@ -29,7 +29,7 @@ _UNIVERSAL_ITEM = f"(?:^|[|])((?:{_UNIVERSAL.replace(' ', '|')})=[^|]*)"
 
 @dataclass(frozen=True)
 class Differences:
-    """Nothing is read until it is asked for. `wanted` is a condition on confusions.sql."""
+    """Nothing is read until it is asked for."""
 
     store: Store
     gold: str
@@ -37,6 +37,9 @@ class Differences:
     split: Sequence[str] | str | None
     only_shared: bool
     wanted: str = "true"
+    """A condition on the rows of confusions.sql."""
+    words: str = "true"
+    """One on those of differences.sql."""
 
     @contextmanager
     def found(self) -> Iterator[Alignment]:
@@ -55,7 +58,8 @@ class Differences:
 
     @property
     def items(self) -> str:
-        return f"({script('confusions.sql')}) WHERE {self.wanted}"
+        chosen = f"chosen AS NOT MATERIALIZED (FROM differences WHERE {self.words})"
+        return f"(WITH {chosen} FROM ({script('confusions.sql')})) WHERE {self.wanted}"
 
     def page(
         self, limit: int | None = None, offset: int = 0, *, context: int = 0, tree: bool = False
@@ -63,10 +67,7 @@ class Differences:
         """A row per gold sentence, with the words that differ in brackets."""
         with self.found():
             found = self.store.rows(f"""
-                SELECT sentence, node, id, form, layer,
-                    if(layer = 'head', gold_governor, gold),
-                    if(layer = 'head', other_governor, other)
-                FROM {self.items}
+                SELECT sentence, node, id, form, layer, was, is_now FROM {self.items}
                 QUALIFY dense_rank() OVER (ORDER BY sentence) - {offset:d}
                     BETWEEN 1 AND coalesce({literal(limit)}, sentence + 1)
                 ORDER BY ALL
@@ -126,5 +127,5 @@ class Differences:
         )
 
 
-def _change(layer: str, gold: str | None, other: str | None) -> str:
-    return str(other) if layer == "word" else f"{layer} {gold or '_'} → {other or '_'}"
+def _change(layer: str, gold: str, other: str) -> str:
+    return other if layer == "word" else f"{layer} {gold} → {other}"

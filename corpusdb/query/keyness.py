@@ -1,6 +1,5 @@
 """Keyness: what one part of the corpora uses more often than another."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,7 +9,7 @@ from corpusdb.commands import Names, Option, Where
 from corpusdb.engine.corpora import Corpus, all_corpora, as_list
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, warn
-from corpusdb.learn.association import Usage, log_likelihood, log_p_of_rates, log_ratio
+from corpusdb.learn.keyness import Keyness, Usage, most_typical
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection, select
@@ -27,19 +26,6 @@ Against = Annotated[
 SHOWN = ["count", "count_against", "log_ratio", "units", "dispersion", "p_adjusted"]
 _KINDS = dict.fromkeys(["p_value", "p_adjusted"], Kind.P_VALUE)
 _SENTENCES = Request(())
-
-
-class Keyness(NamedTuple):
-    count: int  # type: ignore[assignment]
-    count_against: int
-    per_thousand: float
-    per_thousand_against: float
-    log_ratio: float
-    units: int
-    dispersion: float | None
-    g2: float
-    p_value: float | None
-    p_adjusted: float | None
 
 
 class Part(NamedTuple):
@@ -79,6 +65,7 @@ class Contrast:
         found: str,
         keys: Sequence[str],
         least: int,
+        limit: int | None,
         within: Request = _SENTENCES,
     ) -> tuple[list[tuple[tuple[Any, ...], Keyness]], str]:
         """Each value of the keys, the most typical first, and a note on the two sides.
@@ -102,12 +89,16 @@ class Contrast:
                         "`corpusdb describe` lists the metadata."
                     )
             rows = store.rows(_sums(found, keys, totals[True][1], least))
-        ranked = []
-        for row in rows:
-            values, (dispersion, *sums) = row[: len(keys)], row[len(keys) :]
-            ours, theirs = Usage(*totals[True], *sums[:5]), Usage(*totals[False], *sums[5:])
-            ranked.append((values, *_keyness(ours, theirs, dispersion, len(rows), bool(units))))
-        ranked.sort(key=lambda each: each[2])
+        n = len(keys)
+        usages = [
+            (
+                Usage(*totals[True], *row[n + 1 : n + 6]),
+                Usage(*totals[False], *row[n + 6 :]),
+                row[n],
+            )
+            for row in rows
+        ]
+        ranked = [(rows[i][:n], found) for i, found in most_typical(usages, bool(units), limit)]
         if ranked and ranked[0][1].p_value is None:
             warn(f"There are too few {units.name()} for a test. Choose smaller ones with --unit.")
         sizes = [
@@ -116,7 +107,7 @@ class Contrast:
         ]
         others = ", ".join(corpus.name for corpus in self.reference.selection.corpora)
         note = f"{self.corpus.name}: {sizes[0]}, against {sizes[1]} of {others}."
-        return [each[:2] for each in ranked], note
+        return ranked, note
 
     def behind(self, store: Store, scope: Request, in_reference: bool) -> Matches:
         return (self.reference if in_reference else self.target).matches(store, scope)
@@ -218,19 +209,3 @@ def _sums(found: str, keys: Sequence[str], target_words: int, least: int) -> str
         FROM by_value JOIN keyness_units USING (is_target, unit)
         GROUP BY ALL HAVING count(*) > 0 ORDER BY ALL
     """
-
-
-def _keyness(
-    ours: Usage, theirs: Usage, dispersion: float | None, tests: int, has_units: bool
-) -> tuple[Keyness, tuple[float, float]]:
-    """With its place in the order."""
-    g2, log_p = log_likelihood(ours, theirs), log_p_of_rates(ours, theirs, has_units)
-    p = None if log_p is None else max(math.exp(log_p), 1e-300)
-    rates = 1000 * ours.count / ours.words, 1000 * theirs.count / theirs.words
-    adjusted = p and min(1.0, p * tests)
-    effect = log_ratio(ours, theirs)
-    row = Keyness(
-        ours.count, theirs.count, *rates, effect, ours.used_in, dispersion, g2, p, adjusted
-    )
-    sign = 1 if rates[0] > rates[1] else -1
-    return row, (sign * (log_p or 0), -sign * g2)

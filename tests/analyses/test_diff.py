@@ -111,3 +111,11 @@ def test_a_split_of_the_gold_meets_a_whole_output(demo, tmp_path):
     for arguments, message in [((DEMO.name, "*"), "names 2"), (("Parsed", "a.conllu"), "load")]:
         with pytest.raises(CorpusdbError, match=message):
             demo.diff(*arguments)
+
+
+def test_two_like_multiword_tokens_are_not_taken_for_none(db, tmp_path):
+    words = ["1 do do X _ _ 0 root", "2 n't not X _ _ 1 dep", "3 do do X _ _ 1 dep"]
+    words.append("4 n't not X _ _ 3 dep")
+    joined = ["1-2 don't", *words[:2], "3-4 don't", *words[2:]]
+    load(db, tmp_path, conllu("\n".join(joined)), conllu("\n".join(words)))
+    assert list(db.diff("Gold", "Other")["same"][:3]) == [1, 0, 4]

@@ -53,7 +53,10 @@ def test_texts_dealt_at_random_have_no_keywords(db, tmp_path):
     texts = [[f"w{w}" for w in draw.choices(topic, k=draw.randint(20, 100))] for topic in topics]
     load(db, tmp_path, "A", [(draw.choice("abb"), text) for text in texts])
     asked = {"by": "X.lemma", "meta": "genre=a", "against": "rest"}
-    assert (db.count(WORDS, **asked)["p_value"] < 0.05).mean() < 0.07
+    found = db.count(WORDS, **asked)
+    assert (found["p_value"] < 0.05).mean() < 0.07
+    for limit in (10, 250):
+        assert db.count(WORDS, **asked, limit=limit).equals(found[:limit])
     assert (db.count(WORDS, **asked, unit="none")["p_value"] < 0.05).mean() > 0.3
 
 
