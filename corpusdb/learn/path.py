@@ -19,6 +19,7 @@ from corpusdb.learn.threads import one_thread
 __all__ = ["STEPS", "RegularisationPath", "fit_path", "penalty_grid"]
 
 STEPS = 100
+_SOONER = 2.5
 
 
 def fit_path(
@@ -30,12 +31,14 @@ def fit_path(
     penalties: ArrayLike | None = None,
     solver: str = "working-set",
     progress: Callable[[], object] | None = None,
+    short: bool = False,
 ) -> RegularisationPath:
     """Rank the conjunctions that predict `y` by their entry into the model.
 
     The objective is the mean logistic loss plus the penalty times the L1 norm of the weights,
     with a free intercept. Penalties are taken in decreasing order; by default there are `STEPS`
-    of them, chosen from the data. `progress` is called once per penalty, with no argument.
+    of them, chosen from the data, and a `short` path ends sooner. `progress` is called once per
+    penalty, with no argument.
     """
     q = np.asarray(y, dtype=bool)
     if q.shape != incidence.shape[:1]:
@@ -53,11 +56,11 @@ def fit_path(
         search = Search(incidence, degree, min_count)
         largest = float(np.abs(search.attribute_sums(q - q.mean())).max(initial=0)) / len(q)
         # Conjunctions can only raise `largest`, and with it the end of the default grid.
-        lowest = _last_penalty(largest, q) if grid is None else grid[-1]
+        lowest = _last_penalty(largest, q, short) if grid is None else grid[-1]
         search.ignore_below(min(lowest, largest) * len(q))
         largest = largest_gradient(search, q, largest)
         if grid is None:
-            grid = _default_grid(largest, q)
+            grid = _default_grid(largest, q, short)
         models = []
         for model in solve(search, q, grid, largest):
             models.append(model)
@@ -93,16 +96,16 @@ def _checked(penalties: ArrayLike) -> Array:
     return grid
 
 
-def _default_grid(largest: float, y: Array) -> Array:
+def _default_grid(largest: float, y: Array, short: bool) -> Array:
     if largest < 1e-12:
         return penalty_grid()
-    return penalty_grid(largest * 1.001, _last_penalty(largest, y))
+    return penalty_grid(largest * 1.001, _last_penalty(largest, y, short))
 
 
-def _last_penalty(largest: float, y: Array) -> float:
+def _last_penalty(largest: float, y: Array, short: bool) -> float:
     """The paper's 0.001: lower for a rare Q or weak effects, higher where it would fit noise."""
     n, rate = len(y), float(y.mean())
     wanted = min(0.001, largest / 8, min(rate, 1 - rate) / 30)
     spread = math.sqrt(rate * (1 - rate))
     noise = max(0.25 * spread / math.sqrt(n), 12 * spread / n, 2.5 / n)
-    return min(max(wanted, noise), largest / 2)
+    return min(max(wanted, noise) * (_SOONER if short else 1), largest / 2)

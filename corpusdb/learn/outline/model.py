@@ -97,6 +97,16 @@ class Model:
         deviances = self._deviances(weights, np.stack([held - added, added]))
         return float(deviances[:n_folds].sum() - deviances[n_folds:].sum())
 
+    def contrast(self, mask: Array) -> float:
+        """The G statistic of a line within the cells: 0 if no cell's outcomes differ across it."""
+        inside = self.count(mask)
+
+        def deviance(counts: Array) -> float:
+            shares = np.maximum(counts, 1) / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+            return float(-2 * (counts * np.log(shares)).sum())
+
+        return deviance(self.counts) - deviance(inside) - deviance(self.counts - inside)
+
     def explained(self, masks: Sequence[Array], y: Array) -> float:
         """The share of the deviance of other rows, against this model's own rate of Q."""
         scores = np.full(len(y), self.weights[0])

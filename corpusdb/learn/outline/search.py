@@ -22,6 +22,7 @@ _MOST_ROUNDS = 24
 _HELD_BACK_GAIN = 0.25  # of the gain that chose the line
 _SURE = 60  # a gain so large that a fold of the same sentences cannot undo it
 _DEPARTING = 1.0
+_LEAST_CONTRAST = 6.0
 _UNREADABLE = -1e6
 
 
@@ -179,6 +180,8 @@ class Search:
         return self._prices.worth_of(change.line, gain + bonus, others)
 
     def _helps_held_back(self, mask: Array, gain: float) -> bool:
+        if self._model.contrast(mask) < _LEAST_CONTRAST:
+            return False  # it would only share another line's weight
         held_back = self._model.held_back_gain(mask, self._sample.fold)
         return held_back > _HELD_BACK_GAIN * min(gain, _SURE)
 

@@ -153,6 +153,14 @@ class TaggedLemma(OfWord):
             value = f"CASE WHEN {among('upos', CLOSED_CLASSES)} THEN {value} END"
         return {cls.kind: value} if cls.is_searched(context, place) else {}
 
+    @classmethod
+    def offered(cls, context: Context, counts: Mapping[Key, int]) -> dict[Key, Attribute]:
+        if context.is_full:
+            # Most words are too rare for any list, and the more so the larger the scope.
+            least = min(2 + sum(counts.values()) // 15_000, 5)
+            counts = {key: count for key, count in counts.items() if count >= least}
+        return super().offered(context, counts)
+
     @property
     def test(self) -> str:
         return f"lemma={'|'.join(map(quote, self.lemmas))}, upos={quote(self.tag)}"

@@ -20,6 +20,8 @@ def fit(training: Training) -> Fit:
         penalties=penalty_grid(**settings.grid) if settings.grid else None,
         solver=settings.solver,
         progress=training.tick,
+        # Behind a chosen outline, the path's last and weakest rules are not worth their time.
+        short=settings.space == "full",
     )
     n_steps = len(path.penalties)
     shares: list[float | None] = [None] * len(path.entries)
