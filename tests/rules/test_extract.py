@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
+from recounts import assert_recounts
 from samples import DEMO, conllu, write
 
 from corpusdb import CorpusdbError, CorpusdbWarning
@@ -16,23 +17,6 @@ pytestmark = pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning")
 
 SUBJECTS = "pattern { X -[1=subj]-> Y }"
 CLAUSES = "pattern { V -[1=subj]-> S; V -[comp:obj]-> O }"
-COUNTS = ["n_s", "n_sq", "n_sp", "n_spq"]
-
-
-def assert_recounts(db, rules):
-    """Every rule, counted again from its stored text, has its stored counts."""
-    assert len(rules)
-    runs = db.sql("from runs").set_index("run")
-    for rule in rules.itertuples():
-        run = runs.loc[rule.run]
-        counted = db.stats(
-            scope=run.scope,
-            conclusion=run.conclusion,
-            predictor=rule.predictor,
-            corpus=list(run.pooled),
-            enhanced=json.loads(run.parameters)["enhanced"],
-        )
-        assert counted[COUNTS].sum().tolist() == [getattr(rule, c) for c in COUNTS], rule.predictor
 
 
 def planted_treebank(path, rule, sentences=3000):

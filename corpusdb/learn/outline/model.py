@@ -8,7 +8,7 @@ import numpy as np
 
 from corpusdb.learn.matrix import Array
 
-_RIDGE = 0.33  # keeps the weight of a line without exceptions finite
+RIDGE = 0.33  # keeps the weight of a line without exceptions finite
 _PINNED = 1e9
 _LONGEST_STEP = 2.0
 
@@ -55,7 +55,7 @@ class Model:
         size, x = len(self.weights), self._x
         counts = np.stack([(self.counts if totals is None else totals) - added, added])
         n, q = counts.sum(axis=3), counts[..., 1]
-        ridge = np.full((len(added), size + 1), _RIDGE)
+        ridge = np.full((len(added), size + 1), RIDGE)
         ridge[np.arange(len(added)), dropped] = _PINNED
         ridge[:, 0] = 1e-6
         weights = np.tile(np.append(self.weights, 0.0), (len(added), 1)) * (ridge < _PINNED)
@@ -79,7 +79,7 @@ class Model:
             weights += step * (_LONGEST_STEP / np.maximum(longest, _LONGEST_STEP))
             if (step * gradient).sum(axis=1).max() < 0.5:
                 break
-        penalty = _RIDGE * (weights[:, 1:] ** 2).sum(axis=1)
+        penalty = RIDGE * (weights[:, 1:] ** 2).sum(axis=1)
         return self._deviances(weights, counts) + penalty, weights
 
     def held_back_gain(self, mask: Array, fold: Array) -> float:
