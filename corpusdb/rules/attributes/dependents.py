@@ -67,8 +67,8 @@ class Bound(OfWord):
 
     @property
     def remoteness(self) -> float:
-        # A function word marks a construction better than its bare relation does.
-        return super().remoteness + remoteness_of(self.via) - (2.5 if self.sort == "word" else 1)
+        # Naming the relation makes up for a part of the distance.
+        return super().remoteness + remoteness_of(self.via) - 1
 
     def names(self, context: Context) -> list[str]:
         """To exclude a relation, or a feature of any dependent, excludes this too."""
@@ -111,6 +111,11 @@ class BoundLemma(Bound, TaggedLemma):
         return (
             f"CASE WHEN {among('upos', CLOSED_CLASSES)} THEN {prefix} || lemma || '/' || upos END"
         )
+
+    @property
+    def remoteness(self) -> float:
+        # Which marker or auxiliary it is tells as much as its tag. Which pronoun seldom does.
+        return super().remoteness - (self.tag != "PRON")
 
 
 class QuestionMark(Bound):
