@@ -1,0 +1,99 @@
+"""A rule, and the general tendency of a scope, as a sentence with its figures."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from corpusdb.request.parser import parse_condition, parse_request
+from corpusdb.result import percentage
+from corpusdb.rules.study import Study
+from corpusdb.rules.wording.conditions import worded
+from corpusdb.rules.wording.english import capitalised, number
+from corpusdb.rules.wording.names import Cast
+
+# From this share on, the other cases are exceptions. Under it, a rule is a tendency.
+PREVAILS = 0.75
+
+
+class Yardstick(NamedTuple):
+    """What a rule's share is set against: "overall", "by chance" or "under rule 2"."""
+
+    share: float
+    called: str
+
+
+@dataclass(frozen=True)
+class Phrasing:
+    """The words for one yes/no question of a study, as it ran."""
+
+    study: Study
+    scope: str
+    conclusion: str
+    is_one_value: bool = False
+    """Of a conclusion with several."""
+
+    @cached_property
+    def cast(self) -> Cast:
+        return Cast(parse_request(self.scope), self.study.nodes)
+
+    @cached_property
+    def outcomes(self) -> dict[bool, str]:
+        """By whether the conclusion holds."""
+        if (given := self.study.outcomes) and not self.is_one_value:
+            return {True: given["holds"], False: given["fails"]}
+        asked = parse_condition(self.conclusion)
+        return {
+            holds: worded(asked, self.cast, holds) or f"the conclusion {verb}"
+            for holds, verb in ((True, "holds"), (False, "fails"))
+        }
+
+    def condition(self, predictor: str) -> str:
+        return worded(parse_condition(predictor), self.cast) or "nothing more is asked"
+
+    def statement(self, predictor: str, holds: bool, hits: int, n: int, usual: Yardstick) -> str:
+        start, share = f"When {self.condition(predictor)}, {self.outcomes[holds]}", hits / n
+        here, there = _apart(share, usual.share)
+        if usual.share < share < 0.5:
+            often = f"{_times(share, usual.share)} {usual.called}"
+            return f"{start} {often}: in {_cases(hits, n)} ({here}, against {there})."
+        only = " only" * (share < usual.share)
+        return f"{start} in{only} {_cases(hits, n)} ({here}, against {there} {usual.called})."
+
+    def tendency(self, n_sq: int, n: int, chance: float | None = None) -> str:
+        """The commoner outcome, unless the question is about one value or about agreement."""
+        holds = self.is_one_value or chance is not None or 2 * n_sq >= n
+        hits = n_sq if holds else n - n_sq
+        figures = [percentage(hits / n, 0)] * (hits < n or chance is not None)
+        figures += [] if chance is None else [f"against {percentage(chance, 0)} by chance"]
+        said = f"in {_cases(hits, n)}" + f" ({', '.join(figures)})" * bool(figures)
+        if PREVAILS <= hits / n < 1:
+            return f"In general, {self.outcomes[holds]}: {said}."
+        return f"{capitalised(self.outcomes[holds])} {said}."
+
+
+def _cases(hits: int, n: int) -> str:
+    if hits == n:
+        return {1: "the only case", 2: "both cases"}.get(n, f"all {n:,} cases")
+    return f"{hits or 'none':{',' * bool(hits)}} of {n:,} case{'s' * (n > 1)}"
+
+
+def _apart(a: float, b: float) -> tuple[str, str]:
+    """
+    >>> _apart(0.857, 0.04), _apart(0.994, 0.986)
+    (('86%', '4%'), ('99.4%', '98.6%'))
+    """
+    places = int(percentage(a, 0) == percentage(b, 0) and a != b)
+    return percentage(a, places), percentage(b, places)
+
+
+def _times(share: float, usual: float) -> str:
+    """
+    >>> [_times(share, 0.04) for share in (0.041, 0.06, 0.08, 0.12)]
+    ['more often than', '1.5 times as often as', 'twice as often as', 'three times as often as']
+    """
+    ratio = share / usual if usual else 1
+    if ratio < 1.15:
+        return "more often than"
+    if ratio < 4 and abs(ratio - round(ratio)) >= 0.15:
+        return f"{ratio:.1f} times as often as"
+    return f"{'twice' if round(ratio) == 2 else number(round(ratio)) + ' times'} as often as"
