@@ -18,6 +18,8 @@ class Kind(Enum):
     RANK = auto()
     """The number by which the user names a row, as a rule's."""
     SENTENCE = auto()
+    STATEMENT = auto()
+    """A line of an outline, with its details on further lines."""
     LEFT_CONTEXT = auto()
     KEYWORD = auto()
     RIGHT_CONTEXT = auto()

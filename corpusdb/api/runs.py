@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Literal
 
 from corpusdb.api.methods import Commands, Names
 from corpusdb.errors import CorpusdbError
-from corpusdb.result import percentage
 from corpusdb.rules.runs import papers, records
-from corpusdb.rules.runs.table import headline, rule_rows
+from corpusdb.rules.runs.table import headline, in_its_place, quality, rule_rows
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -69,14 +68,11 @@ class Rule(records.Rule):
         return found[found["kind"] == kind].reset_index(drop=True)
 
     def __repr__(self) -> str:
-        return (
-            f"Rule {self.rank} of {self.study} on {self.of.where}: {self.pattern} → "
-            f"{self.direction} in {self.hits:,} of {self.n_sp:,} cases "
-            f"({percentage(self.precision)}){', not significant' * (not self.significant)}"
-        )
+        doubt = " Not significant." * (self.significant is False)
+        return f"Rule {self.rank} of {self.study} on {self.of.where}. {self.statement}{doubt}"
 
     def _repr_html_(self) -> str:
-        return papers.html([records.Line(self, 0)], headline(self.of))
+        return papers.html(self.of, [records.Line(self, 0)], headline(self.of))
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -127,7 +123,8 @@ class Run(records.Run):
         return str(found[0])
 
     def __repr__(self) -> str:
-        return "\n".join([headline(self), *(repr(line.rule) for line in self.outline)])
+        lines = (f"{'  ' * o.depth}{o.rule.rank}. {in_its_place(self, o)}" for o in self.outline)
+        return "\n".join(filter(None, [headline(self), *lines, quality(self)]))
 
     def _repr_html_(self) -> str:
-        return papers.html(self.outline, headline(self))
+        return papers.html(self, self.outline, headline(self))

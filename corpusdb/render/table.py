@@ -46,6 +46,7 @@ class _Column:
     is_number: bool
     """Or anything else that stands against the right edge, on one line."""
     width: int
+    kind: Kind | None = None
 
     def least(self, narrow: int = NARROW) -> int:
         return self.width if self.is_number else min(self.width, max(narrow, _width(self.name)))
@@ -111,7 +112,7 @@ def formatted(name: str, values: Sequence[Any], rows: Result) -> _Column:
         for value in values
     ]
     name = inert(name)
-    return _Column(name, values, cells, is_number, max(1, *map(_widest_line, [name, *cells])))
+    return _Column(name, values, cells, is_number, max(1, *map(_widest_line, [name, *cells])), kind)
 
 
 def _decimals(values: list[float]) -> Callable[[float], str]:
@@ -213,7 +214,9 @@ def _panel(columns: Sequence[_Column], screen: Screen) -> Iterator[str]:
     yield screen.paint(gap.join(pad(i, "─" * rule, rule) for i, rule in enumerate(rules)), DIM)
     for row in range(len(columns[0].cells)):
         cells = [
-            _lines(column.cells[row], column.values[row], width, screen)
+            _statement(column.cells[row], width, screen)
+            if column.kind is Kind.STATEMENT
+            else _lines(column.cells[row], column.values[row], width, screen)
             for column, width in zip(columns, widths, strict=True)
         ]
         for line in range(max(map(len, cells))):
@@ -237,6 +240,18 @@ def _lines(cell: str, value: Any, width: int, screen: Screen) -> list[tuple[str,
             # Or a terminal that reorders text would pull the next columns into this one.
             text = f"\u200e{text}\u200e"
         lines.append((text, size))
+    return lines
+
+
+def _statement(cell: str, width: int, screen: Screen) -> list[tuple[str, int]]:
+    """It wraps under its own indent, and its details are dim."""
+    lines = []
+    for number, paragraph in enumerate(cell.split("\n")):
+        text = paragraph.lstrip(" └")
+        margin = paragraph.removesuffix(text)
+        for line, size in _lines(text, text, max(1, width - len(margin)), screen):
+            lines.append((margin + screen.paint(line, DIM * bool(number)), len(margin) + size))
+            margin = " " * len(margin)
     return lines
 
 

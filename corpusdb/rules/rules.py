@@ -31,6 +31,7 @@ def rules(
     value: Value = None,
     all: Annotated[bool, "Show every rule, not only the outline."] = False,
     outline: Annotated[bool, "Give only the outline in the other formats too."] = False,
+    left_out: Annotated[bool, "Say which attributes were not searched, and why."] = False,
 ) -> Result:
     """Show stored rules.
 
@@ -38,12 +39,14 @@ def rules(
       corpusdb rules subject-inversion --all
     """
     with store.reading():
-        return show_runs(store, find_runs(store, study, corpus, value), all, outline)
+        return show_runs(store, find_runs(store, study, corpus, value), all, outline, left_out)
 
 
-def show_runs(store: Store, runs: Sequence[Run], all: bool, outline: bool = False) -> Result:
+def show_runs(
+    store: Store, runs: Sequence[Run], all: bool, outline: bool = False, left_out: bool = False
+) -> Result:
     rows = rule_rows(sorted(runs, key=lambda run: (run.study, run.corpus)), all, outline)
-    if len({run.study for run in runs}) == 1:
+    if left_out:
         rows.notes += _left_out(store, among("run", [run.run for run in runs]))
     rows.behind = partial(cases_behind, store)
     return rows
@@ -65,11 +68,12 @@ def _left_out(store: Store, chosen: str) -> list[str]:
         # One value can restate S; a feature gives Q away with all its values.
         name = attribute if "scope" in reason else attribute.partition("=")[0]
         reasons.setdefault(reason, {})[name] = None
-    return [
+    said = [
         f"Left out, {reason}: {', '.join(list(names)[:12])}"
         + (", … (see the table `attributes`)." if len(names) > 12 else ".")
         for reason, names in reasons.items()
     ]
+    return said or ["Nothing was left out."]
 
 
 @command
@@ -103,7 +107,9 @@ def examples(
         some = cases.page(SHOWN if limit is None else limit, context=context, tree=tree)
     shown = [c for c in some.columns if c not in ("corpus", "document", "relation", "q", "kind")]
     places = [some.columns.index(column) for column in ("kind", *shown)]
-    lines = ([row[place] for place in places] for row in some.rows)
+    lines = [[row[place] for place in places] for row in some.rows]
+    if cases.rule.is_tendency:
+        lines = [[kind.replace("exception", "other"), *rest] for kind, *rest in lines]
     rows.summary = Result(["kind", *shown], lines, kinds=rows.kinds)
     return rows
 
@@ -143,10 +149,7 @@ class Cases:
             for side, page in pages.items():
                 yield from ([*row[:at], *side, *row[at:]] for row in page.rows)
 
-        note = (
-            f"Rule {rule.rank} on {self.run.where}: {rule.pattern} → {rule.direction}. "
-            f"{rule.n_sp:,} occurrences, {rule.n_sp - rule.hits:,} of them exceptions."
-        )
+        note = f"Rule {rule.rank} on {self.run.where}. {rule.statement}"
         columns = [*first.columns[:at], "kind", "q", *first.columns[at:]]
         return Result(columns, rows(), notes=[note], kinds=first.kinds)
 

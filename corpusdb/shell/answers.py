@@ -73,7 +73,9 @@ class Answer:
             return ranked[number]
         if number > len(self.shown):
             raise CorpusdbError(f"There is no row {number} among the {len(self.shown)} shown.")
-        record = self.shown[number - 1]
+        # An outline rewords a statement, to fit its place.
+        shown, kinds = self.shown[number - 1].items(), self.rows.kinds
+        record = {name: value for name, value in shown if kinds.get(name) is not Kind.STATEMENT}
         agreeing = (r for r in self.whole if all(r.get(k, v) == v for k, v in record.items()))
         return next(agreeing, record)
 

@@ -42,3 +42,4 @@ ALTER TABLE rules ADD COLUMN held_out_verdict VARCHAR;
 ALTER TABLE rule_counts ADD COLUMN unit VARCHAR;
 ALTER TABLE rule_counts ADD COLUMN units_s BIGINT;
 ALTER TABLE rule_counts ADD COLUMN units_sp BIGINT;
+ALTER TABLE rules ADD COLUMN statement VARCHAR;

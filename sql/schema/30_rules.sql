@@ -86,7 +86,8 @@ CREATE TABLE rules (
     units_hits BIGINT,                   -- those where it goes the rule's way at least once
     held_out_base DOUBLE,                -- the share of the rule's side in the whole held-out scope
     held_out_p_value DOUBLE,
-    held_out_verdict VARCHAR             -- confirmed, reversed, refuted, unclear, no variation, too rare or too few units
+    held_out_verdict VARCHAR,            -- confirmed, reversed, refuted, unclear, no variation, too rare or too few units
+    statement VARCHAR                    -- the rule as a sentence; NULL if learned in format 1
 );
 COMMENT ON TABLE rules IS 'One row per rule: within S, P brings Q, or not Q.';
 

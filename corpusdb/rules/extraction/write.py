@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
 
 def store_runs(store: Store, outcome: Outcome, replace: bool) -> tuple[list[Run], list[str]]:
     """Store a job's runs in one transaction, unless they are empty and would displace others."""
-    runs = [learned.run for learned in outcome.results]
+    runs = [learned.run.worded() for learned in outcome.results]
     common = runs[0]
     with store.writing():
         stored = runs_of(store, common.study)
@@ -53,7 +53,7 @@ def store_runs(store: Store, outcome: Outcome, replace: bool) -> tuple[list[Run]
         notes = [] if replace or not others else [_set_aside(store, others)]
         first = store.reserve("run", len(runs))
         for number, learned in enumerate(outcome.results, first):
-            _write(store, changed(learned.run, run=number), learned, outcome)
+            _write(store, changed(runs[number - first], run=number), learned, outcome)
             for old in displaced:
                 if old not in others and _same_rules(old, learned.run):
                     store.execute(f"UPDATE rule_counts SET run = {number} WHERE run = {old.run}")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import NamedTuple
 
 from corpusdb.engine.corpora import Names, all_corpora, as_list
@@ -17,6 +18,7 @@ from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
 from corpusdb.rules.settings import Settings
 from corpusdb.rules.study import Study
+from corpusdb.rules.wording.statements import PREVAILS, Phrasing, Yardstick
 
 STAND_INS = 5
 
@@ -29,6 +31,7 @@ class Rule:
     corpus: str = ""
     value: str | None = None
     rank: int
+    statement: str = ""
     pattern: str
     predictor: str
     direction: str
@@ -71,6 +74,11 @@ class Rule:
     def hits(self) -> int:
         """The occurrences of P that go the rule's way."""
         return self.n_spq if self.direction == "Q" else self.n_sp - self.n_spq
+
+    @property
+    def is_tendency(self) -> bool:
+        """Whether too many cases go the other way to be called exceptions."""
+        return self.precision < PREVAILS
 
 
 class Line(NamedTuple):
@@ -163,6 +171,32 @@ class Run:
         selection = Selection(corpora, enhanced=self.enhanced, unit=self.settings.unit)
         return Matches(store, Question.parse(self.scope, self.conclusion, selection))
 
+    @cached_property
+    def phrasing(self) -> Phrasing:
+        return Phrasing(self.definition, self.scope, self.conclusion, self.value is not None)
+
+    @property
+    def tendency(self) -> str:
+        """What holds of the whole scope, as a sentence."""
+        return self.phrasing.tendency(self.n_sq, self.n_s, self.chance)
+
+    def worded(self) -> "Run":
+        """With a `statement` for each rule."""
+        say, rules = self.phrasing.statement, []
+        for rule in self.rules:
+            figures = rule.direction == "Q", rule.hits, rule.n_sp, self._yardstick(rule)
+            rules.append(replace(rule, statement=say(rule.predictor, *figures)))
+        return replace(self, rules=tuple(rules))
+
+    def _yardstick(self, rule: Rule) -> Yardstick:
+        share, called = self.n_sq / self.n_s, "overall"
+        if rule.in_outline and rule.parent_rank and rule.parent_relation != "near-duplicate":
+            parent = self.rule(rule.parent_rank)
+            share, called = parent.n_spq / parent.n_sp, f"under rule {parent.rank}"
+        elif rule.chance is not None and rule.direction == "Q":
+            share, called = rule.chance, "by chance"
+        return Yardstick(share if rule.direction == "Q" else 1 - share, called)
+
     def _under(self, parent: int | None, depth: int) -> Iterator[Line]:
         for rule in self.rules:
             if rule.in_outline and rule.parent_rank == parent:
@@ -199,7 +233,8 @@ def read_runs(store: Store, condition: str = "true") -> list[Run]:
             "rules": tuple(rules[row["run"]]),
         }
         runs.append(Run(**{f.name: row[f.name] for f in fields(Run) if f.name in row}))
-    return runs
+    # Rules of format 1 were stored without their statements.
+    return [run if all(rule.statement for rule in run.rules) else run.worded() for run in runs]
 
 
 def runs_of(store: Store, study: str) -> list[Run]:

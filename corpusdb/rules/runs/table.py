@@ -1,17 +1,20 @@
 """Runs as rows to read: the one layout behind the screen, the exports and a notebook."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 
+from corpusdb.query.shares import units_in_words
 from corpusdb.result import Kind, Result, percentage
+from corpusdb.rules.runs.evidence import cannot_be_told, held_out_in_words, unit_note
 from corpusdb.rules.runs.records import Line, Rule, Run
 
-CHECKS = ("chance", "stability", "held_out_precision")
-KINDS = dict.fromkeys(("precision", "coverage", "share", *CHECKS), Kind.SHARE) | {
+_SHARES = ("precision", "coverage", "chance", "stability", "held_out_precision")
+KINDS = dict.fromkeys(_SHARES, Kind.SHARE) | {
     "rank": Kind.RANK,
+    "statement": Kind.STATEMENT,
     **dict.fromkeys(("p_value", "p_adjusted"), Kind.P_VALUE),
 }
-_MARKS = {"exception": "except ", "near-duplicate": "≈ "}
+_LONGEST_PATTERN = 90
 _COLUMNS = [field.name for field in fields(Rule) if field.compare and field.name != "grex_pattern"]
 
 
@@ -23,68 +26,97 @@ def rule_rows(runs: Sequence[Run], everything: bool = False, only_outline: bool 
         for rule in run.rules
         if rule.in_outline or not only_outline
     ]
-    has_rules = any(run.rules for run in runs)
-    return Result(
-        [*_COLUMNS, "subcorpus"],
-        rows,
-        notes=[f"{headline(run)}{_tally(run, everything)}" for run in runs],
-        kinds=KINDS,
-        summary=_summary(runs, everything) if has_rules else _counts(runs),
-    )
-
-
-def checks_of(lines: Sequence[Line]) -> list[str]:
-    """The optional figures that some of these rules have."""
-    return [c for c in CHECKS if any(getattr(rule, c) is not None for rule, _ in lines)]
-
-
-def indented(line: Line) -> str:
-    rule, depth = line
-    mark = _MARKS.get(rule.parent_relation or "", "")
-    return f"{'  ' * (depth - 1)}└ {mark}{rule.pattern}" if depth else rule.pattern
+    notes = [_note(run) for run in runs]
+    if not everything and any(len(run.outline) < len(run.rules) for run in runs):
+        notes.append("--all shows every rule.")
+    summary = _summary(runs, everything)
+    return Result([*_COLUMNS, "subcorpus"], rows, notes=notes, kinds=KINDS, summary=summary)
 
 
 def headline(run: Run) -> str:
+    return f"{run.study} on {run.where}. {run.tendency} {verdict(run)}".strip()
+
+
+def in_its_place(run: Run, line: Line) -> str:
+    """A rule's statement, as it reads after the rule that it stands under."""
+    rule, parent = line.rule, line.rule.parent_rank
+    if line.depth and parent and rule.parent_relation != "near-duplicate":
+        above = run.rule(parent)
+        is_rarer = rule.n_spq * above.n_sp < above.n_spq * rule.n_sp
+        if is_rarer == (above.direction == "Q"):
+            return f"But w{rule.statement[1:]}"
+    return rule.statement
+
+
+def verdict(run: Run) -> str:
+    """What must be said in place of rules, or before rules that are not to be relied on."""
+    if not 0 < run.n_sq < run.n_s or any(rule.in_outline for rule in run.rules):
+        return ""
+    said = "No good rule was found"
+    if cannot_be_told(run):
+        said = "There is too little data to tell whether any rule is real"
+    return f"{said}; these come closest." if run.outline else f"{said}."
+
+
+def quality(run: Run) -> str:
+    if run.explained is None or not any(rule.in_outline for rule in run.rules):
+        return ""
+    share = percentage(run.explained, 0) if run.explained > 0 else "none"
+    return f"The outline explains {share} of the deviance on sentences not used to choose it."
+
+
+def p_in_words(run: Run, rule: Rule) -> str:
+    p = rule.p_adjusted or 1
+    return "cannot be told" if cannot_be_told(run) else f"{p:.0e}" if p < 0.001 else f"{p:.2g}"
+
+
+def details(run: Run, rule: Rule) -> list[str]:
+    """The figures that a statement leaves out."""
+    said = []
+    if rule.coverage is not None:
+        said.append(f"coverage {percentage(rule.coverage, 0)}")
+    if run.unit and rule.units_hits is not None:
+        said.append(f"in {units_in_words(rule.units_hits, run.unit)}")
+    if rule.chance is not None and "by chance" not in rule.statement:
+        chance = rule.chance if rule.direction == "Q" else 1 - rule.chance
+        said.append(f"{percentage(chance, 0)} by chance")
+    if not cannot_be_told(run):
+        said.append(f"p = {p_in_words(run, rule)}" + " (not significant)" * (not rule.significant))
+    if rule.stability is not None:
+        said.append(f"stability {percentage(rule.stability, 0)}")
+    if held_out := held_out_in_words(rule):
+        said.append(f"held out, {held_out}")
+    return said
+
+
+def _note(run: Run) -> str:
+    place = f"{run.study} on {run.where}" + f", for {run.value}" * (run.value is not None)
     if not run.n_s:
-        return f"{run.study} on {run.where}: no data."
-    return f"{run.study} on {run.where}: Q is `{' '.join(run.conclusion.split())}`, {rate(run)}."
-
-
-def rate(run: Run) -> str:
-    chance = "" if run.chance is None else f", {percentage(run.chance)} by chance"
-    share = f" ({percentage(run.n_sq / run.n_s)}{chance})" if run.n_s else ""
-    return f"true of {run.n_sq:,} of {run.n_s:,} occurrences{share}"
-
-
-def _tally(run: Run, everything: bool) -> str:
-    if not run.rules:
-        return " No rule." * bool(run.n_s)
+        return f"{place}: no data."
     significant = sum(bool(rule.significant) for rule in run.rules)
-    outlined = sum(rule.in_outline for rule in run.rules)
-    shown = f"The outline has {outlined}" if outlined else "The first are shown"
-    hint = "" if everything else f" {shown}; --all shows every rule."
-    return f" {len(run.rules)} rules, {significant} significant.{hint}"
+    found = f"{len(run.rules)} rule{'s' * (len(run.rules) > 1)}, {significant} significant."
+    said = [f"{place}: {found if run.rules else 'no rule.'}", quality(run), unit_note(run)]
+    return " ".join(filter(None, said))
 
 
 def _summary(runs: Sequence[Run], everything: bool) -> Result:
-    lines = [(run, line) for run in runs for line in run.lines(everything)]
-    records = [
-        vars(line.rule)
-        | {"corpus": run.where, "pattern": indented(line)}
-        | {"cases": f"{line.rule.hits}/{line.rule.n_sp}"}
-        | {"p_adj": f"{line.rule.p_adjusted or 1:.0e}"}
-        for run, line in lines
-    ]
     places = [{"study": run.study, "corpus": run.where, "value": run.value} for run in runs]
-    varying = [c for c in places[0] if len({place[c] for place in places}) > 1]
-    figures = ["cases", "precision", "coverage", *checks_of([line for _, line in lines]), "p_adj"]
-    return Result.of(records, [*varying, "rank", "pattern", "direction", *figures], kinds=KINDS)
-
-
-def _counts(runs: Sequence[Run]) -> Result:
-    rows = [
-        [run.study, run.where, run.n_s, run.n_sq, run.n_sq / run.n_s if run.n_s else None, 0]
-        for run in runs
+    varying = [c for c in ("study", "corpus", "value") if len({p[c] for p in places}) > 1]
+    records = [
+        {**place, "rank": rank, "statement": text}
+        for run, place in zip(runs, places, strict=True)
+        for rank, text in _lines(run, everything)
     ]
-    columns = ["study", "corpus", "n_s", "n_sq", "share", "rules"]
-    return Result(columns, rows, kinds=KINDS, missing="no data")
+    return Result.of(records, [*varying, "rank", "statement"], kinds=KINDS)
+
+
+def _lines(run: Run, everything: bool) -> Iterator[tuple[int | None, str]]:
+    yield None, f"{run.tendency} {verdict(run) * (not everything)}".strip()
+    for line in run.lines(everything):
+        rule, margin = line.rule, "  " * line.depth
+        pattern = rule.pattern
+        if len(pattern) > _LONGEST_PATTERN:
+            pattern = f"{pattern[: _LONGEST_PATTERN - 1]}…"
+        figures = " · ".join([pattern, *details(run, rule)])
+        branch = f"{margin[2:]}└ " * bool(margin)
+        yield rule.rank, f"{branch}{in_its_place(run, line)}\n{margin}  {figures}"

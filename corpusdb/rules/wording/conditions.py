@@ -9,8 +9,22 @@ from dataclasses import replace
 from itertools import pairwise
 
 from corpusdb.request import syntax
-from corpusdb.request.syntax import ANY, META, Block, Clause, Condition, Edge, Feature, Measure
-from corpusdb.request.syntax import Node, Order, Test, Values, declared_nodes, names_in
+from corpusdb.request.syntax import (
+    ANY,
+    META,
+    Block,
+    Clause,
+    Condition,
+    Edge,
+    Feature,
+    Measure,
+    Node,
+    Order,
+    Test,
+    Values,
+    declared_nodes,
+    names_in,
+)
 from corpusdb.rules.wording import features, measures
 from corpusdb.rules.wording.english import Fact, Slot, a, clause, noun_phrase, predicates, series
 from corpusdb.rules.wording.glosses import dependent, glosses, is_phrase, labels_of, role, tag
@@ -151,7 +165,9 @@ class _Block:
                 return ways[0] if len(ways) == 1 else [_either(ways)]
             case Edge(governor, below, tests) if node == governor:
                 noun = dependent(tests) or "dependent"
-                return [Fact(f"has {a(noun)}" if below == ANY else f"has {self.refer(below)} as {noun}")]
+                return [
+                    Fact(f"has {a(noun)}" if below == ANY else f"has {self.refer(below)} as {noun}")
+                ]
             case Edge(governor, below, tests):
                 fact = role(tests, self.refer(below))
                 if governor == ANY or self.cast.governor(below) == governor:
@@ -173,8 +189,11 @@ class _Block:
         return [measures.comparison(clause, self.refer)]
 
     def _item(self, tests: Sequence[Test]) -> Fact:
-        word = features.of_word if self.cast.is_of_words else features.of_relation
-        ways = [[word(test.term.names[0], test)] for test in tests if isinstance(test.term, Feature)]
+        ways = [
+            [features.of_node(test.term.names[0], test)]
+            for test in tests
+            if isinstance(test.term, Feature)
+        ]
         return ways[0][0] if len(ways) == 1 else _either(ways)
 
     def _order(self, order: Order, node: str) -> Fact:
@@ -183,7 +202,9 @@ class _Block:
         if order.operator == "->>":
             return Fact(f"dominates {other}" if is_first else f"is dominated by {other}")
         if names_in(order) & self.edges.keys():
-            verb = "contains" if order.operator == "<<" and not is_first else _OF_EDGES[order.operator]
+            verb = (
+                "contains" if order.operator == "<<" and not is_first else _OF_EDGES[order.operator]
+            )
             return Fact(f"{verb} {other}")
         if order.operator == "<":
             return Fact(f"comes right {'before' if is_first else 'after'} {other}")

@@ -91,7 +91,9 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def noun_phrase(noun: str, facts: Sequence[Fact], default: str = "word", other: bool = False) -> str:
+def noun_phrase(
+    noun: str, facts: Sequence[Fact], default: str = "word", other: bool = False
+) -> str:
     """With its article. Without a `noun`, one of the facts gives it.
 
     >>> noun_phrase("object", [Fact("is plural", slot=Slot.ADJECTIVE, text="plural")])

@@ -14,6 +14,17 @@ _OF_UNITS = {"verbform": "VerbForm", "tense": "Tense", "mood": "Mood", "person":
 _OF_UNITS |= {"number": "Number"}
 
 
+def of_node(name: str, test: Test) -> Fact:
+    """A feature's name tells a word's from a relation's or an expression's."""
+    if name.startswith(("predicted__", "correct__")):
+        name, _, system = name.partition("__")
+        fact = of_relation(name, test)
+        return Fact(f"{fact.said} by {system}", f"{fact.denied().said} by {system}")
+    is_known = any(key.partition("=")[0] == name for key in glosses().discourse)
+    is_of_relation = name.startswith(("unit1_", "unit2_")) or is_known
+    return of_relation(name, test) if is_of_relation else of_word(name, test)
+
+
 def of_word(name: str, test: Test) -> Fact:
     name = name.removeprefix(MISC_PREFIX)
     called = feature_name(name)

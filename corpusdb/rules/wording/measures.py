@@ -65,7 +65,9 @@ def _words(low: float, high: float) -> str:
         return f"{number(high)} words"
     if high == low + 1:
         return f"{number(low)} or {number(high)} words"
-    return f"{number(high)} words or fewer" if low == 1 else f"{number(low)} to {number(high)} words"
+    return (
+        f"{number(high)} words or fewer" if low == 1 else f"{number(low)} to {number(high)} words"
+    )
 
 
 def comparison(test: Test, refer: Refer) -> Fact:

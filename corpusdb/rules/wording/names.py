@@ -22,10 +22,6 @@ class Cast:
     given: Mapping[str, str]
     """The names that the study gives."""
 
-    @property
-    def is_of_words(self) -> bool:
-        return self.scope.opening == WORDS.opening
-
     @cached_property
     def edges(self) -> list[Edge]:
         return [clause for clause in self.scope.pattern if isinstance(clause, Edge)]
@@ -54,12 +50,21 @@ class Cast:
         above = (edge.governor for edge in self.edges if edge.dependent == node)
         return next((name for name in above if name in self.names), None)
 
+    def _tested(self, node: str) -> set[str]:
+        clauses = (c for c in self.scope.pattern if isinstance(c, Node) and c.name == node)
+        terms = (test.term for clause in clauses for test in tests_in(clause))
+        return {term.names[0] for term in terms if isinstance(term, Feature)}
+
     def _name(self, node: str) -> str:
-        if not self.is_of_words:
+        if self.scope.opening != WORDS.opening and node == self.scope.nodes[0]:
             return self.scope.opening
         tags, lemmas = self.values(node), self.values(node, "lemma") or self.values(node, "form")
         families = [tags[:1], *_FAMILIES]
-        by_tag = next((tag(family[0]) for family in families if set(tags) <= set(family)), "") if tags else ""
+        by_tag = (
+            next((tag(family[0]) for family in families if set(tags) <= set(family)), "")
+            if tags
+            else ""
+        )
         above = [edge for edge in self.edges if edge.dependent == node]
         labels = [label for edge in above for label in labels_of(edge.tests)]
         nouns = [relation(label) for label in labels]
@@ -70,6 +75,8 @@ class Cast:
             return noun
         if by_tag or len(lemmas) == 1:
             return by_tag or f"word {quoted(lemmas)}"
+        if "label" in self._tested(node):
+            return "expression"
         if set(tags) == {"NOUN", "PROPN", "PRON"}:
             return "nominal"
         return "dependent" if above else "governor" if is_above else "word"

@@ -61,6 +61,8 @@ class Phrasing:
 
     def tendency(self, n_sq: int, n: int, chance: float | None = None) -> str:
         """The commoner outcome, unless the question is about one value or about agreement."""
+        if not n:
+            return "No data: the scope does not occur."
         holds = self.is_one_value or chance is not None or 2 * n_sq >= n
         hits = n_sq if holds else n - n_sq
         figures = [percentage(hits / n, 0)] * (hits < n or chance is not None)
