@@ -536,7 +536,7 @@ class Commands(Face):
 
     def rules(
         self, study: str | None = None, *, corpus: Names = None, value: str | None = None,
-        all: bool = False, outline: bool = False,
+        all: bool = False, outline: bool = False, left_out: bool = False,
     ) -> "DataFrame":
         """Show stored rules.
 
@@ -546,6 +546,7 @@ class Commands(Face):
             value: For a conclusion with several values, this one.
             all: Show every rule, not only the outline.
             outline: Give only the outline in the other formats too.
+            left_out: Say which attributes were not searched, and why.
         """
         return self._run("rules", locals())
 

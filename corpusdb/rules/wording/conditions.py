@@ -274,7 +274,9 @@ class _Block:
         narrow = {tag(upos): gloss for upos, gloss in glosses().narrow_tags.items()}
         if is_named and nouns[0] in narrow:
             parts = [replace(f, text=narrow.get(f.text, f.text)) for f in parts]
-        is_headed = name.endswith("clause") or (is_phrase(name) and nouns[0] in map(tag, _HEADS))
+        is_headed = name.endswith("clause") or (
+            is_phrase(name) and nouns[0].startswith((*map(tag, _HEADS),))
+        )
         said = f"is {'headed by ' * is_headed}{noun_phrase('', parts)}"
         return [Fact(said), *(fact for fact in facts if not fact.slot or fact.subject)]
 
