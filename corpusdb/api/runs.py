@@ -68,8 +68,9 @@ class Rule(records.Rule):
         return found[found["kind"] == kind].reset_index(drop=True)
 
     def __repr__(self) -> str:
-        doubt = " Not significant." * (self.significant is False)
-        return f"Rule {self.rank} of {self.study} on {self.of.where}. {self.statement}{doubt}"
+        return (
+            f"Rule {self.rank} of {self.study} on {self.of.where}. {self.statement}{_doubt(self)}"
+        )
 
     def _repr_html_(self) -> str:
         return papers.html(self.of, [records.Line(self, 0)], headline(self.of))
@@ -123,8 +124,15 @@ class Run(records.Run):
         return str(found[0])
 
     def __repr__(self) -> str:
-        lines = (f"{'  ' * o.depth}{o.rule.rank}. {in_its_place(self, o)}" for o in self.outline)
+        lines = (
+            f"{'  ' * line.depth}{line.rule.rank}. {in_its_place(self, line)}{_doubt(line.rule)}"
+            for line in self.outline
+        )
         return "\n".join(filter(None, [headline(self), *lines, quality(self)]))
 
     def _repr_html_(self) -> str:
         return papers.html(self, self.outline, headline(self))
+
+
+def _doubt(rule: records.Rule) -> str:
+    return " Not significant." * (rule.significant is False)

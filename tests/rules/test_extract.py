@@ -276,12 +276,13 @@ def test_exported_tables_keep_patterns_as_text(demo, tmp_path):
     name = "=cmd|<b>_&%"
     study = {"scope": SUBJECTS, "conclusion": "X << Y", "name": "plain"}
     study["predictors"] = {name: "X << Y"}
+    study["nodes"] = {"Y": name}
     demo.extract(write(tmp_path / "plain.yaml", json.dumps(study)))
     texts = {f: demo.export("plain", format=f).iloc[0, 0] for f in ("markdown", "latex")}
     demo.export("plain", output=tmp_path / "rules.csv")
     assert f",'{name}," in (tmp_path / "rules.csv").read_text("utf-8")
-    assert r"| 1 | =cmd\|\<b\>\_\&% |" in texts["markdown"]
-    assert r"1 & =cmd\textbar{}\textless{}b\textgreater{}\_\&\% &" in texts["latex"]
+    assert r"| 1 | When the =cmd\|\<b\>\_\&% follows" in texts["markdown"]
+    assert r"1 & When the =cmd\textbar{}\textless{}b\textgreater{}\_\&\% " in texts["latex"]
 
 
 def test_the_catalog_lists_and_copies(demo, tmp_path):
@@ -339,8 +340,8 @@ def test_a_table_for_a_paper_has_what_the_screen_shows(demo):
     caption, table = demo.export("subject-inversion", format="markdown").iloc[0, 0].split("\n\n")
     rows = {int(row.split("|")[1]): row for row in table.splitlines()[2:]}
     assert sorted(rows) == rules[rules.in_outline]["rank"].tolist() != rules["rank"].tolist()
-    assert "| 22/22 | 100.0% | 35.5% | 1e-03 |" in rows[3]
-    assert all(said in caption for said in ("SUD\\_French-Demo", "1=subj", "62 of 252"))
+    assert "all 22 cases (100%, against 25% overall). | 35.5% | 1e-03 |" in rows[3]
+    assert all(said in caption for said in ("SUD\\_French-Demo", "1=subj", "190 of 252"))
     everything = demo.export("subject-inversion", format="latex", all=True).iloc[0, 0]
     rows = [line for line in everything.splitlines() if line[0].isdigit()]
     assert ["n.s." not in row for row in rows] == rules.significant.tolist()

@@ -39,7 +39,7 @@ def test_a_notebook_shows_the_outline_with_names_as_text(demo):
     run = demo.run("<b>")
     assert run._repr_html_().count("<tr>") == 1 + sum(rule.in_outline for rule in run.rules)
     assert "<b>" not in run._repr_html_() + run.rule(3)._repr_html_()
-    assert "X.rel=parataxis:insert → Q in 22 of 22 cases" in repr(run.rule(3))
+    assert "an inserted clause, the subject follows the verb in all 22" in repr(run.rule(3))
 
 
 def test_a_run_follows_its_new_name_and_knows_when_it_is_gone(demo):

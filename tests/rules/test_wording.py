@@ -20,6 +20,7 @@ WORDED = {
     SUBJECT: {
         "V -> D; D [PronType=Int]": "the verb has an interrogative dependent",
         "with { S [upos=PRON] } with { S [Number=Plur] }": "the subject is a plural pronoun",
+        "S [upos=PRON, PronType=Rel]": "the subject is a relative pronoun",
         "V [upos=VERB]": "the verb is a lexical verb",
         "S [upos=VERB|SCONJ]": "the subject is headed by a verb or subordinating conjunction",
         "S [Person=1|2]": "the subject is in the first or second person",

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 
 from corpusdb.query.shares import units_in_words
+from corpusdb.request.parser import parse_condition
 from corpusdb.result import Kind, Result, percentage
 from corpusdb.rules.runs.evidence import cannot_be_told, held_out_in_words, unit_note
 from corpusdb.rules.runs.records import Line, Rule, Run
+from corpusdb.rules.wording.english import capitalised
 
 _SHARES = ("precision", "coverage", "chance", "stability", "held_out_precision")
 KINDS = dict.fromkeys(_SHARES, Kind.SHARE) | {
@@ -40,12 +42,14 @@ def headline(run: Run) -> str:
 def in_its_place(run: Run, line: Line) -> str:
     """A rule's statement, as it reads after the rule that it stands under."""
     rule, parent = line.rule, line.rule.parent_rank
-    if line.depth and parent and rule.parent_relation != "near-duplicate":
-        above = run.rule(parent)
-        is_rarer = rule.n_spq * above.n_sp < above.n_spq * rule.n_sp
-        if is_rarer == (above.direction == "Q"):
-            return f"But w{rule.statement[1:]}"
-    return rule.statement
+    if not line.depth or not parent or rule.parent_relation == "near-duplicate":
+        return rule.statement
+    above, said, say = run.rule(parent), f"w{rule.statement[1:]}", run.phrasing.condition
+    if {*parse_condition(above.predictor)} < {*parse_condition(rule.predictor)}:
+        further = say(rule.predictor, known=above.predictor)
+        said = f"among these, {said.replace(say(rule.predictor), further, 1)}"
+    is_rarer = rule.n_spq * above.n_sp < above.n_spq * rule.n_sp
+    return f"But {said}" if is_rarer == (above.direction == "Q") else capitalised(said)
 
 
 def verdict(run: Run) -> str:

@@ -107,6 +107,14 @@ def noun_phrase(
         return [fact.text for fact in found]
 
     words, nouns = take(Slot.WORD), [fact for fact in rest if fact.slot is Slot.NOUN]
+    if len(nouns) == 2:
+        wide, narrow = sorted(nouns, key=lambda fact: len(fact.text))
+        # A pronoun that is a personal pronoun, or a relative word, is said once.
+        if narrow.text.endswith((f" {wide.text}", " word")) and " or " not in narrow.text:
+            rest = [fact for fact in rest if fact not in nouns]
+            text = f"{narrow.text.rpartition(' ')[0]} {wide.text}"
+            nouns = [Fact(f"is {a(text)}", slot=Slot.NOUN, text=text)]
+            rest += nouns
     if nouns and (not noun or words or nouns[0].text == noun):
         noun = noun or nouns[0].text
         rest.remove(nouns[0])

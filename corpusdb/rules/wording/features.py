@@ -56,7 +56,12 @@ def _having(name: str, values: Sequence[str]) -> Fact:
     if not all(part in known for value in values for part in value.split(",")):
         spelled = f"{base}{f'[{layer}]' * bool(layer)}={series(values)}"
         return Fact(f"has {spelled}", slot=Slot.AFTER, text=f"with {spelled}")
-    fact = _being([_either([known[part] for part in value.split(",")]) for value in values])
+    fact = _being(
+        [
+            known.get(value) or _either([known[part] for part in value.split(",")])
+            for value in values
+        ]
+    )
     if layer:
         marked = f"marked for {noun_phrase(glosses().names.get(layer, layer), [fact])}"
         return Fact(f"is {marked}", slot=Slot.AFTER, text=marked)

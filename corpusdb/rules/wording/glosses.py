@@ -3,14 +3,14 @@
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from itertools import product
 
 from corpusdb.request.printer import clause_text
 from corpusdb.request.syntax import Edge, Feature, Test, Values
-from corpusdb.rules.wording.english import Fact, a, series
+from corpusdb.rules.wording.english import Fact, Slot, a, series
 
 
 @dataclass(frozen=True)
@@ -104,4 +104,7 @@ def role(tests: Sequence[Test], name: str) -> Fact:
         verb, _, rest = glosses().roles.get(label, f"{verb} {a(noun)}").partition(" ")
         by_verb.setdefault(verb, []).append(rest)
     parts = [Fact(f"{verb} {series(rest)}") for verb, rest in by_verb.items()]
-    return Fact(series(p.said for p in parts), series((p.denied().said for p in parts), "and"))
+    fact = Fact(series(p.said for p in parts), series((p.denied().said for p in parts), "and"))
+    if found := len(parts) == 1 and re.fullmatch("(?:is|serves as) (an? .*)", fact.said):
+        return replace(fact, slot=Slot.AFTER, text=f"serving as {found[1]}")
+    return fact

@@ -79,4 +79,7 @@ class Cast:
             return "expression"
         if set(tags) == {"NOUN", "PROPN", "PRON"}:
             return "nominal"
+        below = {relation(x) for e in self.edges if e.governor == node for x in labels_of(e.tests)}
+        if "subject" in below:
+            return "verb" if "object" in below else "predicate"
         return "dependent" if above else "governor" if is_above else "word"

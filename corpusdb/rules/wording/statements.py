@@ -1,5 +1,6 @@
 """A rule, and the general tendency of a scope, as a sentence with its figures."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -47,8 +48,10 @@ class Phrasing:
             for holds, verb in ((True, "holds"), (False, "fails"))
         }
 
-    def condition(self, predictor: str) -> str:
-        return worded(parse_condition(predictor), self.cast) or "nothing more is asked"
+    def condition(self, predictor: str, known: str = "with { }") -> str:
+        """Without the blocks that are `known` to hold."""
+        blocks = tuple(b for b in parse_condition(predictor) if b not in parse_condition(known))
+        return worded(blocks, self.cast) or "nothing more is asked"
 
     def statement(self, predictor: str, holds: bool, hits: int, n: int, usual: Yardstick) -> str:
         start, share = f"When {self.condition(predictor)}, {self.outcomes[holds]}", hits / n
@@ -56,7 +59,12 @@ class Phrasing:
         if usual.share < share < 0.5:
             often = f"{_times(share, usual.share)} {usual.called}"
             return f"{start} {often}: in {_cases(hits, n)} ({here}, against {there})."
-        only = " only" * (share < usual.share)
+        if hits == n and re.search(r"\bnot\b", self.outcomes[holds]):
+            # "Is not in all cases" would be read as "is in some".
+            other = Yardstick(1 - usual.share, usual.called)
+            if not re.search(r"\bnot\b", self.outcomes[not holds]):
+                return self.statement(predictor, not holds, 0, n, other)
+        only = " only" * (0 < share < usual.share)
         return f"{start} in{only} {_cases(hits, n)} ({here}, against {there} {usual.called})."
 
     def tendency(self, n_sq: int, n: int, chance: float | None = None) -> str:
@@ -67,10 +75,11 @@ class Phrasing:
         hits = n_sq if holds else n - n_sq
         figures = [percentage(hits / n, 0)] * (hits < n or chance is not None)
         figures += [] if chance is None else [f"against {percentage(chance, 0)} by chance"]
-        said = f"in {_cases(hits, n)}" + f" ({', '.join(figures)})" * bool(figures)
+        cases, outcome = _cases(hits, n), self.outcomes[holds]
         if PREVAILS <= hits / n < 1:
-            return f"In general, {self.outcomes[holds]}: {said}."
-        return f"{capitalised(self.outcomes[holds])} {said}."
+            return f"In general, {outcome} ({cases}: {', '.join(figures)})."
+        in_brackets = f" ({', '.join(figures)})" * bool(figures)
+        return f"{capitalised(outcome)} in {cases}{in_brackets}."
 
 
 def _cases(hits: int, n: int) -> str:
@@ -96,6 +105,8 @@ def _times(share: float, usual: float) -> str:
     ratio = share / usual if usual else 1
     if ratio < 1.15:
         return "more often than"
-    if ratio < 4 and abs(ratio - round(ratio)) >= 0.15:
+    is_whole = abs(ratio - round(ratio)) < 0.15
+    if ratio < 2.75 and not is_whole:
         return f"{ratio:.1f} times as often as"
-    return f"{'twice' if round(ratio) == 2 else number(round(ratio)) + ' times'} as often as"
+    times = "twice" if round(ratio) == 2 else f"{number(round(ratio))} times"
+    return f"{'about ' * (not is_whole)}{times} as often as"
