@@ -45,7 +45,8 @@ def measure_rows(
 
     spans_languages = any(each.languages > 1 for each in found)
     figures = ["corpora", "languages", "n_s", *voices] if spans_languages else counts
-    shown = [*named, *figures, *some("chance"), *some("seen"), *joined, *some("caveat")]
+    shown = [*named, *figures, *some("chance"), *some("seen"), *joined]
+    shown += ["finding"] * len(some("caveat"))
     cells = [[_cell(each, column) for column in shown] for each in found]
     rows.summary = Result(shown, cells, kinds=_KINDS)
     if spans_languages:
@@ -65,9 +66,9 @@ def measure_rows(
 
 def _cell(found: Measurement, column: str) -> object:
     """A table gives the verdict in place of a share that would mislead."""
-    if found.is_measured or column not in (*_SHARES, *_POOLED):
-        return found[column]
-    return found.status if column in ("share", "language_share") else None
+    if column == "finding":
+        return found.caveat and f"{found.status}: {found.caveat}"
+    return None if column in (*_SHARES, *_POOLED) and not found.is_measured else found[column]
 
 
 def _seen_notes(found: Sequence[Measurement]) -> list[str]:
