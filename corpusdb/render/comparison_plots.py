@@ -79,7 +79,7 @@ def shares_plot(records: Sequence[Measurement], title: str, link: Link = None) -
             if r.chance is not None:
                 axes.plot(r.chance, y, "|", color=GREY, ms=7, label="by chance")
             style = {"color": colours[r.scheme], "ms": 4, "label": r.scheme.upper()}
-            plot.mark(*axes.plot(r.share, y, MARKERS[r.scheme], **style), r, tip)
+            plot.mark(axes.plot(r.share, y, MARKERS[r.scheme], **style)[0], r, tip)
             seen = "" if r.seen is None else f", {percentage(r.seen, 0)} seen"
             axes.text(1.06, y, f"n = {r.n_s:,}{seen}", color=GREY, size=7.5, va="center")
         axes.set_yticks(range(len(records)), [clipped(r.corpus, 36) for r in records], color=INK)
@@ -125,7 +125,7 @@ def scatter_plot(
             down = [at[1], at[1], math.nan, y["share_low"], y["share_high"]]
             axes.plot(cross, down, color=colour, linewidth=0.8, alpha=0.35)
             style = {"color": colour, "ms": 5.5, "mec": "white", "mew": 0.5, "zorder": 2.5}
-            plot.mark(*axes.plot(*at, MARKERS[x.scheme], **style), x, tip_of(name, x, y))
+            plot.mark(axes.plot(*at, MARKERS[x.scheme], **style)[0], x, tip_of(name, x, y))
             drawn.append(_Point(name, at, colour, x, tip_of(name, x, y)))
         notes = _label(plot, axes, drawn)
         for group in groups:

@@ -93,7 +93,7 @@ def scores_plot(
                 said = f"{score.figures['sentence_length']:.1f} words a sentence"
             if value is not None:
                 style = {"color": colour, "ms": 4.5, "label": score.scheme.upper()}
-                plot.mark(*axes.plot(value, y, MARKERS[score.scheme], **style), score, tip)
+                plot.mark(axes.plot(value, y, MARKERS[score.scheme], **style)[0], score, tip)
             plot.mark(axes.text(1.02, y, said, color=GREY, **beside), score, tip)
         axes.set_yticks(range(len(scores)), [clipped(s.corpus, 36) for s in scores], color=INK)
         axes.set(ylim=(len(scores) - 0.4, -0.6), xlabel=title)
@@ -119,8 +119,7 @@ def implication_plot(found: Implication, link: Link = None) -> Plot:
             left, top = int(not cell[1]), 0 if cell[0] else lines[True]
             is_odd = found.is_exception(cell)
             fill = "#f6f7f8" if not pairs else "#fbe9dc" if is_odd else "#e0f0f2"
-            box = {"facecolor": fill, "edgecolor": "white", "linewidth": 3}
-            axes.add_artist(Rectangle((left, top), 1, lines[cell[0]], **box))
+            axes.add_artist(Rectangle((left, top), 1, lines[cell[0]], fc=fill, ec="white", lw=3))
             heading = found.size(cell) + ": exceptions" * bool(is_odd and pairs)
             colour = GREY if not pairs else ORANGE if is_odd else TEAL
             axes.text(left + 0.03, top + 0.9, heading, color=colour, weight="bold", va="center")

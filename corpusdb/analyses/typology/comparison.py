@@ -110,6 +110,7 @@ def _arranged(
 ) -> Comparison[Pooled]:
     column = by if by and not is_key(by) else None
     features = [*(study.wals for study in studies), column]
+    joined: list[str]
     found, joined, notes = joined_to(store, found, join, list(filter(None, features)))
     if column:
         column = column_named(column, ["language", *joined, *FACTS])

@@ -11,8 +11,9 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
+from corpusdb.request.build import Operand
 from corpusdb.request.compiler import Match
-from corpusdb.request.parser import parse_key, parse_request
+from corpusdb.request.parser import parse_condition, parse_request
 
 NAME = "dependency-length"
 _FIGURES = ("length", "baseline", "ratio", "sentence_length")
@@ -26,10 +27,10 @@ def lengths(store: Store, selection: Selection, seed: int) -> list[Score]:
     if selection.enhanced:
         raise CorpusdbError("Dependency length is measured on the basic tree, not with --enhanced.")
 
-    def columns(match: Match) -> dict[str, object]:
+    def columns(match: Match) -> dict[str, Operand]:
         word = match.nodes["Y"]
         stored = {name: word[name] for name in ("node", "governor", "preorder", "descendants")}
-        return {**stored, "is_punctuation": match.holds(parse_key(_IS_PUNCTUATION).condition)}
+        return {**stored, "is_punctuation": match.holds(parse_condition(_IS_PUNCTUATION))}
 
     scores = []
     for corpus in selection.corpora:
