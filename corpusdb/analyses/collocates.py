@@ -163,7 +163,8 @@ def _slot(matches: Matches, name: str | None) -> Slot:
         name = left[0] if len(left) == 1 else None
     if name is None or name not in scope.nodes:
         wrong = f"The request has no node {name}." if name else "Name the node to rank with --slot."
-        raise CorpusdbError(f"{wrong} Its nodes: {', '.join(scope.nodes) or 'none'}.")
+        hint = " A sketch takes one node: the others can go in a `with` block." * (not name)
+        raise CorpusdbError(f"{wrong} Its nodes: {', '.join(scope.nodes) or 'none'}.{hint}")
     matches.compile().word(name)
     tags = tuple((test,) for test in _tag_tests(scope, name))
     return Slot(matches, Request((*[Node(name, (tags,))] * bool(tags), _a_word(name))), name)

@@ -72,7 +72,13 @@ def count(
     if shares and not keys:
         raise CorpusdbError("Shares need a --by key to share the matches out.")
     scope = parse_request(str(request))
-    groups = [p for key in keys.values() for p in _on_sentences(key, scope)] * per_thousand
+    on_sentences = [part for key in keys.values() for part in _on_sentences(key, scope)]
+    if against and on_sentences and scope.nodes:
+        raise CorpusdbError(
+            "With --against, --by takes keys on the matched words. To compare groups of "
+            "sentences, choose one with --meta KEY=VALUE and add --against rest."
+        )
+    groups = on_sentences * per_thousand
     with reading_from(store, spark) as source:
         matches = Matches.of(source, scope, where).by_unit(unit)
         if against:

@@ -76,8 +76,7 @@ def diff(
             result = _confusions(differences, PER_LAYER if limit is None else limit)
         else:
             result = _scores(store, alignment)
-        if shared:
-            result.notes += _left_out(differences, alignment)
+        result.notes += differences.left_out(alignment)
     return result if conllu else replace(result, behind=behind)
 
 
@@ -137,13 +136,6 @@ def _confusions(differences: Differences, most: int) -> Result:
         ORDER BY sum(n) OVER (PARTITION BY layer) DESC, layer, n DESC, gold, other
     """)
     return Result(["layer", "gold", "other", "count", "share"], rows, kinds={"share": Kind.SHARE})
-
-
-def _left_out(differences: Differences, alignment: Alignment) -> list[str]:
-    names = [differences.corpus(name).name for name in (differences.gold, differences.other)]
-    sizes = dict(differences.store.rows("SELECT corpus, sentences FROM corpora"))
-    left = " and ".join(f"{sizes[name] - alignment.sentences.gold:,} of {name}" for name in names)
-    return [f"{alignment.sentences.gold:,} sentences are compared. Left out: {left}."]
 
 
 def _marked(differences: Differences) -> Result:

@@ -30,7 +30,8 @@ def keywords(
     store, question = matches.store, matches.question
     least = least or (FEWEST if keys else 1)
     named = {f"key{i}": key for i, key in enumerate(keys.values())}
-    pairs = {p.corpus.name: p for p in contrasts(store, where, against, question.selection)}
+    listed = contrasts(store, where, against, question.selection, question.kind)
+    pairs = {pair.corpus.name: pair for pair in listed}
     rows: list[list[Any]] = []
     notes = []
     for name, pair in pairs.items():

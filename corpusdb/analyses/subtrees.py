@@ -19,7 +19,7 @@ from corpusdb.query.keyness import Against, Contrast, contrasts, ranked_result
 from corpusdb.query.labels import Ignore, edge_tests, listed
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
-from corpusdb.query.search import read_search, request_for
+from corpusdb.query.search import as_request
 from corpusdb.query.selection import Selection, select
 from corpusdb.query.shapes import HEAD, Branch, Notation
 from corpusdb.request import build as sql
@@ -72,7 +72,7 @@ def subtrees(
         "label" if subtypes else "1",
         not free_order,
         edge_tests(ignore),
-        _head(head),
+        _head(store, head),
         largest if size_with_ignored else None,
     )
     rows: list[list[Any]] = []
@@ -127,14 +127,14 @@ def _sizes(text: str) -> tuple[int, int]:
     return smallest, largest
 
 
-def _head(text: str | None) -> tuple[syntax.Clause, ...]:
+def _head(store: Store, text: str | None) -> tuple[syntax.Clause, ...]:
     """From one word of a plain search, or from what Grew has in brackets."""
     if text is None:
         return ()
     if re.search(r"\w\s*(=|<>)|^!\w", text):
         request = f"pattern {{ {HEAD} {text if text.startswith('[') else f'[{text}]'} }}"
     else:
-        request = request_for(read_search(text))
+        request = as_request(store, text)
     if (scope := parse_request(request)).nodes != [HEAD] or scope.filters:
         raise CorpusdbError(f"--head takes one word, such as NOUN or give/VERB, not {text}.")
     return scope.pattern

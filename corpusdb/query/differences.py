@@ -65,7 +65,8 @@ class Differences:
         self, limit: int | None = None, offset: int = 0, *, context: int = 0, tree: bool = False
     ) -> Result:
         """A row per gold sentence, with the words that differ in brackets."""
-        with self.found():
+        with self.found() as alignment:
+            notes = self.left_out(alignment)
             found = self.store.rows(f"""
                 SELECT sentence, node, id, form, layer, was, is_now FROM {self.items}
                 QUALIFY dense_rank() OVER (ORDER BY sentence) - {offset:d}
@@ -76,6 +77,7 @@ class Differences:
         return Result(
             ["corpus", "sent_id", "words", "differences", last],
             self._listed(found, context, tree),
+            notes,
             kinds={"sentence": Kind.SENTENCE, "tree": Kind.TREE},
         )
 
@@ -93,7 +95,18 @@ class Differences:
                     sentence, shown = passages.sentences[number], passages.show([number], marks)
                     yield [sentence.corpus, sentence.sent_id, len(marks), "; ".join(said), shown]
 
-    def corpus(self, name: str) -> Corpus:
+    def left_out(self, alignment: Alignment) -> list[str]:
+        if not self.only_shared:
+            return []
+        names, n = (
+            [self._corpus(name).name for name in (self.gold, self.other)],
+            alignment.sentences.gold,
+        )
+        sizes = dict(self.store.rows("SELECT corpus, sentences FROM corpora"))
+        left = " and ".join(f"{sizes[name] - n:,} of {name}" for name in names)
+        return [f"{n:,} sentences are compared. Left out: {left}."]
+
+    def _corpus(self, name: str) -> Corpus:
         if name.lower().endswith((".conllu", ".conllu.gz")):
             raise CorpusdbError(f"diff compares corpora. First run `corpusdb load {name}`.")
         corpus, *more = select_corpora(self.store, name)
@@ -103,7 +116,7 @@ class Differences:
 
     def _side(self, name: str) -> Side:
         """A parser's output seldom has splits, so a corpus with none is taken whole."""
-        corpus = self.corpus(name)
+        corpus = self._corpus(name)
         splits = f"SELECT count(split) FROM sentences WHERE corpus_id = {corpus.id}"
         if not self.split or not self.store.value(splits):
             return Side(corpus, None)

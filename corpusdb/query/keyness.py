@@ -15,6 +15,7 @@ from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection, select
 from corpusdb.query.units import Units
 from corpusdb.request import build as sql
+from corpusdb.request.kinds import WORDS, NodeKind
 from corpusdb.request.parser import parse_request
 from corpusdb.request.syntax import Block, Condition, Request
 from corpusdb.result import Kind, Result
@@ -132,14 +133,16 @@ class Contrast:
             yield
 
 
-def contrasts(store: Store, where: Where, against: Names, selection: Selection) -> list[Contrast]:
+def contrasts(
+    store: Store, where: Where, against: Names, selection: Selection, kind: NodeKind = WORDS
+) -> list[Contrast]:
     """One for each corpus that `where` chose, as `selection`."""
     items, known = as_list(against), {corpus.name for corpus in all_corpora(store)}
     if is_rest := (REST in items and REST not in known):
         items.remove(REST)
     tests = [item for item in items if "=" in item and item not in known]
     names = [item for item in items if item not in tests]
-    asked = select(store, Where(corpus=names or None, meta=tests, enhanced=where.enhanced))
+    asked = select(store, Where(corpus=names or None, meta=tests, enhanced=where.enhanced), kind)
     targets = list(selection.corpora)
     if names and not where.corpus:
         targets = [corpus for corpus in targets if corpus not in asked.corpora] or targets

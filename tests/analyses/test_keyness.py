@@ -87,6 +87,7 @@ def test_no_sentence_is_on_both_sides(db, tmp_path):
     for options, message in [
         ({"against": "A"}, "against itself"),
         ({"against": "genre=z"}, "No sentence is left"),
+        ({"against": "B", "by": "meta.genre"}, "keys on the matched words"),
         ({"against": "D"}, "No corpus is called D"),
         ({"against": "B", "shares": True}, "does not go with"),
     ]:
