@@ -193,21 +193,23 @@ def _apart(target: Part, reference: Part) -> tuple[Part, Part]:
 def _sums(found: str, keys: Sequence[str], target_words: int, least: int) -> str:
     """For each value: Gries's DP in the target, then what `Usage` holds of it on each side."""
     names = "".join(f"{key}, " for key in keys)
-    terms = ("1", "k", "words * k", "k * k", "k * k / words")
-    sums = (
-        f"sum(if({side}, {term}, 0))" for side in ("is_target", "NOT is_target") for term in terms
-    )
+    sums = []
+    # Only integers are summed, so that the result does not depend on the order of the rows.
+    for side in ("is_target", "NOT is_target"):
+        sums += [f"sum(if({side}, {term}, 0))" for term in ("1", "k", "words * k", "k * k")]
+        sums.append(f"sum(if({side}, (1e9 * k * k / words)::HUGEINT, 0)) / 1e9")
     return f"""
         WITH by_unit AS (
             SELECT {names} is_target, unit, count(*) AS k
             FROM ({found}) JOIN keyness_sentences USING (sentence) GROUP BY ALL
         ), by_value AS (
-            SELECT *, sum(k * is_target::INTEGER) OVER value AS own FROM by_unit
+            SELECT *, (sum(k * is_target::INTEGER) OVER value)::BIGINT AS own FROM by_unit
             WINDOW value AS ({f"PARTITION BY {names[:-2]}" * bool(keys)})
             QUALIFY sum(k) OVER value >= {least:d}
         )
         SELECT {names}
-            sum(if(is_target, greatest(0, k / own - words / {target_words:d}), NULL)),
+            sum(if(is_target, greatest(0, k * {target_words:d} - words * own), NULL))
+                / (min(own) * {target_words:d}),
             {", ".join(sums)}
         FROM by_value JOIN keyness_units USING (is_target, unit)
         GROUP BY ALL HAVING count(*) > 0 ORDER BY ALL

@@ -64,10 +64,8 @@ class Notation:
         # Differently named nodes are different words, so Z is any further dependent.
         complete = [Block((Edge(name, "Z", self.kept),), False) for name in names.values()]
         if self.most_words:
-            extra = [f"Z{i + 1}" for i in range(self.most_words - len(names) + 1)]
-            under = [c for z in extra for c in (Node(z, ((),)), Order(HEAD, "->>", z))]
-            in_turn = [Order(a, "<<", b) for a, b in pairwise(extra)]
-            complete.append(Block((*under, *in_turn), False))
+            under = syntax.Measure("descendants", (HEAD,))
+            clauses.append(Test(under, "<", Values((str(self.most_words),))))
         return syntax.Request((*clauses, *self.head), tuple(complete))
 
     def _node(self, name: str, word: Branch) -> Node:

@@ -26,6 +26,7 @@ MEASURES = {
     "cont_proj_size": 1,
     "constituent_size": 1,
     "height": 1,
+    "descendants": 1,
 }
 STRUCTURES = ("tree", "forest", "cyclic", "projective")
 _KEYWORDS = ("pattern", "with", "without", "global")

@@ -102,7 +102,8 @@ def test_numbers_are_read_and_written_as_in_duckdb(awkward):
 
 def test_subqueries_and_cycles_of_the_enhanced_graph(awkward):
     request = "pattern { X [upos=A|B|C|D]; Y$ []; X ->> Y$ } without { X -> Z; Z [upos=B]; Z -> * }"
-    keys = ["X.form", "Y$.form", "X <-> Y$", "X.__out__", "frame(X)"]
+    keys = ["X.form", "Y$.form", "X <-> Y$", "X.__out__", "frame(X)", "frame(X, dep|obj)"]
+    keys.append('{ key(frame(X)) = "__none__" }')
     found, _ = assert_alike(awkward, "count", request, by=keys, enhanced=True)
     assert set(found["X.form"] + found["Y$.form"]) == {"ba", "bb", "bc", "ca", "cb", "cc", "dd"}
 
