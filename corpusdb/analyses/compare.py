@@ -15,7 +15,6 @@ from corpusdb.analyses.typology.comparison import (
     is_key,
     named_studies,
 )
-from corpusdb.analyses.typology.findings import MIN_COUNT
 from corpusdb.analyses.typology.implications import Implication
 from corpusdb.analyses.typology.joining import joined_to
 from corpusdb.analyses.typology.measures import HEAD_DIRECTION, Measurement
@@ -29,6 +28,7 @@ from corpusdb.query.selection import Selection, select
 from corpusdb.request.syntax import names_in, read_by
 from corpusdb.result import Result
 from corpusdb.rules.catalog import find_studies, study_names
+from corpusdb.rules.findings import MIN_COUNT
 from corpusdb.rules.runs.records import Run, find_runs, stored_names
 from corpusdb.rules.study import Study, for_both
 

@@ -9,7 +9,6 @@ from corpusdb.analyses.typology.comparison import (
     compare_measures,
     named_studies,
 )
-from corpusdb.analyses.typology.findings import MIN_COUNT
 from corpusdb.analyses.typology.implications import Implication
 from corpusdb.analyses.typology.joining import column_named
 from corpusdb.analyses.typology.measures import HEAD_DIRECTION
@@ -23,6 +22,7 @@ from corpusdb.render import comparison_plots as plots
 from corpusdb.render.figures import Plot, clipped
 from corpusdb.render.sections import axis_titles
 from corpusdb.render.typology_plots import directions_plot, implication_plot, scores_plot
+from corpusdb.rules.findings import MIN_COUNT
 
 ACROSS_CORPORA = (
     *("shares", "scatter", "clusters"),

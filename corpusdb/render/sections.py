@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from corpusdb.analyses.typology.comparison import compare_measures
-from corpusdb.analyses.typology.findings import MIN_COUNT
 from corpusdb.analyses.typology.measures import Measurement
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
@@ -18,6 +17,7 @@ from corpusdb.render.examples import WHOLE_SCOPE, Example, examples_of, matches_
 from corpusdb.render.figures import clipped
 from corpusdb.render.rule_plots import path_plot, precision_plot
 from corpusdb.rules.catalog import catalog_study
+from corpusdb.rules.findings import MIN_COUNT
 from corpusdb.rules.runs.records import Rule, Run
 from corpusdb.rules.study import Study
 

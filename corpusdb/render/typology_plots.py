@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
-from corpusdb.analyses.typology.findings import MIN_COUNT
 from corpusdb.analyses.typology.implications import Implication
 from corpusdb.analyses.typology.measures import Measurement
 from corpusdb.analyses.typology.scores import Score
@@ -13,6 +12,7 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.render.comparison_plots import MARKERS, Link, in_cell, tip_of
 from corpusdb.render.figures import GREY, INK, ORANGE, TEAL, Plot, clipped, drawing
 from corpusdb.render.marks import MarkedPlot, footnote, legend_above
+from corpusdb.rules.findings import MIN_COUNT
 
 MOST_RELATIONS = 40
 

@@ -14,6 +14,7 @@ from corpusdb.query.matches import Matches
 from corpusdb.query.sentences import as_conllu
 from corpusdb.request.parser import parse_condition
 from corpusdb.result import Result
+from corpusdb.rules.findings import finding_of
 from corpusdb.rules.runs.records import Rule, Run, find_runs, one_run
 from corpusdb.rules.runs.table import rule_rows
 
@@ -45,7 +46,13 @@ def rules(
 def show_runs(
     store: Store, runs: Sequence[Run], all: bool, outline: bool = False, left_out: bool = False
 ) -> Result:
-    rows = rule_rows(sorted(runs, key=lambda run: (run.study, run.corpus)), all, outline)
+    unfit = {}
+    # A listing of several studies is not worth a recount of each.
+    for each in runs if len({run.study for run in runs}) == 1 else ():
+        # The corpus of a run from Spark may not be here.
+        if each.corpora_in(store):
+            unfit[each.run] = finding_of(store, each).sentence
+    rows = rule_rows(sorted(runs, key=lambda run: (run.study, run.corpus)), all, outline, unfit)
     if left_out:
         rows.notes += _left_out(store, among("run", [run.run for run in runs]))
     rows.behind = partial(cases_behind, store)

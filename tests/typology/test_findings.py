@@ -6,8 +6,6 @@ import pytest
 from samples import conllu, write
 
 from corpusdb import CorpusdbError, CorpusdbWarning
-from corpusdb.analyses.typology.of_runs import measurement_of
-from corpusdb.rules.runs.records import read_runs
 
 STUDY = "noun-adjective-agreement"
 
@@ -104,9 +102,8 @@ def test_an_empty_scope_names_the_part_that_fails(db, add):
 
 def test_agreement_as_far_as_features_are_marked_is_not_warned_of(adjectives):
     with warnings.catch_warnings(action="error"):
-        adjectives.extract(STUDY, corpus="invariable")
-    [run] = read_runs(adjectives.store)
-    assert measurement_of(adjectives.store, run).status == "no agreement"
+        notes = adjectives.extract(STUDY, corpus="invariable").attrs["notes"]
+    assert "No agreement: 70.0% match" in notes[0]
 
 
 def test_rules_of_an_earlier_catalog_keep_their_question_and_measures_are_todays(db, tmp_path):

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Generic
 
-from corpusdb.analyses.typology.findings import MIN_COUNT
 from corpusdb.analyses.typology.joining import Pooled, column_named, joined_to, pool
 from corpusdb.analyses.typology.measures import BY_RELATION, HEAD_DIRECTION, Measurement, measure
 from corpusdb.analyses.typology.scores import Score, entropies
@@ -18,6 +17,7 @@ from corpusdb.query.question import parse_any_key
 from corpusdb.query.selection import Selection
 from corpusdb.query.units import NONE
 from corpusdb.rules.catalog import as_revised, find_studies, study_names
+from corpusdb.rules.findings import MIN_COUNT
 from corpusdb.rules.runs.records import stored_names
 from corpusdb.rules.study import Study
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from corpusdb.analyses.typology.measures import Measurement
 from corpusdb.analyses.typology.recount import Recount
-from corpusdb.analyses.typology.verdicts import FEWEST_CASES
 from corpusdb.errors import CorpusdbError
+from corpusdb.learn.verdicts import FEWEST_CASES
 from corpusdb.result import Result
 
 # Two profiles are compared only if they have this share of the measures in common.

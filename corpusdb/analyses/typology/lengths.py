@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from corpusdb.analyses.typology.findings import NO_DATA
 from corpusdb.analyses.typology.scores import Score
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
@@ -14,6 +13,7 @@ from corpusdb.query.selection import Selection
 from corpusdb.request.build import Operand
 from corpusdb.request.compiler import Match
 from corpusdb.request.parser import parse_condition, parse_request
+from corpusdb.rules.findings import NO_DATA
 
 NAME = "dependency-length"
 _FIGURES = ("length", "baseline", "ratio", "sentence_length")

@@ -7,12 +7,11 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
-from corpusdb.analyses.typology.agreement import Chance, chances
 from corpusdb.analyses.typology.described import Described
-from corpusdb.analyses.typology.findings import MEASURED, MIN_COUNT, Finding, Sight, judge, sights
 from corpusdb.engine.corpora import Corpus, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
+from corpusdb.query.chance import Chance, chances
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.emptiness import why_empty
 from corpusdb.query.matches import Matches
@@ -21,6 +20,7 @@ from corpusdb.query.selection import Selection
 from corpusdb.query.shares import Share
 from corpusdb.query.tally import Tally
 from corpusdb.request.keys import UNDEFINED
+from corpusdb.rules.findings import MIN_COUNT, Finding, Sight, judge, sights
 from corpusdb.rules.study import Study, for_both
 
 BY_RELATION = "e.1"
@@ -88,7 +88,7 @@ class Measurement(Share, Described):
 
     @property
     def is_measured(self) -> bool:
-        return self.status == MEASURED
+        return self.finding.is_measured
 
     @property
     def chance(self) -> float | None:

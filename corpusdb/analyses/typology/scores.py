@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from corpusdb.analyses.typology.described import Described
-from corpusdb.analyses.typology.findings import NO_DATA, NOT_MEASURABLE
 from corpusdb.analyses.typology.measures import Measurement
 from corpusdb.result import Result
+from corpusdb.rules.findings import NO_DATA, NOT_MEASURABLE
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -115,7 +115,7 @@ def _work(store: Store, jobs: Sequence[Job], advance: Advance) -> Generator[Outc
 
 def _warn_of_answers(store: Store, job: Job, seen: Observations) -> None:
     n_s, where = seen.size, f"{job.study.name} on {job.corpus}"
-    checks_names = not job.study.from_catalog or not n_s or bool(job.settings.predictor)
+    checks_names = not job.study.from_catalog or bool(job.settings.predictor)
     has_no_gap = seen.sides and all(None not in side.values for side in seen.sides)
     if checks_names or not has_no_gap:
         predictors = job.settings.applied_to(job.study).predictors.values()

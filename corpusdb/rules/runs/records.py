@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
-from corpusdb.engine.corpora import Names, all_corpora, as_list
+from corpusdb.engine.corpora import Corpus, Names, all_corpora, as_list
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, literal
 from corpusdb.errors import CorpusdbError, nearest
@@ -158,11 +158,15 @@ class Run:
             )
         return self.rules[rank - 1]
 
-    def matches(self, store: Store) -> Matches:
-        """The occurrences of its scope, in the corpora that it was learned from."""
+    def corpora_in(self, store: Store) -> tuple[Corpus, ...]:
+        """Those that it was learned from, or none if the database does not hold them all."""
         found = {corpus.name: corpus for corpus in all_corpora(store)}
         corpora = tuple(found[name] for name in self.pooled if name in found)
-        if "+".join(corpus.checksum for corpus in corpora) != self.checksum:
+        return corpora if "+".join(corpus.checksum for corpus in corpora) == self.checksum else ()
+
+    def matches(self, store: Store) -> Matches:
+        """The occurrences of its scope, in the corpora that it was learned from."""
+        if not (corpora := self.corpora_in(store)):
             raise CorpusdbError(
                 f"No examples are stored: {self.study} was learned on Spark, from a corpus that "
                 f"this database does not hold. Load a part of {self.corpus} and give "
@@ -222,8 +226,10 @@ def read_runs(store: Store, condition: str = "true") -> list[Run]:
             rules[row["run"]].append(Rule(**row))
     runs = []
     for row in rows:
-        row |= {"space": "paper"} | json.loads(row["parameters"])  # format 1 had no other
-        settings = Settings(**{f.name: row[f.name] for f in fields(Settings) if f.name in row})
+        # Format 1 had only the paper's space. The setting `unit` is not the column of that name.
+        asked = row | {"space": "paper", "unit": None} | json.loads(row["parameters"])
+        settings = Settings(**{f.name: asked[f.name] for f in fields(Settings) if f.name in asked})
+        row = asked | {"unit": row["unit"]}
         held_out = f'global {{ split <> "{settings.held_out}" }}'
         row |= {
             # A study that was renamed keeps its first name in its definition.

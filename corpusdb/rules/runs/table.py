@@ -1,6 +1,6 @@
 """Runs as rows to read: the one layout behind the screen, the exports and a notebook."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 
 from corpusdb.query.shares import units_in_words
@@ -20,18 +20,27 @@ _LONGEST_PATTERN = 90
 _COLUMNS = [field.name for field in fields(Rule) if field.compare and field.name != "grex_pattern"]
 
 
-def rule_rows(runs: Sequence[Run], everything: bool = False, only_outline: bool = False) -> Result:
-    """A row per rule. The table format shows the outline, unless `everything` is wanted."""
+def rule_rows(
+    runs: Sequence[Run],
+    everything: bool = False,
+    only_outline: bool = False,
+    unfit: Mapping[int, str] | None = None,
+) -> Result:
+    """A row per rule. The table format shows the outline, unless `everything` is wanted.
+
+    `unfit` has, by run, a sentence that stands in place of a tendency which would mislead.
+    """
+    unfit = unfit or {}
     rows = [
         [*(getattr(rule, column) for column in _COLUMNS), run.part or None]
         for run in runs
         for rule in run.rules
         if rule.in_outline or not only_outline
     ]
-    notes = [_note(run) for run in runs]
+    notes = [_note(run, unfit.get(run.run)) for run in runs]
     if not everything and any(len(run.outline) < len(run.rules) for run in runs):
         notes.append("--all shows every rule.")
-    summary = _summary(runs, everything)
+    summary = _summary(runs, everything, unfit)
     return Result([*_COLUMNS, "subcorpus"], rows, notes=notes, kinds=KINDS, summary=summary)
 
 
@@ -93,29 +102,35 @@ def details(run: Run, rule: Rule) -> list[str]:
     return said
 
 
-def _note(run: Run) -> str:
+def _note(run: Run, unfit: str | None) -> str:
     place = f"{run.study} on {run.where}" + f", for {run.value}" * (run.value is not None)
     if not run.n_s:
-        return f"{place}: no data."
+        return f"{place}: {unfit[0].lower() + unfit[1:] if unfit else 'no data.'}"
     significant = sum(bool(rule.significant) for rule in run.rules)
     found = f"{len(run.rules)} rule{'s' * (len(run.rules) > 1)}, {significant} significant."
-    said = [f"{place}: {found if run.rules else 'no rule.'}", quality(run), unit_note(run)]
+    said = [f"{place}: {found if run.rules else 'no rule.'}", unfit, quality(run), unit_note(run)]
     return " ".join(filter(None, said))
 
 
-def _summary(runs: Sequence[Run], everything: bool) -> Result:
+def _summary(runs: Sequence[Run], everything: bool, unfit: Mapping[int, str]) -> Result:
     places = [{"study": run.study, "corpus": run.where, "value": run.value} for run in runs]
     varying = [c for c in ("study", "corpus", "value") if len({p[c] for p in places}) > 1]
     records = [
         {**place, "rank": rank, "statement": text}
         for run, place in zip(runs, places, strict=True)
-        for rank, text in _lines(run, everything)
+        for rank, text in _lines(run, everything, unfit.get(run.run))
     ]
     return Result.of(records, [*varying, "rank", "statement"], kinds=KINDS)
 
 
-def _lines(run: Run, everything: bool) -> Iterator[tuple[int | None, str]]:
-    yield None, f"{run.tendency} {verdict(run) * (not everything)}".strip()
+def _lines(run: Run, everything: bool, unfit: str | None) -> Iterator[tuple[int | None, str]]:
+    if unfit:
+        yield (
+            None,
+            unfit + " The rules below may be artefacts of that." * bool(run.lines(everything)),
+        )
+    else:
+        yield None, f"{run.tendency} {verdict(run) * (not everything)}".strip()
     for line in run.lines(everything):
         rule, margin = line.rule, "  " * line.depth
         pattern = rule.pattern

@@ -4,16 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from corpusdb.analyses.typology.agreement import Chance
 from corpusdb.engine.store import Store
 from corpusdb.learn.statistics import wilson
-from corpusdb.query.emptiness import lacked
+from corpusdb.query.chance import Chance, chances
+from corpusdb.query.emptiness import lacked, why_empty
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
 from corpusdb.query.shares import Share
 from corpusdb.request.parser import parse_request
 from corpusdb.result import percentage
+from corpusdb.rules.catalog import as_revised
+from corpusdb.rules.runs.records import Run
 from corpusdb.rules.study import Phenomenon
 
 MEASURED, NO_DATA = "measured", "no data"
@@ -29,6 +31,17 @@ class Finding(NamedTuple):
     status: str
     caveat: str | None = None
     """Why, unless it is measured."""
+    sight: "Sight | None" = None
+    chance: float | None = None
+
+    @property
+    def is_measured(self) -> bool:
+        return self.status == MEASURED
+
+    @property
+    def sentence(self) -> str:
+        """What stands in place of the share, if anything does."""
+        return f"{self.status.capitalize()}: {self.caveat}." * (not self.is_measured)
 
 
 @dataclass(frozen=True)
@@ -89,6 +102,21 @@ def sights(
 def _of_each_wording(store: Store, texts: Mapping[str, str], selection: Selection) -> list[Matches]:
     parts = selection.by_scheme(texts).items()
     return [Matches(store, Question(parse_request(text), (), part)) for text, part in parts]
+
+
+def finding_of(store: Store, run: Run) -> Finding:
+    """With what the run sees of its phenomenon, and its chance agreement."""
+    # A run that was stored before its study stated a phenomenon is judged by today's.
+    phenomenon = run.definition.phenomenon or as_revised(run.definition).phenomenon
+    matches = run.matches(store)
+    selection = matches.question.selection
+    seen = sights(store, phenomenon, selection, {})
+    sight = Sight.pooled(list(seen.values())) if seen else None
+    sight = sight and replace(sight, seen=run.n_s, whole=max(sight.whole, run.n_s))
+    reason = None if run.n_s else why_empty(matches, selection.corpora)[selection.corpora[0].id]
+    chance = chances(matches, (), run.definition.nodes, pooled=True).get(())
+    found = judge(Share(run.n_s, run.n_sq), reason, sight, chance, MIN_COUNT if phenomenon else 0)
+    return found._replace(sight=sight, chance=chance.share if chance else None)
 
 
 def judge(

@@ -22,15 +22,15 @@ class Chance(NamedTuple):
 
 
 def chances(
-    matches: Matches, by: Sequence[Key], nouns: Mapping[str, str]
+    matches: Matches, by: Sequence[Key], nouns: Mapping[str, str], *, pooled: bool = False
 ) -> dict[tuple[object, ...], Chance]:
-    """By corpus id and each key of `by`. Empty unless the conclusion is an agreement."""
+    """By corpus id, unless `pooled`, and each key of `by`. Empty if Q is no agreement."""
     agreement = _Agreement.of(matches.question.conclusion, matches.question.scope.nodes)
     if agreement is None:
         return {}
-    groups: dict[tuple[object, ...], dict[tuple[object, ...], int]] = {}
+    groups: dict[tuple[object, ...], Counter[tuple[object, ...]]] = {}
     for row, n in matches.count([*by, *agreement.features]).items():
-        groups.setdefault(row[: 1 + len(by)], {})[row[1 + len(by) :]] = n
+        groups.setdefault(row[pooled : 1 + len(by)], Counter())[row[1 + len(by) :]] += n
     found = {group: agreement.chance(counts, nouns) for group, counts in groups.items()}
     return {group: chance for group, chance in found.items() if chance}
 
