@@ -29,7 +29,7 @@ _OURS = {
     *("source_corpus", "source_precision", "same_scheme", "in_outline", "joins_at", "tree"),
     *("label", "is_source", "branch", "status", "caveat", "chance", "seen", "n_phenomenon"),
     *("languages", "language_share", "lowest", "highest", "unit", "units_s", "units_sq"),
-    *("finding", "entropy", "length", "baseline", "ratio", "sentence_length"),
+    *("voice", "finding", "entropy", "length", "baseline", "ratio", "sentence_length"),
 }
 
 
