@@ -323,8 +323,9 @@ class Commands(Face):
         learner: Literal["lasso", "tree"] | None = None,
         solver: Literal["working-set", "skglm"] | None = None, alpha_start: float | None = None,
         alpha_end: float | None = None, alpha_num: int | None = None, max_depth: int | None = None,
-        seed: int | None = None, sample: int | None = None, fresh: bool = False,
-        replace: bool = False, spark: Files = None, master: str | None = None, all: bool = False,
+        only_leaves: bool | None = None, threshold: float | None = None, seed: int | None = None,
+        sample: int | None = None, fresh: bool = False, replace: bool = False, spark: Files = None,
+        master: str | None = None, all: bool = False,
     ) -> "DataFrame":
         """Learn and store the rules of a study: a catalog name, or a YAML file of ours or Grex's.
 
@@ -363,6 +364,8 @@ class Commands(Face):
             alpha_end: Its last λ (0.001).
             alpha_num: Its number of steps (100).
             max_depth: Of the decision tree (12).
+            only_leaves: As in Grex, the leaves of an unpruned tree.
+            threshold: As in Grex, its nodes with an entropy under H bits.
             seed: For samples and the tree (0).
             sample: With `spark`, learn from at most N (200,000) matches.
             fresh: Start from the defaults, not from the stored settings.

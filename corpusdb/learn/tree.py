@@ -31,11 +31,14 @@ def fit_tree(
     min_samples_leaf: int = 5,
     max_depth: int = 12,
     seed: int = 0,
+    only_leaves: bool = False,
+    threshold: float | None = None,
 ) -> list[Conditions]:
     """A rule for each node under the root, without needless conditions, best split first.
 
     Pruning keeps a branch only if its splits, on average, would be significant after correction
-    for trying every attribute at every depth.
+    for trying every attribute at every depth. Grex does not prune, and takes `only_leaves`, or else
+    the nodes whose entropy in bits is under `threshold`.
     """
     from sklearn.tree import DecisionTreeClassifier
 
@@ -47,6 +50,7 @@ def fit_tree(
     columns = sorted({incidence.column(column): column for column in reversed(usable)}.values())
     if not columns or q.all() or not q.any():
         return []
+    is_grex = only_leaves or threshold is not None
     critical = NormalDist().inv_cdf(ALPHA / (2 * len(columns) * max_depth)) ** 2
     classifier = DecisionTreeClassifier(
         criterion="entropy",
@@ -54,7 +58,7 @@ def fit_tree(
         max_depth=max_depth,
         random_state=seed,
         # A split's G statistic is 2 n ln 2 times the entropy that it saves.
-        ccp_alpha=critical / (2 * len(q) * math.log(2)),
+        ccp_alpha=0 if is_grex else critical / (2 * len(q) * math.log(2)),
     )
     tree = classifier.fit(incidence.to_scipy()[:, columns], q).tree_
 
@@ -68,9 +72,12 @@ def fit_tree(
             nodes.append((within, (*rule, (column, True)), gain))
             nodes.append((without, (*rule, (column, False)), gain))
 
+    is_pure = tree.impurity < (math.inf if threshold is None else threshold)
+    is_kept = tree.children_left < 0 if only_leaves else is_pure
     found: dict[RowSet, Conditions] = {}
-    for _, rule, _ in sorted(nodes[1:], key=lambda item: -item[2]):
-        found.setdefault(occurrences(incidence, rule), _shortened(incidence, rule))
+    for node, rule, _ in sorted(nodes[1:], key=lambda item: -item[2]):
+        if is_kept[node]:
+            found.setdefault(occurrences(incidence, rule), _shortened(incidence, rule))
     return list(found.values())
 
 

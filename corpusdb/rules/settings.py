@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, Literal
 
 from corpusdb.commands import Names, Option, Unit
+from corpusdb.errors import CorpusdbError
 from corpusdb.rules.study import Study
 
 NOTHING_HELD_OUT = "none"
@@ -35,7 +36,7 @@ class Options:
             "Fewest occurrences of a pattern (5).",
             least=1,
             most=10**9,
-            aliases=("--min-feature_occurence",),
+            aliases=("--min-feature_occurence", "--min-samples_leaf"),
         ),
     ] = None
     lemmas: Annotated[
@@ -67,6 +68,11 @@ class Options:
     max_depth: Annotated[
         int | None, Option("N", "Of the decision tree (12).", least=1, most=100)
     ] = None
+    only_leaves: Annotated[bool | None, "As in Grex, the leaves of an unpruned tree."] = None
+    threshold: Annotated[
+        float | None,
+        Option("H", "As in Grex, its nodes with an entropy under H bits.", least=0, most=1),
+    ] = None
     seed: Annotated[
         int | None, Option("N", "For samples and the tree (0).", least=0, most=2**32 - 1)
     ] = None
@@ -78,6 +84,9 @@ class Options:
     @property
     def given(self) -> dict[str, Any]:
         values = {name: value for name, value in vars(self).items() if value not in (None, (), [])}
+        needs_tree = self.only_leaves or self.threshold is not None
+        if needs_tree and values.setdefault("learner", "tree") != "tree":
+            raise CorpusdbError("--only-leaves and --threshold go with --learner tree.")
         return values | {"held_out": None} if self.held_out == NOTHING_HELD_OUT else values
 
 
@@ -104,6 +113,8 @@ class Settings:
     alpha_end: float | None = None
     alpha_num: int | None = None
     max_depth: int = 12
+    only_leaves: bool = False
+    threshold: float | None = None
     seed: int = 0
     sample: int | None = None
 
@@ -148,6 +159,11 @@ class Settings:
                 values = value if isinstance(value, list | tuple) else [value]
                 flags += [f"--{flag} {shlex.quote(str(one))}" for one in values]
         return flags
+
+    @property
+    def is_grex_tree(self) -> bool:
+        """Whether the rules are to be certain nodes of a tree, and no others."""
+        return self.learner == "tree" and (self.only_leaves or self.threshold is not None)
 
     @property
     def grid(self) -> dict[str, Any]:

@@ -33,8 +33,13 @@ LINES = [
     f"save subjects {SUBJECTS} --corpus Extra",
     "sql 'select S_upos, count(*) as n from subjects group by all order by all'",
     "extract adjective-order --corpus SUD_French-Demo --lemmas --degree 1",
-    "rules adjective-order --outline",
-    "examples subject-inversion 1 --exceptions",
+    "rules subject-inversion --outline",
+    "examples subject-inversion 1 --limit 2",
+    "describe --corpus Extra",
+    "attach texts.csv --corpus SUD_French-Demo",
+    "derive decade 'meta.year[gap=10]'",
+    "occurrences subject-inversion --document village",
+    "detach decade",
     "compare subject-order object-order --wide",
     "compare '*-order' --cluster",
     "compare subject-inversion --rules",
@@ -66,6 +71,7 @@ def rows(text):
 def test_every_face_gives_the_same_rows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(min(DEMO.glob("*.conllu")), "extra.conllu")
+    Path("texts.csv").write_text("document,year\nvillage,1987\n")
     untried = {name for name, entry in index.entries().items() if not entry.python_only}
     with corpusdb.connect("python.duckdb") as db:
         for line in LINES:

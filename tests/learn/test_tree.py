@@ -1,5 +1,7 @@
 import numpy as np
+import pytest
 from matrices import incidence_of, planted_case
+from sklearn.tree import DecisionTreeClassifier
 
 from corpusdb.learn.tree import fit_tree, rule_candidates, rule_holds
 
@@ -45,3 +47,17 @@ def test_noise_is_pruned_away():
     dense, y, _ = planted_case(0)
     assert fit_tree(incidence_of(dense), np.random.default_rng(1).permutation(y)) == []
     assert fit_tree(incidence_of(np.ones((9, 2))), np.arange(9) < 4) == []
+
+
+@pytest.mark.parametrize("options", [{"only_leaves": True}, {"threshold": 0.6}])
+def test_grexs_choices_of_nodes_are_those_of_a_plain_tree(options):
+    random = np.random.default_rng(1)
+    dense = random.random((4000, 6)) < 0.5
+    y = random.random(4000) < 0.02 + dense @ [0.5, 0.2, 0.1, 0.05, 0.02, 0.01]
+    plain = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=30, max_depth=4)
+    nodes = plain.fit(dense, y).decision_path(dense).toarray().T > 0
+    kept = plain.tree_.impurity < 0.6 if "threshold" in options else np.unique(plain.apply(dense))
+    incidence = incidence_of(dense)
+    rules = fit_tree(incidence, y, min_samples_leaf=30, max_depth=4, **options)
+    found = {rule_holds(incidence, rule).tobytes() for rule in rules}
+    assert found == {rows.tobytes() for rows in nodes[kept]} != set()

@@ -118,3 +118,13 @@ def test_positive_no_turns_the_conclusion_round(demo, tmp_path):
 def test_a_mistake_names_its_key(demo, tmp_path, old, new, message):
     with pytest.raises(FormatError, match=message):
         demo.extract(write(tmp_path / "study.yaml", CONFIG.replace(old, new, 1)))
+
+
+def test_grexs_tree_options(demo, run):
+    leaves = demo.extract("subject-inversion", only_leaves=True, min_count=20, max_depth=3)
+    assert (leaves.n_sp.sum(), leaves.n_sp.min() >= 20) == (leaves.n_s[0], True)
+    demo.close()
+    run("extract", "subject-inversion", "--fresh", "--threshold", 0.1, "--min-samples_leaf", 30)
+    pure = demo.rules("subject-inversion")
+    assert pure.n_sp.min() >= 30
+    assert pure.precision.min() > 0.987

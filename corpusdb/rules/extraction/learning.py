@@ -46,7 +46,7 @@ def learn(
     share = 1 / len(values) / ((settings.alpha_num or 100) + settings.stability)
     units, fits = seen.occurrences.unit[rows], []
     outlining = None
-    if seen.space.context.is_full:
+    if seen.space.context.is_full and not settings.is_grex_tree:
         outlining = Outlining(seen, rows, settings, lambda: advance(0))
     for value in values:
         y = seen.y(value)[rows]

@@ -13,8 +13,15 @@ def fit(training: Training) -> Fit:
     leaf, resamples = settings.min_count, settings.stability
 
     def grow(some: Incidence, y: np.ndarray) -> list[Conditions]:
-        depth, seed = settings.max_depth, settings.seed
-        return fit_tree(some, y, min_samples_leaf=leaf, max_depth=depth, seed=seed)
+        return fit_tree(
+            some,
+            y,
+            min_samples_leaf=leaf,
+            max_depth=settings.max_depth,
+            seed=settings.seed,
+            only_leaves=settings.only_leaves,
+            threshold=settings.threshold,
+        )
 
     def rows(rule: Conditions) -> RowSet:
         return row_set(rule_holds(incidence, rule))
