@@ -43,7 +43,8 @@ def test_requests_have_the_counts_that_they_state(demo):
 
 
 @pytest.mark.parametrize(
-    "page", ["search.md", "metadata.md", "counting.md", "lexis.md", "diff.md", "studies.md"]
+    "page",
+    ["search.md", "metadata.md", "counting.md", "lexis.md", "diff.md", "studies.md", "evidence.md"],
 )
 def test_commands_run(page, tmp_path):
     assert in_a_terminal("corpusdb demo >&2\n" + "".join(blocks(page, "sh")), tmp_path)

@@ -1,25 +1,19 @@
 """The `count` command."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
-from corpusdb.analyses.dispersion import cluster_shares
-from corpusdb.analyses.keywords import keywords
-from corpusdb.commands import Explain, Names, Option, Spark, Unit, Where, command
+from corpusdb.commands import Against, Explain, Names, Option, Spark, Unit, Where, command
 from corpusdb.engine.corpora import as_list
 from corpusdb.engine.source import reading_from
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
-from corpusdb.learn.clustering import Spread
 from corpusdb.query.diagnosis import diagnose
-from corpusdb.query.keyness import Against
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question, having, parse_any_key
 from corpusdb.query.requests import Requests, reads_requests
 from corpusdb.query.selection import explained
-from corpusdb.query.shares import Share
-from corpusdb.query.units import NONE
 from corpusdb.request import build as sql
 from corpusdb.request import syntax
 from corpusdb.request.keys import UNDEFINED
@@ -82,16 +76,20 @@ def count(
     with reading_from(store, spark) as source:
         matches = Matches.of(source, scope, where).by_unit(unit)
         if against:
+            from corpusdb.analyses.keywords import keywords
+
             return keywords(matches, keys, where, against, min_count, limit)
         if explain:
             return explained(source, matches.count_query(keys))
         found = matches.count([*keys.values(), *groups])
         diagnose(matches, list(keys.values()), {corpus for corpus, *_ in found})
         words = _words(matches, groups) if per_thousand else {}
-        by_unit = cluster_shares(matches, list(keys.values()), shares) if dispersion else ({}, [])
-    shared, notes = by_unit
-    figures = {name: name for name in _SHARES * shares}
-    figures |= {"units": "units_sq"} if dispersion and unit != NONE else {}
+        figures: dict[str, Callable[[tuple[Any, ...]], object]] = {}
+        notes: list[str] = []
+        if dispersion:
+            from corpusdb.analyses.dispersion import cluster_figures
+
+            figures, notes = cluster_figures(matches, list(keys.values()), shares)
 
     by_corpus: dict[int, list[tuple[Any, ...]]] = {}
     for (number, *values), n in found.items():
@@ -112,8 +110,7 @@ def count(
             if per_thousand:
                 size = words.get((corpus.id, *group)) if n else corpus.id in {w[0] for w in words}
                 row.append(1000 * n / size if size else None)
-            share = shared.get((corpus.id, *values), Share(0, 0, spread=Spread()))
-            rows.append(row + [getattr(share, name) for name in figures.values()])
+            rows.append(row + [figure((corpus.id, *values)) for figure in figures.values()])
 
     def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
         if exceptions:

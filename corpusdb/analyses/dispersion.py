@@ -1,8 +1,9 @@
 """Counts by unit: in how many each occurs, and the intervals of their shares."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from corpusdb.learn.clustering import Spread
 from corpusdb.query.matches import Matches
 from corpusdb.query.shares import Share, unit_notes
 from corpusdb.query.tally import Tally
@@ -13,10 +14,10 @@ Cluster = tuple[Any, ...]
 """A corpus id, then the value of each key."""
 
 
-def cluster_shares(
+def cluster_figures(
     matches: Matches, keys: Sequence[Key], with_intervals: bool
-) -> tuple[dict[Cluster, Share], list[str]]:
-    """Each cluster's share of those that differ from it by the last key only, and notes."""
+) -> tuple[dict[str, Callable[[Cluster], object]], list[str]]:
+    """Columns by name, and notes. A share is of the clusters that differ by the last key only."""
     selection = matches.question.selection
     units = Units.of(matches.store, selection, keys[-1] if with_intervals else None)
     siblings: dict[Cluster, dict[Cluster, Tally]] = {}
@@ -37,4 +38,10 @@ def cluster_shares(
             f"{len(few):,} of {len(siblings):,} groups have too few units to tell how their shares "
             "vary, so their intervals count each unit as one case. --unit block narrows them."
         )
-    return shares, notes
+    nothing = Share(0, 0, spread=Spread())
+
+    def figure(name: str) -> Callable[[Cluster], object]:
+        return lambda cluster: getattr(shares.get(cluster, nothing), name)
+
+    figures = {name: figure(name) for name in ("share", "share_low", "share_high") * with_intervals}
+    return figures | ({"units": figure("units_sq")} if units else {}), notes

@@ -8,14 +8,14 @@ from typing import Annotated, Any
 
 from sqlglot import exp
 
-from corpusdb.commands import Names, Option, Unit, Where, command
+from corpusdb.commands import Against, Names, Option, Unit, Where, command
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal, script
 from corpusdb.errors import CorpusdbError
 from corpusdb.learn.keyness import Keyness
 from corpusdb.query.batches import sentence_ranges
 from corpusdb.query.diagnosis import diagnose
-from corpusdb.query.keyness import Against, Contrast, contrasts, ranked_result
+from corpusdb.query.keyness import Contrast, contrasts, ranked_result
 from corpusdb.query.labels import Ignore, edge_tests, listed
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question

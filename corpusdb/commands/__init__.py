@@ -20,10 +20,20 @@ so an empty value is refused there; give `()` as the default where an empty list
 """
 
 from corpusdb.commands.declaration import Command, command
-from corpusdb.commands.options import Corpora, DropResults, Explain, Languages, Spark, Unit, Where
+from corpusdb.commands.options import (
+    Against,
+    Corpora,
+    DropResults,
+    Explain,
+    Languages,
+    Spark,
+    Unit,
+    Where,
+)
 from corpusdb.commands.parameter import File, Files, Names, Option, Pairs, Parameter
 
 __all__ = [
+    "Against",
     "Command",
     "Corpora",
     "DropResults",

@@ -14,6 +14,9 @@ Unit = Annotated[
     str | None,
     Option("KEY", "What is independent: a key such as speaker, block or none. Default: document."),
 ]
+Against = Annotated[
+    Names, Option("PART", "Rank by keyness against a corpus, KEY=VALUE sentences or the rest.")
+]
 ReplaceCorpus = Annotated[bool, "Replace different data under the same name."]
 SkipBad = Annotated[bool, "Load the good sentences, and keep the rest in rejected_sentences."]
 DropResults = Annotated[bool, "Also delete the rules and predictions that rest on the corpus."]

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.query.matches import Matches
-from corpusdb.query.units import Units
 from corpusdb.query.vocabulary import Vocabulary, mentions
 from corpusdb.request import regex, syntax
 from corpusdb.request.syntax import Block, Feature, Key, Test
@@ -58,7 +57,8 @@ def _warn_of_gaps(matches: Matches) -> None:
     if not tested:
         return
     absent = [(Block((Test(feature, "absent"),)),) for feature in tested]
-    tallies = Matches(matches.store, replace(question, conclusion=())).tally(absent, units=Units())
+    scope = Matches(matches.store, replace(question, conclusion=()))
+    tallies = scope.by_unit("none").tally(absent)
     for index, feature in enumerate(tested, 1):
         gaps = [
             f"{tallies[c.id][index].n:,} of {tallies[c.id][0].n:,} occurrences in {c.name}"

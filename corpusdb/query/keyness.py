@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from corpusdb.commands import Names, Option, Where
+from corpusdb.commands import Names, Where
 from corpusdb.engine.corpora import Corpus, all_corpora, as_list
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, warn
@@ -21,9 +21,6 @@ from corpusdb.request.syntax import Block, Condition, Request
 from corpusdb.result import Kind, Result
 
 REST = "rest"
-Against = Annotated[
-    Names, Option("PART", "Rank by keyness against a corpus, KEY=VALUE sentences or the rest.")
-]
 SHOWN = ["count", "count_against", "log_ratio", "units", "dispersion", "p_adjusted"]
 _KINDS = dict.fromkeys(["p_value", "p_adjusted"], Kind.P_VALUE)
 _SENTENCES = Request(())

@@ -1,9 +1,11 @@
 """The matches of a question. Every count, list and example is asked of these."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlglot import exp
 
@@ -16,15 +18,17 @@ from corpusdb.query.concordance import PARTS, Sort, by_context, keywords
 from corpusdb.query.listing import listed
 from corpusdb.query.question import Conclusion, Question, negation
 from corpusdb.query.selection import select
-from corpusdb.query.tally import Tally
-from corpusdb.query.tallying import Tallying
-from corpusdb.query.units import Units
 from corpusdb.request import build as sql
 from corpusdb.request.compiler import Match
 from corpusdb.request.joins import Names
 from corpusdb.request.kinds import KINDS
 from corpusdb.request.syntax import Condition, Key, Request, Whether
 from corpusdb.result import Kind, Result
+
+if TYPE_CHECKING:
+    # A plain count needs no statistics, and starts sooner without them.
+    from corpusdb.query.tally import Tally
+    from corpusdb.query.units import Units
 
 Columns = Callable[[Match], Mapping[str, sql.Operand]]
 
@@ -37,32 +41,32 @@ class Matches:
     question: Question
 
     @classmethod
-    def of(
-        cls, store: Store, scope: Request, where: Where, conclusion: Conclusion = ()
-    ) -> "Matches":
+    def of(cls, store: Store, scope: Request, where: Where, conclusion: Conclusion = ()) -> Matches:
         return cls(store, Question(scope, conclusion, select(store, where, KINDS[scope.opening])))
 
-    def by_unit(self, unit: str | None) -> "Matches":
+    def by_unit(self, unit: str | None) -> Matches:
         """With the units that `--unit` names."""
         selection = replace(self.question.selection, unit=unit)
         return Matches(self.store, self.question.on(selection))
 
     @cached_property
     def units(self) -> Units:
+        from corpusdb.query.units import Units
+
         return Units.of(self.store, self.question.selection, self.question.key)
 
-    def where(self, condition: Condition) -> "Matches":
+    def where(self, condition: Condition) -> Matches:
         scope = self.question.scope.narrowed(condition)
         return Matches(self.store, replace(self.question, scope=scope))
 
-    def answering(self, answer: bool, value: object = None) -> "Matches":
+    def answering(self, answer: bool, value: object = None) -> Matches:
         """Those where Q holds, or fails. A categorical Q needs its `value`."""
         question = self.question.outcome(value)
         if not isinstance(q := question.conclusion, tuple):
             return self
         return Matches(self.store, question).where(q if answer else negation(q))
 
-    def in_corpus(self, name: object = None) -> "Matches":
+    def in_corpus(self, name: object = None) -> Matches:
         """In one of the corpora or all, found again by name: they may have been loaded anew."""
         return Matches(
             self.store, self.question.on(self.question.selection.named(self.store, name))
@@ -118,6 +122,8 @@ class Matches:
         units: Units | None = None,
     ) -> dict[int, list[Tally]]:
         """For every corpus, by id: the tally of the scope, then that of each predictor."""
+        from corpusdb.query.tally import Tally
+
         found = self.tally_by((), predictors, chance=chance, units=units)
         return {
             corpus.id: found.get((corpus.id,)) or [Tally() for _ in range(len(predictors) + 1)]
@@ -136,6 +142,8 @@ class Matches:
 
         An empty `Units()` spares the work of counting by unit.
         """
+        from corpusdb.query.tallying import Tallying
+
         units = self.units if units is None else units
         tallying = Tallying(self.question, predictors, by, chance, units)
         query = tallying.query(self.compile)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from sqlglot import exp, parse_one
 
+from corpusdb.engine.corpora import all_corpora
 from corpusdb.engine.store import Store
-from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.errors import CorpusdbError, nearest, warn
 from corpusdb.query.question import parse_any_key
 from corpusdb.query.selection import Selection
 from corpusdb.request import build as sql
@@ -65,12 +66,8 @@ class Units:
         is_key = asked not in (None, "block", "sentence")
         units = cls(chosen=_key(asked) if asked and is_key else None)
         units = replace(units, cuts=units._survey(store, selection))
-        if is_key and all(cut.source != "chosen" for cut in units.cuts.values()):
-            known = store.column("SELECT DISTINCT name FROM inventory WHERE kind = 'meta'")
-            raise CorpusdbError(
-                f"No sentence has {asked}.{nearest(str(asked), known)} "
-                "--unit takes a key of the metadata, document, file, block, sentence or none."
-            )
+        if is_key:
+            units._check_chosen(store, selection)
         if asked is None and about and _is_of_sentences(about):
             return replace(units, about=about)._with_runs(store, selection.graph)
         return units
@@ -89,6 +86,23 @@ class Units:
             return match.home["sentence"]
         assert match.home
         return match.joins.add("units", self._table(match.graph))["unit"]
+
+    def _check_chosen(self, store: Store, selection: Selection) -> None:
+        """A command may ask of its corpora in turn, so the key need only be known somewhere."""
+        lacking = [c.name for c in selection.corpora if self.cuts[c.id].source != "chosen"]
+        if len(lacking) == len(self.cuts):
+            everywhere = self._survey(store, selection.only(*all_corpora(store)))
+            if all(cut.source != "chosen" for cut in everywhere.values()):
+                known = store.column("SELECT DISTINCT name FROM inventory WHERE kind = 'meta'")
+                raise CorpusdbError(
+                    f"No sentence has {selection.unit}.{nearest(str(selection.unit), known)} "
+                    "--unit takes a key of the metadata, document, file, block, sentence or none."
+                )
+        if lacking:
+            others = f" and {len(lacking) - 1} more" * (len(lacking) > 1)
+            warn(
+                f"No sentence has {selection.unit} in {lacking[0]}{others}: the usual units apply."
+            )
 
     def _table(self, graph: Graph) -> exp.Select:
         match = Match.of(syntax.Request(()), graph)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from corpusdb.engine.store import Store
-from corpusdb.learn.statistics import wilson
 from corpusdb.query.chance import Chance, chances
 from corpusdb.query.emptiness import lacked, why_empty
 from corpusdb.query.matches import Matches
@@ -135,7 +134,7 @@ def judge(
 
 def _of_agreement(share: Share, chance: Chance) -> Finding:
     observed, room = share.n_sq / share.n_s, 1 - chance.share
-    low, high = (bound or 0.0 for bound in wilson(share.n_sq, share.n_s))
+    low, high = share.share_low or 0.0, share.share_high or 0.0
     is_slight = observed - chance.share < _LEAST_KAPPA * room
     if low > chance.share and not is_slight:
         return Finding(MEASURED)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from corpusdb import CorpusdbError
+from corpusdb import CorpusdbError, CorpusdbWarning
 
 SUBJECTS = "pattern { V -[nsubj]-> S }"
 ASKED = {"scope": SUBJECTS, "conclusion": "V << S", "predictor": "S [upos=PRON]"}
@@ -93,7 +93,9 @@ def test_rules_have_the_figures_that_stats_gives(db, load, learner):
 def test_a_key_chooses_the_unit_and_other_corpora_keep_theirs(db, load):
     load(lambda t, n: (f"s{t}.{n}", [f"speaker = {t % 7}"]))
     load(documents, name="written")
-    found = db.stats(**ASKED, unit="speaker")
+    with pytest.warns(CorpusdbWarning, match="speaker in written"):
+        found = db.stats(**ASKED, unit="speaker")
+        assert db.stats(**ASKED, unit="speaker", corpus="written").unit[0] == "documents"
     assert list(zip(found.unit, found.units_s, strict=True)) == [
         ("groups by speaker", 7),
         ("documents", 20),
