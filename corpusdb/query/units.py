@@ -78,7 +78,9 @@ class Units:
     def name(self, corpus_id: int | None = None) -> str | None:
         """What the units of one corpus are, or those of all, in the plural."""
         names = [cut.name for number, cut in self.cuts.items() if corpus_id in (None, number)]
-        return " and ".join(dict.fromkeys(names)) or None
+        if len(set(names)) > 1:
+            return " or ".join(dict.fromkeys(name.split()[0] for name in names))
+        return names[0] if names else None
 
     def number(self, match: Match) -> exp.Expr:
         """The unit of a match, as the number of its first sentence. Ask once for each match."""
