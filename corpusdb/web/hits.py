@@ -67,9 +67,10 @@ def hits_of(
 
 
 def metadata_of(store: Store, numbers: Sequence[int]) -> dict[int, dict[str, str]]:
+    # Reading the map of a whole row group would take longer than the search.
     rows = store.rows(
-        "SELECT sentence, document, split, metadata FROM sentences "
-        f"WHERE {among('sentence', numbers)}"
+        "SELECT sentence, document, split, metadata FROM sentences WHERE rowid IN "
+        f"(SELECT rowid FROM sentences WHERE {among('sentence', numbers)})"
     )
     return {
         number: {

@@ -12,8 +12,13 @@ from cheroot import wsgi
 from corpusdb.engine.connection import MEMORY, is_missing
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
+from corpusdb.render import markup
 from corpusdb.render.output import say
+from corpusdb.request.compiler import Match
+from corpusdb.request.joins import Graph
+from corpusdb.request.parser import parse_request
 from corpusdb.web.app import create_app
+from corpusdb.web.pages import environment
 from corpusdb.web.safety import LOOPBACK
 from corpusdb.web.workbench import Workbench
 
@@ -49,6 +54,7 @@ def serving(
         pass
     host = "127.0.0.1" if host == "localhost" else host
     with closing(Workbench(store, public, host in LOOPBACK)) as workbench:
+        _warm_up()
         server = _listening(workbench, host, port)
         (thread := threading.Thread(target=server.serve)).start()
         name = socket.gethostname() if host in ("0.0.0.0", "::") else host
@@ -61,6 +67,16 @@ def serving(
             workbench.jobs.close()
             server.stop()
             thread.join()
+
+
+def _warm_up() -> None:
+    """What the first search would otherwise wait for."""
+    for name in ("search.html", "layout.html", "bar.html", "parts.html", "rules.html"):
+        environment().get_template(name)
+    markup.environment().get_template("tree.svg")
+    Match.of(parse_request("pattern { X -> Y }"), Graph(None, False)).select({"one": 1}).sql(
+        "duckdb"
+    )
 
 
 def _listening(workbench: Workbench, host: str, port: int | None) -> wsgi.Server:

@@ -64,6 +64,15 @@ def test_pages_and_downloads_hold_every_match(owner, served, run):
     assert run(*shlex.split(line)[1:], "--format=tsv").stdout == owner.get(links["TSV"]).text
 
 
+def test_pages_run_on_from_one_corpus_to_the_next(owner, served):
+    expected = served.find("le/DET */ADJ")
+    assert len(expected) > 10 and expected.corpus.nunique() > 1
+    asked = {"request": "le/DET */ADJ", "_view": "trees"}
+    pages = [owner.get("/search", _page=n + 1, **asked) for n in range(len(expected) // 10 + 2)]
+    shown = re.findall(r'class="source"[^>]*>(.*?)<', "".join(page.text for page in pages))
+    assert shown == (expected.corpus + " · " + expected.sent_id).tolist()
+
+
 def test_a_sentence_matches_the_request_made_from_all_of_it(owner, served):
     for number in served.sql("select sentence from sentences order by words limit 3").sentence:
         words = "&".join(f"pick={i}" for i in range(1, 6))

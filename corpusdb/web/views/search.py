@@ -52,7 +52,8 @@ def search() -> Response:
             counts: Counter[str] = Counter()
             for row in counted.rows:
                 counts[row[0]] += row[len(keys) + 1]
-            features = [name for name in vocabulary().names("node")[:30] if name[0].isupper()]
+            known = vocabulary().names("node")[:30] if keys else []
+            features = [name for name in known if name[0].isupper()]
             page.show(
                 counts=counts,
                 question=matches.question,
@@ -63,21 +64,23 @@ def search() -> Response:
             if counts.total() and keys:
                 _show_groups(page, call, counted, keys)
             elif counts.total():
-                _show_matches(page, matches, counts.total())
+                _show_matches(page, matches, counts)
     return page.respond()
 
 
-def _show_matches(page: Page, matches: Matches, total: int) -> None:
+def _show_matches(page: Page, matches: Matches, counts: Counter[str]) -> None:
     is_trees = request.args.get("_view") == "trees"
     size = TREES if is_trees else LINES
     offset = (page_number() - 1) * size
     context = min(max(request.args.get("context", 0, type=int), 0), _MOST_CONTEXT)
     sort = next((each for each in get_args(Sort) if each == request.args.get("sort")), None)
+    total = counts.total()
     if matches.question.kind.listing:
         found = matches.page(size, offset, context=context, tree=is_trees)
         page.show(table=laid_out(found, list(found.rows)))
     else:
-        page.show(hits=hits_of(matches, size, offset, trees=is_trees, context=context, sort=sort))
+        near, start = (matches, offset) if sort else _near(matches, counts, offset, size)
+        page.show(hits=hits_of(near, size, start, trees=is_trees, context=context, sort=sort))
     call = Call.from_form("find", sort=sort, context=context or None)
     page.show(
         paging=Paging(page_number(), size, offset + size < total, total),
@@ -88,6 +91,20 @@ def _show_matches(page: Page, matches: Matches, total: int) -> None:
             "CoNLL-U": call.at(conllu=True, _format="conllu"),
         },
     )
+
+
+def _near(matches: Matches, counts: Counter[str], offset: int, size: int) -> tuple[Matches, int]:
+    """In text order, only the corpora that a page falls in need be searched again."""
+    selection, kept, skipped, seen = matches.question.selection, [], 0, 0
+    for corpus in sorted(selection.corpora, key=lambda corpus: corpus.id):
+        if seen + counts[corpus.name] <= offset:
+            skipped += counts[corpus.name]
+        elif seen < offset + size and counts[corpus.name]:
+            kept.append(corpus)
+        seen += counts[corpus.name]
+    if not kept:
+        return matches, offset
+    return Matches(matches.store, matches.question.on(selection.only(*kept))), offset - skipped
 
 
 def _show_groups(page: Page, call: Call, counted: Result, keys: list[str]) -> None:
