@@ -8,6 +8,11 @@ const addressOf = (form) => {
   return `${form.getAttribute("action") ?? location.pathname}?${new URLSearchParams(values)}`;
 };
 
+async function partOf(address, id) {
+  const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
+  return page.getElementById(id) ?? page.querySelector("main, p");
+}
+
 async function watch(form) {
   const state = await (await fetch(form.dataset.job)).json();
   if (state.ended) return location.reload();
@@ -24,10 +29,9 @@ let latest;
 async function follow(address) {
   latest = address;
   history.replaceState(null, "", address);
-  const text = await (await fetch(address)).text();
+  const page = await partOf(address, "page");
   if (address !== latest) return;
   const [focus, left] = [document.activeElement.id, document.getElementById("tree").scrollLeft];
-  const page = new DOMParser().parseFromString(text, "text/html").getElementById("page");
   document.getElementById("page").replaceWith(page);
   prepareTrees();
   document.getElementById("tree").scrollLeft = left;
@@ -114,3 +118,15 @@ all("[data-job]").forEach(watch);
 all("[data-complete]").forEach(addCompletion);
 all(".upload").forEach(addUpload);
 prepareTrees();
+
+// A rule's sentences are fetched when it is opened, and the address remembers which that was.
+for (const details of all("[data-part]")) {
+  details.addEventListener("toggle", async () => {
+    if (!details.open) return;
+    history.replaceState(null, "", `#${details.id}`);
+    details.lastElementChild.replaceWith(await partOf(details.dataset.part, "part"));
+    details.lastElementChild.removeAttribute("id");
+    prepareTrees();
+  });
+  details.open = location.hash === `#${details.id}`;
+}

@@ -16,7 +16,8 @@ from corpusdb.result import Result
 from corpusdb.web import groups
 from corpusdb.web.calls import Call
 from corpusdb.web.hits import hits_of
-from corpusdb.web.pages import Page, address, listed, page_number, page_of
+from corpusdb.web.pages import Page, listed, page_number, page_of
+from corpusdb.web.sides import search_for
 from corpusdb.web.tables import Paging, download, laid_out
 from corpusdb.web.views.completion import vocabulary
 from corpusdb.web.workbench import bench
@@ -126,18 +127,6 @@ def _snippets(corpora: list[Corpus]) -> dict[str, str]:
     labels = sorted({"subj" if corpus.scheme == "sud" else "nsubj" for corpus in chosen})
     subject = f"1={'|'.join(labels)}"
     return {name: text.replace("SUBJECT", subject) for name, text in _SNIPPETS.items()}
-
-
-def search_for(matches: Matches, **more: object) -> str:
-    """The address of exactly these matches."""
-    selection = matches.question.selection
-    return address(
-        "/search",
-        request=matches.question.scope_text or "pattern { }",
-        corpus=None if selection.is_everything else [corpus.name for corpus in selection.corpora],
-        enhanced=selection.enhanced,
-        **more,
-    )
 
 
 @pages.get("/behind/<path:name>")

@@ -1,0 +1,129 @@
+"""Asking why: rules learned from a search, each with its sentences, and learned again."""
+
+from dataclasses import asdict, fields
+
+from flask import Blueprint, redirect, request
+from werkzeug import Response
+
+from corpusdb.commands import Where
+from corpusdb.errors import CorpusdbError
+from corpusdb.query.matches import Matches
+from corpusdb.query.question import parse_any_key
+from corpusdb.request.parser import parse_condition, parse_request
+from corpusdb.rules.catalog import find_studies
+from corpusdb.rules.runs.records import Run, find_runs, read_runs
+from corpusdb.rules.settings import Options
+from corpusdb.web.calls import Call
+from corpusdb.web.pages import Page, address, listed, page_of
+from corpusdb.web.sides import search_for, side_of
+from corpusdb.web.workbench import bench
+
+pages = Blueprint("studies", __name__)
+
+
+@pages.get("/studies")
+def studies() -> Response:
+    with page_of("studies.html", runs=[], catalog=[]) as page:
+        runs = [run for run in read_runs(bench().reader) if run.n_s]
+        runs.sort(key=lambda run: (run.definition.from_catalog, run.corpus))
+        page.show(runs=[(run, address_of(run)) for run in runs])
+        page.show(catalog=find_studies(bench().reader, None))
+    return page.respond()
+
+
+@pages.post("/study/new")
+def learn() -> Response:
+    """From a study's name, or from a search with a key and the one of its values to explain."""
+    if "study" in request.form:
+        return _extracted(Call.from_form("extract"))
+    where = Where(listed("corpus"), enhanced="enhanced" in request.form)
+    scope, key = parse_request(request.form["request"]), parse_any_key(request.form["key"])
+    question = Matches.of(bench().reader, scope, where, key).question.outcome(request.form["value"])
+    return _extracted(
+        Call.from_form("extract", scope=question.scope_text, conclusion=question.conclusion_text)
+    )
+
+
+@pages.route("/study", methods=["GET", "POST"])
+def study() -> Response:
+    with page_of("study.html") as page:
+        run = _run(page)
+        page.show(run=run, lines=run.lines("_all" in request.args), attributes=_attributes(run))
+        if request.method == "POST":
+            return _extracted(_again(run), run.value)
+        which = {"study": run.study, "corpus": [run.corpus], "value": run.value}
+        page.show(
+            scope=search_for(run.matches(bench().reader), by=run.conclusion),
+            calls=[_learning(run), Call.of("rules", **which)],
+        )
+        page.show(downloads={"Excel": page.values["calls"][1].at(_format="xlsx")})
+        if not bench().is_public:
+            for label, format in (("Markdown", "markdown"), ("LaTeX", "latex"), ("YAML", "yaml")):
+                call = Call.of("export", format=format, **which)
+                page.values["downloads"][label] = call.at(_format="txt")
+    return page.respond()
+
+
+@pages.get("/study/rule")
+def rule() -> Response:
+    with page_of("rule.html") as page, bench().reader.reading():
+        run = _run(page)
+        found = run.rule(request.args.get("rank", 1, type=int))
+        matches = run.matches(bench().reader).where(parse_condition(found.predictor))
+        is_q = found.direction == "Q"
+        sides = [
+            side_of("Examples", matches.answering(is_q), found.hits),
+            side_of("Counter-examples", matches.answering(not is_q), found.n_sp - found.hits),
+        ]
+        page.show(run=run, rule=found, sides=sides)
+    return page.respond()
+
+
+def address_of(run: Run) -> str:
+    return address("/study", study=run.study, corpus=run.corpus, value=run.value)
+
+
+def _run(page: Page) -> Run:
+    """The first that the address can mean. The page offers the study's others."""
+    runs = find_runs(bench().reader, request.args.get("study", ""))
+    page.show(others=[(run, address_of(run)) for run in runs if run.n_s])
+    corpus, value = request.args.get("corpus"), request.args.get("value")
+    chosen = [run for run in runs if corpus in (None, run.corpus) and value in (None, run.value)]
+    if not chosen:
+        raise CorpusdbError(f"{runs[0].study} has no rules for that corpus or value.")
+    return max(chosen, key=lambda run: bool(run.n_s))
+
+
+def _attributes(run: Run) -> list[str]:
+    return bench().reader.column(
+        "SELECT DISTINCT split_part(attribute, '=', 1) FROM attributes "
+        f"WHERE run = {run.run} AND left_out IS NULL ORDER BY 1"
+    )
+
+
+def _learning(run: Run) -> Call:
+    """A stored study repeats its own settings."""
+    return Call.of("extract", study=run.study, corpus=list(run.pooled))
+
+
+def _again(run: Run) -> Call:
+    """With the form's predictors, under the form's name."""
+    exclude, predictor = listed("exclude"), listed("predictor")
+    given = {**_learning(run).given, "exclude": exclude, "predictor": predictor}
+    if (run.settings.exclude and not exclude) or (run.settings.predictor and not predictor):
+        # An empty list means "as stored", so start afresh and give all the rest.
+        if run.subcorpus:
+            raise CorpusdbError("To empty that list, run `corpusdb extract` with --fresh.")
+        stored = asdict(run.settings)
+        given = {each.name: stored.get(each.name) or None for each in fields(Options)} | given
+        given |= {"fresh": True, "enhanced": run.enhanced, "pool": len(run.pooled) > 1 or None}
+    return Call.of("extract", **given, name=request.form.get("name", "").strip())
+
+
+def _extracted(call: Call, value: str | None = None) -> Response:
+    before = {run.run for run in read_runs(bench().reader)}
+    call.run()
+    new = [run for run in read_runs(bench().reader) if run.run not in before]
+    if not new:
+        raise CorpusdbError("Nothing was learned: no corpus has a match of the scope.")
+    return redirect(address_of(max(new, key=lambda run: run.value == value)), 303)
