@@ -1,0 +1,178 @@
+"""The main paths in headless Chromium, against a real server on loopback."""
+
+import shutil
+
+import pytest
+from samples import HOSTILE, conllu, write
+
+import corpusdb
+from corpusdb.engine.store import Store
+from corpusdb.web.server import serving
+
+CORPUS = "SUD_French-Demo"
+SUBJECTS = "pattern { V -[1=subj]-> S }"
+FITS = "document.documentElement.scrollWidth <= innerWidth"
+
+
+@pytest.fixture(scope="module")
+def site(served_file, tmp_path_factory):
+    path = shutil.copy(served_file, tmp_path_factory.mktemp("site"))
+    with serving(Store(path)) as address, corpusdb.connect(path) as db:
+        yield address, db
+
+
+@pytest.fixture
+def db(site):
+    return site[1]
+
+
+@pytest.fixture
+def page(browser, site):
+    """It may ask nothing of another address, and raise no error or dialog."""
+    home = site[0].partition("?")[0]
+    page, events = browser.new_page(base_url=home), []
+    page.on("request", lambda request: request.url.startswith(home) or events.append(request.url))
+    # Chromium logs the status of a page that tells the user of a mistake.
+    page.on("console", lambda said: "status of 400" in said.text or events.append(said.text))
+    page.on("pageerror", lambda error: events.append(str(error)))
+    page.on("dialog", lambda dialog: (events.append("dialog"), dialog.dismiss()))
+    page.goto(site[0])
+    assert page.url == home
+    yield page
+    page.close()
+    assert events == []
+
+
+def matches(page):
+    return int(page.text_content(".results h2").split()[0].replace(",", ""))
+
+
+def test_a_search_by_keyboard_with_completion_and_a_mistake(page, db):
+    page.goto(f"/search?corpus={CORPUS}")
+    page.keyboard.type("pattern { X [upos=NOU")
+    page.wait_for_selector("[role=option]:has-text('NOUN'):only-child")
+    for key in ("ArrowDown", "Enter", *" = }", "Enter"):
+        page.keyboard.press(key)
+    assert "expected" in page.text_content(".error")
+    page.wait_for_function("() => document.querySelector('textarea').selectionEnd == 24")
+    page.keyboard.type("]")
+    page.keyboard.press("Enter")
+    expected = db.count("pattern { X [upos=NOUN] }", corpus=CORPUS)["count"][0]
+    assert matches(page) == expected
+    first = page.text_content(".concordance")
+    page.click("[rel=next]")
+    page.reload()
+    assert page.text_content(".concordance") != first
+    page.go_back()
+    assert page.text_content(".concordance") == first
+
+
+def test_query_by_example(page, db):
+    page.goto(f"/search?corpus={CORPUS}&request={SUBJECTS}&_view=trees")
+    page.locator("[data-arc]:text-is('subj')").first.click()
+    page.check("label:has-text('as here') input")
+    page.wait_for_selector(".built:has-text('<<')")
+    page.locator("#tree [data-word]").last.press(" ")
+    page.wait_for_selector(".built:has-text('upos=PUNCT')")
+    page.reload()
+    request = page.text_content(".built")
+    assert "-[subj]->" in request and "upos=PUNCT" in request
+    page.click("#found")
+    assert matches(page) == db.count(request, corpus=CORPUS)["count"][0]
+
+
+def test_asking_why_and_again(page, db):
+    page.goto(f"/search?corpus={CORPUS}&request={SUBJECTS}")
+    page.click("text=Groups")
+    page.click("text=Ask why")
+    page.click(".said summary")
+    name = page.input_value("[name=name]")
+    rule = db.run(name).outline[0].rule
+    assert rule.statement in page.text_content(".said summary")
+    page.wait_for_selector(".said .tree")
+    page.click(".sides h3 a")
+    assert matches(page) == rule.hits
+    page.go_back()
+    left_out = page.get_attribute("#attributes option[data-used]", "value")
+    page.fill("[list=attributes]", left_out)
+    page.fill("input[name=predictor]", "V -> D; D [upos=PUNCT]")
+    page.fill("[name=name]", "mine")
+    page.click("text=Rerun and save")
+    page.uncheck("[name=exclude]:checked")
+    mine = db.run("mine")
+    assert (mine.settings.exclude, len(mine.settings.predictor)) == ([left_out], 1)
+    assert not any(left_out in rule.pattern for rule in mine.rules)
+    page.click("text=Rerun and save")
+    page.wait_for_selector(".refine:not(:has([type=checkbox][name=exclude]))")
+    assert db.run("mine").settings.predictor and not db.run("mine").settings.exclude
+
+
+def test_long_work_can_be_cancelled_and_blocks_no_other_tab(page):
+    page.goto("/sql")
+    page.fill("textarea", "select sum(hash(range)) from range(1000000000000)")
+    page.keyboard.press("Control+Enter")
+    page.wait_for_selector("progress")
+    assert page.request.get("/api/count?request=le").json()["rows"]
+    page.click("text=Cancel")
+    assert "Cancelled" in page.text_content(".error")
+
+
+def test_an_upload_stays_text_and_runs_in_the_direction_of_its_script(page, tmp_path):
+    def sentence(a, b):
+        return f"# sent_id = {a}\n# {a} = {b}\n1 {a} {a} VERB _ _ 0 root\n2 {b} {b} NOUN _ _ 1 obj"
+
+    text = conllu(sentence("كتب", "رسالة"), *(sentence(word, word) for word in HOSTILE))
+    page.set_input_files("[type=file]", write(tmp_path / "x.conllu", f"{text}1\tshort\n"))
+    page.click("text=Options")
+    page.fill("[name=name]", HOSTILE[0])
+    page.click("button:text('Load')")
+    assert f"x.conllu, line {text.count(chr(10)) + 1}" in page.text_content(".error:visible")
+    page.check("[name=skip_bad]")
+    page.click("button:text('Load')")
+    page.wait_for_selector(".done")
+    page.locator(".corpora a", has_text=HOSTILE[0]).click()
+    page.fill("[type=search]", "VERB")
+    page.keyboard.press("Enter")
+    page.wait_for_selector(".concordance")
+    assert page.locator(".middle").all_text_contents() == ["كتب", *HOSTILE]
+    middle, right = (page.locator(f".kwic .{part}").first for part in ("middle", "right"))
+    assert right.bounding_box()["x"] < middle.bounding_box()["x"]
+    for tab, part in (("Trees", ".sentence mark"), ("Groups", None), ("X.form", "tbody bdi")):
+        page.click(f"a:text-is('{tab}')")
+        page.wait_for_load_state()
+        assert not part or set(page.locator(part).all_text_contents()) == {"كتب", *HOSTILE}
+        assert page.locator("main :is(script, img)").count() == 0
+
+
+def test_a_point_and_a_confusion_open_their_examples(page, db):
+    page.goto("/languages?study=subject-order&study=object-order")
+    page.locator(".drawing a", has_text="Occitan").first.dispatch_event("click")
+    page.click(".sides h3 a")
+    assert matches(page) == db.compare("subject-order", corpus="other").n_sq[0]
+    page.goto("/discourse")
+    cell = page.locator(".confusions td:not(.hit) a").first
+    errors = int(cell.text_content())
+    cell.click()
+    page.wait_for_selector(".rows")
+    assert page.locator(".rows tbody tr").count() == errors
+
+
+def test_every_page_fits_a_phone_in_the_dark_and_a_sheet_of_paper(page):
+    search = f"/search?corpus={CORPUS}&request={SUBJECTS}"
+    page.emulate_media(color_scheme="dark")
+    for address in (
+        *("/", f"/corpus?corpus={CORPUS}", search, f"{search}&_view=trees", "/sentence/1?pick=1"),
+        *(f"{search}&by=S.upos&by=V.Mood&_view=table", "/studies", "/study?study=subject-inversion"),
+        *("/languages", "/recount?study=subject-inversion", "/discourse", "/grammar"),
+        *("/sql?query=from+corpora", "/commands", "/commands/count?request=le"),
+    ):
+        page.set_viewport_size({"width": 390, "height": 800})
+        page.emulate_media(media="screen")
+        assert page.goto(address).ok
+        page.wait_for_selector(".waiting", state="detached")
+        assert page.evaluate(FITS) and not page.locator(".error:visible").count(), address
+        paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert max(map(int, paper[4:-1].split(","))) < 64
+        page.set_viewport_size({"width": 720, "height": 1000})
+        page.emulate_media(media="print")
+        assert page.evaluate(FITS) and not page.is_visible(".top"), address
