@@ -59,7 +59,7 @@ def search() -> Response:
                 counts=counts,
                 question=matches.question,
                 is_plain=any(note.startswith("In Grew") for note in counted.notes),
-                further={},
+                further=_further(matches),
                 likely_keys=groups.likely_keys(matches.question.scope, features),
             )
             if counts.total() and keys:
@@ -120,6 +120,17 @@ def _show_groups(page: Page, call: Call, counted: Result, keys: list[str]) -> No
         calls=[call],
         downloads={"Excel": call.at(_format="xlsx"), "TSV": call.at(_format="tsv")},
     )
+
+
+def _further(matches: Matches) -> dict[str, str]:
+    """Other commands, on the words that matched."""
+    question = matches.question
+    if not question.words or question.kind.listing:
+        return {}
+    node, text = question.words[0], request.args["request"]
+    slot = question.words[-1] if question.words[1:] else None
+    links = {"Collocates": Call.from_form("collocates", slot=slot, sort=None).at()}
+    return links
 
 
 def _snippets(corpora: list[Corpus]) -> dict[str, str]:
