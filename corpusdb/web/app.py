@@ -3,7 +3,9 @@
 import time
 from collections.abc import Callable
 from functools import partial, wraps
+from importlib import import_module
 from importlib.resources import files
+from pkgutil import iter_modules
 from typing import Any
 
 from flask import Flask, abort, jsonify, redirect, request
@@ -13,15 +15,13 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from corpusdb.cancellation import Cancellation
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.requests import without_files
-from corpusdb.web import safety
+from corpusdb.web import safety, views
 from corpusdb.web.jobs import Job
 from corpusdb.web.pages import Page, is_browser, message_of, status_of
-from corpusdb.web.views import commands, completion, corpora, example, search, sql
 from corpusdb.web.workbench import PUBLIC_SECONDS, UPLOAD_BYTES, UPLOAD_FILES, Workbench, bench
 
 # A page that takes longer gives way to its progress.
 PATIENCE_SECONDS = 1.0
-_VIEWS = (commands, completion, corpora, example, search, sql)
 _SHARED_FILES = ("base.css", "report.css", "report.js")
 
 
@@ -32,8 +32,8 @@ def create_app(workbench: Workbench) -> Flask:
     app.before_request(safety.admit)
     app.after_request(safety.protect)
     app.register_error_handler(Exception, partial(_failure, app))
-    for module in _VIEWS:
-        app.register_blueprint(module.pages)
+    for module in iter_modules(views.__path__):
+        app.register_blueprint(import_module(f"{views.__name__}.{module.name}").pages)
     for name, view in app.view_functions.items():
         if name != "static":
             app.view_functions[name] = _as_job(app, view)

@@ -27,7 +27,9 @@ def side_of(heading: str, matches: Matches, total: int) -> Side:
         found = matches.page(SHOWN, shortest=True)
         return Side(heading, total, link, [], laid_out(found, list(found.rows)))
     # The very shortest sentences are mostly fragments.
-    return Side(heading, total, link, hits_of(matches, SHOWN, total // 16, trees=True, sort="length"))
+    return Side(
+        heading, total, link, hits_of(matches, SHOWN, total // 16, trees=True, sort="length")
+    )
 
 
 def search_for(matches: Matches, **more: object) -> str:

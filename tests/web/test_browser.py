@@ -162,7 +162,11 @@ def test_every_page_fits_a_phone_in_the_dark_and_a_sheet_of_paper(page):
     page.emulate_media(color_scheme="dark")
     for address in (
         *("/", f"/corpus?corpus={CORPUS}", search, f"{search}&_view=trees", "/sentence/1?pick=1"),
-        *(f"{search}&by=S.upos&by=V.Mood&_view=table", "/studies", "/study?study=subject-inversion"),
+        *(
+            f"{search}&by=S.upos&by=V.Mood&_view=table",
+            "/studies",
+            "/study?study=subject-inversion",
+        ),
         *("/languages", "/recount?study=subject-inversion", "/discourse", "/grammar"),
         *("/sql?query=from+corpora", "/commands", "/commands/count?request=le"),
     ):

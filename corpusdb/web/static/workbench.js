@@ -5,7 +5,7 @@ import { addUpload } from "./upload.js";
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const addressOf = (form) => {
   const values = [...new FormData(form)].filter(([, value]) => value !== "");
-  return `${form.getAttribute("action") ?? location.pathname}?${new URLSearchParams(values)}`;
+  return Object.assign(new URL(form.getAttribute("action") ?? location.pathname, location), { search: new URLSearchParams(values) }).href;
 };
 
 async function partOf(address, id) {

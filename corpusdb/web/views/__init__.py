@@ -1,1 +1,1 @@
-"""A file for each kind of page."""
+"""A file for each kind of page. Each has a blueprint called `pages`."""

@@ -60,7 +60,9 @@ def examples() -> Response:
                 matches = each.matches(store)
                 sides = [
                     side_of(words.get("holds", named[0]), matches.answering(True), each.n_sq),
-                    side_of(words.get("fails", named[1]), matches.answering(False), each.n_s - each.n_sq),
+                    side_of(
+                        words.get("fails", named[1]), matches.answering(False), each.n_s - each.n_sq
+                    ),
                 ]
                 shown.append((each, sides))
         page.show(shown=shown)

@@ -1,24 +1,23 @@
 """One box for words or a request: its matches, their groups, and the way to any number's own."""
 
-import json
 from collections import Counter
 from typing import cast, get_args
 
-from flask import Blueprint, redirect, request
+from flask import Blueprint, request
 from werkzeug import Response
 
 from corpusdb.engine.corpora import Corpus
-from corpusdb.errors import CorpusdbError
 from corpusdb.query.concordance import Sort
 from corpusdb.query.matches import Matches
 from corpusdb.request.keys import UNDEFINED
+from corpusdb.request.printer import clause_text
+from corpusdb.request.syntax import Node
 from corpusdb.result import Result
 from corpusdb.web import groups
 from corpusdb.web.calls import Call
 from corpusdb.web.hits import hits_of
 from corpusdb.web.pages import Page, listed, page_number, page_of
-from corpusdb.web.sides import search_for
-from corpusdb.web.tables import Paging, download, laid_out
+from corpusdb.web.tables import PAGE_ROWS, Paging, behind, laid_out, table_of
 from corpusdb.web.views.completion import vocabulary
 from corpusdb.web.workbench import bench
 
@@ -43,6 +42,7 @@ _SNIPPETS = {
 @pages.get("/search")
 def search() -> Response:
     text, keys = request.args.get("request", ""), list(dict.fromkeys(listed("by")))[:2]
+    view = request.args.get("_view", "")
     with page_of("search.html", text=text, keys=keys) as page, bench().reader.reading():
         page.show(snippets=_snippets(page.values["corpora"]))
         if text.strip():
@@ -59,11 +59,12 @@ def search() -> Response:
                 counts=counts,
                 question=matches.question,
                 is_plain=any(note.startswith("In Grew") for note in counted.notes),
-                further=_further(matches),
                 likely_keys=groups.likely_keys(matches.question.scope, features),
             )
             if counts.total() and keys:
                 _show_groups(page, call, counted, keys)
+            elif counts.total() and view in ("collocates", "subtrees") and matches.question.words:
+                _show_company(page, matches, view)
             elif counts.total():
                 _show_matches(page, matches, counts)
     return page.respond()
@@ -122,15 +123,30 @@ def _show_groups(page: Page, call: Call, counted: Result, keys: list[str]) -> No
     )
 
 
-def _further(matches: Matches) -> dict[str, str]:
-    """Other commands, on the words that matched."""
-    question = matches.question
-    if not question.words or question.kind.listing:
-        return {}
-    node, text = question.words[0], request.args["request"]
-    slot = question.words[-1] if question.words[1:] else None
-    links = {"Collocates": Call.from_form("collocates", slot=slot, sort=None).at()}
-    return links
+def _show_company(page: Page, matches: Matches, name: str) -> None:
+    """The collocates of a node, or the subtrees under words like it."""
+    scope, words = matches.question.scope, matches.question.words
+    node = next((each for each in words if each == request.args.get("slot")), None)
+    if name == "collocates":
+        # With no slot, one word is sketched by its relations.
+        node = node or (None if len(scope.nodes) == 1 else words[-1])
+        call = Call.from_form(name, slot=node, sort=None)
+    else:
+        node = node or words[0]
+        own = (c for c in scope.pattern if isinstance(c, Node) and c.name == node)
+        head = next((clause_text(c).partition(" ")[2] for c in own if "=" in clause_text(c)), None)
+        call = Call.from_form(name, head=head, min_count=2, limit=PAGE_ROWS)
+        page.show(head=head)
+    page.show(slot=node, calls=[call], downloads={"Excel": call.at(_format="xlsx")})
+    result = call.run()
+    page.show(notes=[note for note in result.notes if not note.startswith("In Grew")])
+    if "relation" not in result.columns:
+        return page.show(table=table_of(result, call))
+    sketch: dict[tuple[str, str], list[tuple[dict[str, object], str]]] = {}
+    for row in result.records():
+        link = behind(call, {key: row[key] for key in ("corpus", "relation", "collocate")})
+        sketch.setdefault((row["corpus"], row["relation"]), []).append((row, link))
+    page.show(sketch=sketch)
 
 
 def _snippets(corpora: list[Corpus]) -> dict[str, str]:
@@ -138,40 +154,3 @@ def _snippets(corpora: list[Corpus]) -> dict[str, str]:
     labels = sorted({"subj" if corpus.scheme == "sud" else "nsubj" for corpus in chosen})
     subject = f"1={'|'.join(labels)}"
     return {name: text.replace("SUBJECT", subject) for name, text in _SNIPPETS.items()}
-
-
-@pages.get("/behind/<path:name>")
-def behind(name: str) -> Response:
-    """The sentences behind a row of any command."""
-    call = Call.from_form(name)
-    with page_of("behind.html", call=call) as page:
-        result = call.run()
-        if not result.behind:
-            raise CorpusdbError(f"The rows of {call.command.name} lead to no sentences.")
-        row = _row(result)
-        try:
-            evidence = result.behind(row, "_exceptions" in request.args)
-        except (KeyError, TypeError, ValueError):
-            raise CorpusdbError("This address names no row of that result.") from None
-        if isinstance(evidence, Matches):
-            return redirect(search_for(evidence, _view=request.args.get("_view")), 303)
-        if "_format" in request.args:
-            return download(evidence.page(), "sentences")
-        offset = (page_number() - 1) * LINES
-        found = evidence.page(LINES, offset)
-        table = laid_out(found, list(found.rows))
-        has_next = bool(list(evidence.page(1, offset + LINES).rows))
-        table.paging = Paging(page_number(), LINES, has_next)
-        page.show(table=table, notes=found.notes, row=json.loads(request.args.get("_row", "{}")))
-    return page.respond()
-
-
-def _row(result: Result) -> dict[str, object]:
-    """The whole row, where the address has it as a summary showed it."""
-    try:
-        row = dict(json.loads(request.args.get("_row", "{}")).items())
-    except (AttributeError, ValueError):
-        raise CorpusdbError("This address names no row.") from None
-    records = result.records() if result.summary and row else []
-    whole = next((r for r in records if all(r.get(k, v) == v for k, v in row.items())), {})
-    return whole | row

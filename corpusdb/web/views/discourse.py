@@ -1,0 +1,69 @@
+"""Discourse relations: documents, an evaluation's scores, and its confusions."""
+
+from typing import NamedTuple
+
+from flask import Blueprint, request
+from werkzeug import Response
+
+from corpusdb.web.calls import Call
+from corpusdb.web.pages import Page, page_of
+from corpusdb.web.tables import behind, table_of
+from corpusdb.web.workbench import bench
+
+pages = Blueprint("discourse", __name__)
+
+_SYSTEM = ("corpus", "strategy", "setting", "tested_on")
+
+
+class Confusion(NamedTuple):
+    count: int
+    link: str
+
+
+@pages.get("/discourse")
+def discourse() -> Response:
+    store = bench().reader
+    with page_of("discourse-page.html", annotated=[], experiments=[]) as page, store.reading():
+        experiments = store.column(
+            "SELECT experiment FROM experiments WHERE protocol <> 'predict' "
+            "GROUP BY experiment ORDER BY max(created_at) DESC"
+        )
+        annotated = store.rows(
+            "SELECT corpus, count(DISTINCT document), count(*) FROM relations "
+            "WHERE source = 'annotated' GROUP BY corpus ORDER BY corpus"
+        )
+        page.show(experiments=experiments, annotated=annotated)
+        if name := request.args.get("experiment") or next(iter(experiments), None):
+            call = Call.of("discourse scores", experiment=name)
+            scores = call.run()
+            page.show(
+                name=name, table=table_of(scores, call), notes=scores.notes[:-1], calls=[call]
+            )
+            if "accuracy" in scores.columns:
+                _show_confusions(page, name, scores.records())
+    return page.respond()
+
+
+def _show_confusions(page: Page, experiment: str, scores: list[dict[str, object]]) -> None:
+    """Of the system that the address names, and else of the most accurate."""
+    call = Call.of("discourse confusions", experiment=experiment)
+    counted = call.run()
+    labels = [name.removeprefix("as_") for name in counted.columns if name.startswith("as_")]
+    systems: dict[str, dict[str, list[Confusion]]] = {}
+    accuracies: dict[str, tuple[bool, object]] = {}
+    for row in counted.records():
+        own = {key: row[key] for key in _SYSTEM if row[key] is not None}
+        name = " · ".join(own.values())
+        systems.setdefault(name, {})[row["gold"]] = [
+            Confusion(
+                row[f"as_{label}"], behind(call, {**own, "gold": row["gold"], "predicted": label})
+            )
+            for label in labels
+        ]
+        scored = (score for score in scores if own.items() <= score.items())
+        accuracies[name] = row["tested_on"] != "mined", next(scored, {}).get("accuracy", 0)
+    chosen = request.args.get("system", "")
+    chosen = chosen if chosen in systems else max(systems, key=accuracies.__getitem__)
+    lines = {gold: systems[chosen][gold] for gold in labels if gold in systems[chosen]}
+    page.show(systems=list(systems), system=chosen, labels=labels, confusions=lines)
+    page.values["calls"].append(call)
