@@ -22,6 +22,8 @@ class Workbench:
     is_on_loopback: bool = True
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
     jobs: Jobs = field(default_factory=Jobs)
+    warnings: dict[int, list[str]] = field(default_factory=dict)
+    """What learning warned of, by run, for the page that shows its rules."""
 
     @cached_property
     def reader(self) -> Store:

@@ -93,8 +93,8 @@ def test_asking_why_and_again(page, db):
     page.click(".sides h3 a")
     assert matches(page) == rule.hits
     page.go_back()
-    left_out = page.get_attribute("#attributes option[data-used]", "value")
-    page.fill("[list=attributes]", left_out)
+    left_out = page.get_attribute("[name=exclude]", "value")
+    page.check("[name=exclude]")
     page.fill("input[name=predictor]", "V -> D; D [upos=PUNCT]")
     page.fill("[name=name]", "mine")
     page.click("text=Rerun and save")
@@ -103,7 +103,7 @@ def test_asking_why_and_again(page, db):
     assert (mine.settings.exclude, len(mine.settings.predictor)) == ([left_out], 1)
     assert not any(left_out in rule.pattern for rule in mine.rules)
     page.click("text=Rerun and save")
-    page.wait_for_selector(".refine:not(:has([type=checkbox][name=exclude]))")
+    page.wait_for_selector(".refine:not([aria-busy])")
     assert db.run("mine").settings.predictor and not db.run("mine").settings.exclude
 
 

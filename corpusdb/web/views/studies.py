@@ -1,12 +1,14 @@
 """Asking why: rules learned from a search, each with its sentences, and learned again."""
 
+import re
 from dataclasses import asdict, fields
 
 from flask import Blueprint, redirect, request
 from werkzeug import Response
 
+from corpusdb.analyses.typology.of_runs import measurement_of
 from corpusdb.commands import Where
-from corpusdb.errors import CorpusdbError
+from corpusdb.errors import CorpusdbError, collected
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import parse_any_key
 from corpusdb.request.parser import parse_condition, parse_request
@@ -49,6 +51,10 @@ def study() -> Response:
     with page_of("study.html") as page:
         run = _run(page)
         page.show(run=run, lines=run.lines("_all" in request.args), attributes=_attributes(run))
+        used = re.findall(r"\w+(?:\.\w+)+", " ".join(rule.pattern for rule, _ in run.outline))
+        page.show(used=[name for name in dict.fromkeys(used) if name in page.values["attributes"]])
+        page.show(measured=measurement_of(bench().reader, run))
+        page.values["warnings"] += bench().warnings.get(run.run, [])
         if request.method == "POST":
             return _extracted(_again(run), run.value)
         which = {"study": run.study, "corpus": [run.corpus], "value": run.value}
@@ -96,7 +102,7 @@ def _run(page: Page) -> Run:
 
 def _attributes(run: Run) -> list[str]:
     return bench().reader.column(
-        "SELECT DISTINCT split_part(attribute, '=', 1) FROM attributes "
+        "SELECT DISTINCT regexp_replace(attribute, '[<>]?=.*', '') FROM attributes "
         f"WHERE run = {run.run} AND left_out IS NULL ORDER BY 1"
     )
 
@@ -121,9 +127,11 @@ def _again(run: Run) -> Call:
 
 
 def _extracted(call: Call, value: str | None = None) -> Response:
-    before = {run.run for run in read_runs(bench().reader)}
-    call.run()
-    new = [run for run in read_runs(bench().reader) if run.run not in before]
+    last = bench().reader.value("SELECT coalesce(max(run), 0) FROM runs")
+    with collected() as warnings:
+        call.run()
+    new = read_runs(bench().reader, f"run > {last}")
     if not new:
         raise CorpusdbError("Nothing was learned: no corpus has a match of the scope.")
+    bench().warnings |= {run.run: warnings for run in new}
     return redirect(address_of(max(new, key=lambda run: run.value == value)), 303)
