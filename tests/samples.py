@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 DEMO = Path(str(files("corpusdb.catalog"))) / "demo" / "SUD_French-Demo"
+HOSTILE = ["<script>alert(1)</script>", "</svg><img/src=x/onerror=alert(1)>", "[/x]", "=1+1", "$^$"]
 
 
 def conllu(*sentences):

@@ -1,21 +1,7 @@
 """Reports in headless Chromium."""
 
-import shutil
-
 import pytest
-from samples import conllu, write
-
-FLAGS = "gpu quic background-networking component-update sync"
-HOSTILE = ["<script>alert(1)</script>", "</svg><img/src=x/onerror=alert(1)>", "[/x]", "=1+1", "$^$"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        flags = ["--no-first-run", *(f"--disable-{flag}" for flag in FLAGS.split())]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+from samples import HOSTILE, conllu, write
 
 
 @pytest.fixture

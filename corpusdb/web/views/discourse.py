@@ -5,8 +5,11 @@ from typing import NamedTuple
 from flask import Blueprint, request
 from werkzeug import Response
 
+from corpusdb.discourse.documents import documents_of, read_document
+from corpusdb.engine.text import among
+from corpusdb.render.document import document_plot
 from corpusdb.web.calls import Call
-from corpusdb.web.pages import Page, page_of
+from corpusdb.web.pages import Page, listed, page_of
 from corpusdb.web.tables import behind, table_of
 from corpusdb.web.workbench import bench
 
@@ -41,6 +44,30 @@ def discourse() -> Response:
             )
             if "accuracy" in scores.columns:
                 _show_confusions(page, name, scores.records())
+    return page.respond()
+
+
+@pages.get("/discourse/document")
+def document() -> Response:
+    store, corpus = bench().reader, listed("corpus")
+    experiment = request.args.get("experiment") or None
+    with page_of("document.html", names=[], experiments=[]) as page, store.reading():
+        whose = among("corpus", corpus) if corpus else "true"
+        page.show(
+            experiments=store.column(
+                f"SELECT DISTINCT experiment FROM experiments WHERE {whose} ORDER BY 1"
+            )
+        )
+        page.show(names=[name for _, name in documents_of(store, corpus, experiment)])
+        found = read_document(store, corpus, request.args.get("document") or None, experiment)
+        call = Call.of(
+            "plot",
+            kind="document",
+            study=experiment and [experiment],
+            corpus=[found.corpus],
+            document=found.name,
+        )
+        page.show(document=found, svg=document_plot(found).inline("document"), calls=[call])
     return page.respond()
 
 
