@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from flask import abort, request
 
+from corpusdb.analyses.typology.measures import HEAD_DIRECTION
 from corpusdb.api.wording import as_call
 from corpusdb.cli.session import reading
 from corpusdb.commands import Command, Parameter, index
@@ -176,6 +177,7 @@ def _are_names(value: object) -> bool:
         return False
     store = bench().reader
     known = {*catalog_names(), *stored_names(store), *(c.name for c in all_corpora(store))}
+    known |= {HEAD_DIRECTION.name, *store.column("SELECT DISTINCT experiment FROM experiments")}
     return all(
         isinstance(name, str) and name.removeprefix(PREFIX) in known and not os.path.isfile(name)
         for name in as_list(value)
