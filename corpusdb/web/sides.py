@@ -7,7 +7,7 @@ from corpusdb.web.hits import Hit, hits_of
 from corpusdb.web.pages import address
 from corpusdb.web.tables import Table, laid_out
 
-SHOWN = 2
+SHOWN = 3
 
 
 class Side(NamedTuple):
@@ -28,7 +28,7 @@ def side_of(heading: str, matches: Matches, total: int) -> Side:
         return Side(heading, total, link, [], laid_out(found, list(found.rows)))
     # The very shortest sentences are mostly fragments.
     return Side(
-        heading, total, link, hits_of(matches, SHOWN, total // 16, trees=True, sort="length")
+        heading, total, link, hits_of(matches, SHOWN, total // 32, trees=True, sort="length")
     )
 
 

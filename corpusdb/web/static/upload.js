@@ -1,11 +1,13 @@
 // Files dropped anywhere on the page are sent with a bar, since a form shows no progress.
+import { fetchPage, watch } from "./progress.js";
 
 export function addUpload(form) {
-  const [input, bar, cancel, error] = ["[type=file]", "progress", "[type=reset]", ".error"].map((s) => form.querySelector(s));
+  const [input, bar, label, cancel, error] = ["[type=file]", "progress", "output", "[type=button]", ".error"].map((s) => form.querySelector(s));
   let sending;
 
   function stop(message = "") {
     sending = null;
+    label.textContent = "";
     bar.hidden = cancel.hidden = true;
     Object.assign(error, { textContent: message, hidden: !message });
   }
@@ -21,9 +23,16 @@ export function addUpload(form) {
     request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
     request.onerror = () => stop("The files could not be sent. A folder must be packed as a .zip first.");
     request.onabort = () => stop();
-    request.onload = () => {
+    request.onload = async () => {
+      let page = request.response;
+      if (request.status === 202) {
+        const job = request.responseURL;
+        sending = { abort: () => fetch(`${job}/cancel`, { method: "POST" }) };
+        await watch(job, bar, label);
+        page = await fetchPage(job);
+      }
       // A refusal is told here, so that the files stay chosen while the options are changed.
-      stop(request.status >= 400 ? request.response?.querySelector(".error")?.textContent ?? request.statusText : "");
+      stop(page?.querySelector(".error:not([hidden])")?.textContent ?? (request.status >= 400 ? request.statusText : ""));
       if (error.hidden) location.href = request.responseURL;
       else form.querySelector("details").open = true;
     };
@@ -32,8 +41,9 @@ export function addUpload(form) {
     request.setRequestHeader("Accept", "text/html");
     request.send(new FormData(form));
     bar.hidden = cancel.hidden = false;
+    error.hidden = true;
   });
-  form.addEventListener("reset", () => sending?.abort());
+  cancel.addEventListener("click", () => sending?.abort());
   document.addEventListener("dragover", (event) => {
     event.preventDefault();
     form.classList.add("over");

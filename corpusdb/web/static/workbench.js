@@ -1,5 +1,6 @@
 // Every page works from its address alone. This adds what a form cannot do.
 import { addCompletion } from "./completion.js";
+import { fetchPage, watch } from "./progress.js";
 import { addUpload } from "./upload.js";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -9,19 +10,14 @@ const addressOf = (form) => {
 };
 
 async function partOf(address, id) {
-  const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
+  const page = await fetchPage(address);
   return page.getElementById(id) ?? page.querySelector("main, p");
 }
 
-async function watch(form) {
-  const state = await (await fetch(form.dataset.job)).json();
-  if (state.ended) return location.reload();
-  if (state.description) form.querySelector("h1").textContent = `${state.description}…`;
-  const bar = form.querySelector("progress");
-  if (state.share) bar.value = state.share;
-  else bar.removeAttribute("value");
-  form.querySelector("output").value = `${state.seconds} s`;
-  watch(form);
+async function wait(form) {
+  await watch(form.dataset.job, form.querySelector("progress"), form.querySelector("h1"));
+  // Cancel is already on its way to the answer.
+  if (!form.ariaBusy) location.reload();
 }
 
 // Query by example: the page follows each tick, and keeps its focus and scrolling.
@@ -62,7 +58,9 @@ function prepareTrees() {
   }
   for (const frame of all(".drawn-hit .scroll:has(.match)")) {
     const middle = (e) => e.getBoundingClientRect().left + e.getBoundingClientRect().width / 2;
-    frame.scrollLeft += middle(frame.querySelector(".match")) - middle(frame);
+    const middles = all(".match", frame).map(middle);
+    const [first, last] = [Math.min(...middles), Math.max(...middles)];
+    frame.scrollLeft += (last - first < frame.clientWidth ? (first + last) / 2 : first) - middle(frame);
   }
 }
 
@@ -114,7 +112,7 @@ addEventListener("pageshow", () => {
   for (const form of all("[data-at-once], [data-live]")) form.reset();
 });
 
-all("[data-job]").forEach(watch);
+all("[data-job]").forEach(wait);
 all("[data-complete]").forEach(addCompletion);
 all(".upload").forEach(addUpload);
 prepareTrees();

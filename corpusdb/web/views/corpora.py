@@ -23,6 +23,7 @@ from corpusdb.web.workbench import UPLOAD_BYTES, UPLOAD_FILES, bench
 pages = Blueprint("corpora", __name__)
 
 SHOWN_VALUES = 18
+_LISTING = "FROM corpora ORDER BY corpus"
 
 
 class Described(NamedTuple):
@@ -37,11 +38,10 @@ class Described(NamedTuple):
 @pages.route("/", methods=["GET", "POST"])
 def corpora() -> Response:
     with page_of("corpora.html", listing=[], limits=(UPLOAD_BYTES, UPLOAD_FILES)) as page:
-        try:
-            if request.method == "POST":
-                _load(page)
-        finally:
-            page.show(listing=bench().reader.records("FROM corpora ORDER BY corpus"))
+        page.show(listing=bench().reader.records(_LISTING))
+        if request.method == "POST":
+            _load(page)
+            page.show(listing=bench().reader.records(_LISTING))
     return page.respond()
 
 

@@ -20,7 +20,7 @@ from corpusdb.web.calls import Call
 from corpusdb.web.pages import Page, address, listed, page_of
 from corpusdb.web.sides import side_of
 from corpusdb.web.tables import behind
-from corpusdb.web.views.studies import address_of
+from corpusdb.web.views.studies import address_of, title_of
 from corpusdb.web.workbench import bench
 
 pages = Blueprint("languages", __name__)
@@ -74,7 +74,7 @@ def recount() -> Response:
     with page_of("recount.html", verdicts=VERDICTS) as page:
         name, value = request.args.get("study", ""), request.args.get("value")
         run = one_run(bench().reader, name, listed("source"), value)
-        page.show(run=run, back=address_of(run))
+        page.show(run=run, title=title_of(run), back=address_of(run))
         call = Call.from_form("compare", rules=True, source=[run.corpus])
         found: dict[int, dict[str, list[tuple[dict[str, object], str]]]] = {}
         for row in call.run().records():

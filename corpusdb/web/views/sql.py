@@ -1,5 +1,7 @@
 """SQL, with the schema beside it."""
 
+from typing import Any
+
 from flask import Blueprint, redirect, request
 from werkzeug import Response
 
@@ -27,14 +29,22 @@ def sql() -> Response:
     if request.method == "POST" and call.only_reads:
         return redirect(address("/sql", call.given), 303)
     with page_of("sql.html", query=call.given.get("query", ""), schema=[]) as page:
-        try:
-            if call.is_complete and (call.only_reads or request.method == "POST"):
-                with call.running() as result:
-                    table = table_of(result, is_paged=call.only_reads)
-                page.show(table=table, written=result.written, calls=[call], call=call)
-            elif call.is_complete:
-                page.show(notes=["This is not a single query, so it waits for you to run it."])
-        finally:
-            schema = bench().reader.rows(_SCHEMA)
-            page.show(schema=sorted(schema, key=lambda t: [*_FIRST, t[0]].index(t[0])))
+        page.show(schema=_schema())
+        if call.is_complete and (call.only_reads or request.method == "POST"):
+            with call.running() as result:
+                table = table_of(result, is_paged=call.only_reads)
+            page.show(table=table, written=result.written, notes=result.notes)
+            page.show(
+                calls=[call],
+                call=call,
+                schema=page.values["schema"] if call.only_reads else _schema(),
+            )
+        elif call.is_complete:
+            page.show(notes=["This is not a single query, so it waits for you to run it."])
     return page.respond()
+
+
+def _schema() -> list[tuple[Any, ...]]:
+    return sorted(
+        bench().reader.rows(_SCHEMA), key=lambda table: [*_FIRST, table[0]].index(table[0])
+    )

@@ -14,6 +14,7 @@ from corpusdb.query.question import parse_any_key
 from corpusdb.request.parser import parse_condition, parse_request
 from corpusdb.rules.catalog import find_studies
 from corpusdb.rules.runs.records import Run, find_runs, read_runs
+from corpusdb.rules.runs.table import details, in_its_place, quality, verdict
 from corpusdb.rules.settings import Options
 from corpusdb.web.calls import Call
 from corpusdb.web.pages import Page, address, listed, page_of
@@ -28,7 +29,7 @@ def studies() -> Response:
     with page_of("studies.html", runs=[], catalog=[]) as page:
         runs = [run for run in read_runs(bench().reader) if run.n_s]
         runs.sort(key=lambda run: (run.definition.from_catalog, run.corpus))
-        page.show(runs=[(run, address_of(run)) for run in runs])
+        page.show(runs=[(run, title_of(run), address_of(run)) for run in runs])
         page.show(catalog=find_studies(bench().reader, None))
     return page.respond()
 
@@ -50,9 +51,11 @@ def learn() -> Response:
 def study() -> Response:
     with page_of("study.html") as page:
         run = _run(page)
-        page.show(run=run, lines=run.lines("_all" in request.args), attributes=_attributes(run))
+        lines = [(line, in_its_place(run, line)) for line in run.lines("_all" in request.args)]
+        page.show(run=run, lines=lines, attributes=_attributes(run))
         used = re.findall(r"\w+(?:\.\w+)+", " ".join(rule.pattern for rule, _ in run.outline))
         page.show(used=[name for name in dict.fromkeys(used) if name in page.values["attributes"]])
+        page.show(title=title_of(run), verdict=verdict(run), quality=quality(run))
         page.show(measured=measurement_of(bench().reader, run))
         page.values["warnings"] += bench().warnings.get(run.run, [])
         if request.method == "POST":
@@ -79,10 +82,20 @@ def rule() -> Response:
         is_q = found.direction == "Q"
         sides = [
             side_of("Examples", matches.answering(is_q), found.hits),
-            side_of("Counter-examples", matches.answering(not is_q), found.n_sp - found.hits),
+            side_of(
+                "Other cases" if found.is_tendency else "Counter-examples",
+                matches.answering(not is_q),
+                found.n_sp - found.hits,
+            ),
         ]
-        page.show(run=run, rule=found, sides=sides)
+        page.show(title=title_of(run), rule=found, sides=sides, details=details(run, found))
     return page.respond()
+
+
+def title_of(run: Run) -> str:
+    if not run.definition.title:
+        return f"When {run.phrasing.outcomes[True]}"
+    return run.title if run.value is None else f"{run.title}: {run.value}"
 
 
 def address_of(run: Run) -> str:
