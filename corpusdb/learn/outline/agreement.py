@@ -11,11 +11,12 @@ import numpy as np
 from corpusdb.learn.matrix import RowSet, row_set
 from corpusdb.learn.outline.language import Line, Prices, Sample
 from corpusdb.learn.outline.reading import WIDEST
-from corpusdb.learn.outline.search import MOST_LINES, Search
+from corpusdb.learn.outline.search import Search
 from corpusdb.learn.tree import Conditions, all_hold
 
 _LEAST_KAPPA = 0.6  # the share of the way from chance to full agreement
-_MOST_CONFIGURATIONS = 7
+_MOST_CONFIGURATIONS = 6
+_MOST_LINES = 10
 _MOST_EXCEPTIONS = 2  # to each
 
 
@@ -25,7 +26,7 @@ def configurations(sample: Sample, prices: Prices, tick: Callable[[], object]) -
     if found == [()]:
         return None
     lines: list[Line] = []
-    spare = MOST_LINES - len(found)
+    spare = _MOST_LINES - len(found)
     for configuration in found:
         rows, parent = sample.holds(configuration), len(lines)
         lines.append(Line(configuration, agrees=True))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -77,7 +76,7 @@ class Chooser:
     def _arranged(self, sample: Sample, lines: list[Conditions]) -> list[Line]:
         """The strong and the likely causes first, each followed by what needs it to be read."""
         reader = Reader(sample, self.language)
-        lines = self._by_importance(sample, reader, lines)
+        lines = self._by_importance(sample, lines)
         parents = [reader.parent(line, lines) for line in lines]
         placed: list[Line] = []
         places: dict[int, int] = {}
@@ -101,16 +100,20 @@ class Chooser:
                 place(i, None)
         return placed
 
-    def _by_importance(
-        self, sample: Sample, reader: Reader, lines: list[Conditions]
-    ) -> list[Conditions]:
-        """It lies between what a line explains alone and what it adds to all the others."""
-        model = Model([sample.holds(line) for line in lines], sample.y)
+    def _by_importance(self, sample: Sample, lines: list[Conditions]) -> list[Conditions]:
+        """It lies between what a line adds to those before it and what it adds to all the others."""
+        masks = {line: sample.holds(line) for line in lines}
+        model = Model(list(masks.values()), sample.y)
         nothing = np.zeros((len(lines), *model.counts.shape))
-        added = model.refit(nothing, np.arange(1, len(lines) + 1))[0] - model.deviance
-        importance = {
-            line: math.sqrt(max(gain * reader.cover(line).strength, 0))
-            * _LESS_IF_REMOTE ** (self.language.remoteness_of(line) + len(line))
-            for line, gain in zip(lines, added.tolist(), strict=True)
-        }
-        return sorted(lines, key=lambda line: -importance[line])
+        unique = model.refit(nothing, np.arange(1, len(lines) + 1))[0] - model.deviance
+        distances = np.array([self.language.remoteness_of(line) + len(line) for line in lines])
+        appeal = np.maximum(unique, 1) ** 0.3 * _LESS_IF_REMOTE**distances
+        waiting, order, model = list(range(len(lines))), [], Model([], sample.y)
+        while len(waiting) > 1:
+            counts = np.array([model.count(masks[lines[i]]) for i in waiting])
+            deviances, weights = model.refit(counts, np.zeros(len(waiting), int))
+            gains = np.maximum(model.deviance - deviances, 0)
+            best = int((gains**0.7 * appeal[waiting]).argmax())
+            order.append(lines[waiting.pop(best)])
+            model = Model([masks[line] for line in order], sample.y, (weights[best], deviances[best]))
+        return order + [lines[i] for i in waiting]

@@ -14,18 +14,19 @@ from corpusdb.learn.matrix import Array, Incidence, members_of
 from corpusdb.learn.tree import Conditions, rule_holds
 
 # Prices are in units of deviance.
-CONDITION = 6.0
-FURTHER_CONDITION = 7.0
-NESTED = 7.0
+CONDITION = 7.0
+FURTHER_CONDITION = 5.0
+REBATE = 1.0
+NESTED = 8.0
 REMOTE = 1.5  # for each step of remoteness
 FURTHER_VALUE = 4.0
-WORD = 5.0  # for being one of so many
+WORD = 4.0  # for being one of so many
 FURTHER_WORD = 3.5
 # A remote or a further condition also forfeits a share of its line's gain, however large.
-REMOTE_SHARE = 0.035
+REMOTE_SHARE = 0.04
 FURTHER_SHARE = 0.02
 # Past this deviance prices grow with it, or a large corpus would pay for every trifle.
-BASE, LARGE = 0.7, 4000
+BASE, LARGE = 0.7, 5500
 
 _Number = TypeVar("_Number", float, Array)
 Sort = Literal["word", "threshold", "relation", "tag", "other"]
@@ -128,6 +129,10 @@ class Prices:
         values = sum((len(members) - 1) * self.of_member(members[0]) for members in sets)
         values += WORD * sum(bool(self.language.is_lexical[members_of(c)[0]]) for c, _ in line)
         return self.worth(gain, self.language.remoteness_of(line), len(line)) - values
+
+    def rebate(self, n_lines: int) -> float:
+        """On the next line. The more has been found, the less likely the next find is luck."""
+        return self.unit * REBATE * min(n_lines, 5)
 
     def of_member(self, column: int) -> float:
         return self.word if self.language.is_lexical[column] else self.value

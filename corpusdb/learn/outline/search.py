@@ -16,7 +16,7 @@ from corpusdb.learn.outline.scan import Scan
 from corpusdb.learn.outline.sets import Sets
 from corpusdb.learn.tree import Conditions
 
-MOST_LINES = 12
+MOST_LINES = 9
 _SEEDS = 6
 _MOST_ROUNDS = 24
 _HELD_BACK_GAIN = 0.25  # of the gain that chose the line
@@ -177,7 +177,8 @@ class Search:
         others = [line for i, line in enumerate(self._lines, 1) if i != change.replaces]
         # Of two lines that split the scope alike, the one to state departs from the tendency.
         bonus = _DEPARTING * self._reader.goes_against_tendency(change.line)
-        return self._prices.worth_of(change.line, gain + bonus, others)
+        worth = self._prices.worth_of(change.line, gain + bonus, others)
+        return worth + self._prices.rebate(len(others))
 
     def _helps_held_back(self, mask: Array, gain: float) -> bool:
         if self._model.contrast(mask) < _LEAST_CONTRAST:

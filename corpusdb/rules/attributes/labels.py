@@ -60,7 +60,9 @@ class OfEdge(Attribute):
 
     @property
     def awkwardness(self) -> float | None:
-        return 3 if self.place == "own" else 0.5
+        if self.place == "own":
+            return 1 if self.value == "root" else 5
+        return 0.5
 
     @property
     def annotations(self) -> tuple[str, ...]:

@@ -25,6 +25,8 @@ _KINDS = {"PronType", "VerbForm", "Mood", "Polarity", "Voice", "Definite", "Case
 _KINDS |= {"NumType", "Poss", "Reflex", "Animacy", "Aspect", "FocusType", "AdvType", "PartType"}
 _NOTES = {"Typo", "Abbr", "Foreign", "NumForm", "Style", "Shared", "InIdiom", "InTitle", "Variant"}
 _NOTES |= {"ExtPos"}
+# Most often, these only say that the word has the feature at all.
+_UNMARKED = {"Mood=Ind", "Voice=Act", "Degree=Pos", "Polarity=Pos", "Person=3", "Number=Sing"}
 
 
 class OfWord(Attribute):
@@ -39,7 +41,7 @@ class OfWord(Attribute):
 
     @property
     def variable(self) -> Hashable:
-        return self.path
+        return None if self.place == "parent" else self.path
 
     @property
     def remoteness(self) -> float:
@@ -104,6 +106,7 @@ class Feature(OfWord):
     @property
     def remoteness(self) -> float:
         further = 0 if self.name in _KINDS else math.inf if self.name in _NOTES else 2
+        further += f"{self.name}={self.value}" in _UNMARKED
         return super().remoteness + further * (1 + (self.place != "own"))
 
     @property
