@@ -78,12 +78,9 @@ class Chooser:
         reader = Reader(sample, self.language)
         lines = self._by_importance(sample, lines)
         parents = [reader.parent(line, lines) for line in lines]
+        is_bound = [reader.needs_parent(line, lines) for line in lines]
         placed: list[Line] = []
         places: dict[int, int] = {}
-
-        def needs_parent(i: int) -> bool:
-            is_literal = any(set(other) < set(lines[i]) for other in lines)
-            return is_literal or not reader.stands(lines[i], reader.departure(lines[i], lines), [])
 
         def place(i: int, parent: int | None) -> None:
             places[i] = len(placed)
@@ -92,11 +89,11 @@ class Chooser:
             placed.append(Line(tuple(parts), None if parent is None else places[parent]))
             for j in range(len(lines)):
                 is_next = all(k in places for k in range(j))
-                if j not in places and parents[j] == i and (is_next or needs_parent(j)):
+                if j not in places and parents[j] == i and (is_next or is_bound[j]):
                     place(j, i)
 
         for i, parent in enumerate(parents):
-            if i not in places and (parent is None or not needs_parent(i)):
+            if i not in places and (parent is None or not is_bound[i]):
                 place(i, None)
         return placed
 

@@ -16,15 +16,16 @@ WIDEST = 0.85  # of the scope
 _ALIKE = 0.6  # the Jaccard index from which a line can only take another's place
 # On the log odds, from the scope or from the line that it stands under.
 _DEPARTURE, _EXCEPTION = 0.5, 1.5
+_CASES, _EVIDENCE = 12, 12.0  # it needs as many cases that go its way, or such a G statistic
+_OWED = 0.9
 _GRADE = 2.0  # between two lists of the same words
 
 
 class Cover(NamedTuple):
     rows: RowSet
     size: int
+    n_q: int
     log_odds: float
-    strength: float
-    """Its G statistic in the scope."""
 
 
 class Reader:
@@ -34,20 +35,33 @@ class Reader:
         self._language, self._exceptions = language, exceptions
         incidence, q = sample.incidence, row_set(sample.y)
 
+        def counted(rows: RowSet) -> Cover:
+            size, n_q = rows.bit_count(), (rows & q).bit_count()
+            return Cover(rows, size, n_q, math.log((n_q + 0.05) / (size - n_q + 0.05)))
+
         @cache
         def cover(line: Conditions) -> Cover:
-            rows = occurrences(incidence, line)
-            size, n_q = rows.bit_count(), (rows & q).bit_count()
-            rest = deviance_of(len(sample.y) - size, q.bit_count() - n_q)
-            strength = sample.deviance - deviance_of(size, n_q) - rest
-            return Cover(rows, size, math.log((n_q + 0.05) / (size - n_q + 0.05)), strength)
+            return counted(occurrences(incidence, line))
 
-        self.cover, self._scope = cover, cover(())
+        @cache
+        def strength(line: Conditions, within: Conditions = ()) -> float:
+            """Its G statistic."""
+            own = cover(line)
+            both = counted(own.rows | cover(within).rows)
+            rest = deviance_of(both.size - own.size, both.n_q - own.n_q)
+            return deviance_of(both.size, both.n_q) - deviance_of(own.size, own.n_q) - rest
+
+        self.cover, self._strength, self._scope = cover, strength, cover(())
+        self._rarer = q if self._scope.log_odds < 0 else incidence.everything ^ q
 
     def admits(self, line: Conditions) -> bool:
         """Neither too rare nor nearly the whole scope, and saying nothing twice."""
         variables = [self._variable(column) for column, _ in line]
         if any(variable >= 0 and variables.count(variable) > 1 for variable in variables):
+            return False
+        # A long phrase does not fail to agree: a conjunct or a numeral within it is the cause.
+        sorts = (self._language.terms[members_of(column)[0]].sort for column, _ in line)
+        if self._exceptions and "threshold" in sorts:
             return False
         is_sized = self._language.min_count <= self.cover(line).size <= WIDEST * self._scope.size
         return is_sized and self._language.can_say(line)
@@ -66,22 +80,33 @@ class Reader:
             (other.size, i)
             for i, other in enumerate(map(self.cover, lines))
             if other.size > own.size
-            and (other.strength > own.strength or set(lines[i]) < set(line))
+            and (self._strength(lines[i]) > self._strength(line) or set(lines[i]) < set(line))
             and (other.rows & own.rows).bit_count() >= CONTAINED * own.size
         )
         return min(broader, default=(0, None))[1]
 
     def departure(self, line: Conditions, lines: Sequence[Conditions]) -> float:
+        """From its surroundings, on the log odds. 0 if that is slight, or rests on a few cases."""
         parent = self.parent(line, lines)
-        around = self._scope if parent is None else self.cover(lines[parent])
-        return self.cover(line).log_odds - around.log_odds
+        around = () if parent is None else lines[parent]
+        departure = self.cover(line).log_odds - self.cover(around).log_odds
+        own = self.cover(line)
+        hits = own.n_q if departure > 0 else own.size - own.n_q
+        is_attested = hits >= _CASES or self._strength(line, around) >= _EVIDENCE
+        return departure * (is_attested and abs(departure) >= _DEPARTURE)
 
     def stands(self, line: Conditions, weight: float, lines: Sequence[Conditions]) -> bool:
-        """Whether its own counts say what its weight says, so that it can be read by itself."""
+        """Whether its own counts say what its weight says."""
         departure = self.departure(line, lines)
         if self._exceptions:
-            return weight < 0 and departure <= -_EXCEPTION
-        return departure * math.copysign(1, weight) >= _DEPARTURE
+            is_broken = self.cover(line).log_odds < _EXCEPTION
+            return is_broken and weight < 0 and departure <= -_EXCEPTION
+        return departure * weight > 0
+
+    def needs_parent(self, line: Conditions, lines: Sequence[Conditions]) -> bool:
+        """Whether it would mislead at the margin."""
+        departure = self.departure(line, lines)
+        return bool(departure) and departure * self.departure(line, ()) <= 0
 
     def rivals(self, line: Conditions, lines: Sequence[Conditions]) -> list[int]:
         """The lines that it would seem to repeat."""
@@ -92,12 +117,26 @@ class Reader:
         shared = (a.rows & b.rows).bit_count()
         if shared >= _ALIKE * (a.size + b.size - shared):
             return True
+        if set(line) < set(other) or set(other) < set(line):
+            return False
+        # The broader one may owe nearly all its cases of the rarer outcome to the narrower.
+        wide = line if a.size > b.size else other
+        cases = self.cover(wide).rows & self._rarer
+        is_owed = (cases & a.rows & b.rows).bit_count() >= _OWED * cases.bit_count()
+        if is_owed and self.goes_against_tendency(wide):
+            return True
+        if not self._words(line).isdisjoint(self._words(other)) and shared:
+            return True
         first, second = members_of(line[0][0])[0], members_of(other[0][0])[0]
         if len(line + other) > 2 or not 0 <= self._variable(first) == self._variable(second):
             return False
         # Two lines on one variable: overlapping thresholds or sets, or lists that could be one.
         is_close = abs(a.log_odds - b.log_odds) < _GRADE and self._language.is_lexical[first]
         return bool(shared or is_close)
+
+    def _words(self, line: Conditions) -> set[int]:
+        sets = (members_of(column) for column, _ in line)
+        return {word for members in sets if self._language.is_lexical[members[0]] for word in members}
 
     def _variable(self, column: int | tuple[int, ...]) -> int:
         return int(self._language.variable[members_of(column)[0]])

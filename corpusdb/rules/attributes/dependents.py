@@ -90,6 +90,10 @@ class BoundTag(Bound, Tag):
 class BoundFeature(Bound, Feature):
     kind, unbound, plainness = "bound_feats", Feature, 75
 
+    @property
+    def remoteness(self) -> float:
+        return super().remoteness + (self.name != "PronType")
+
     @classmethod
     def prefixed(cls, prefix: str) -> str:
         return f"{prefix} || replace(feats, '|', '|' || {prefix})"

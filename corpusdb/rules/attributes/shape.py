@@ -191,7 +191,8 @@ class Heavier(Attribute):
     @classmethod
     def instances(cls, context: Context) -> Iterator[Self]:
         if context.is_full and context.wants("weight"):
-            yield from (cls(a, "own", "weight", b) for a, b in permutations(_phrases(context), 2))
+            attached = [node for node in _phrases(context) if node in context.governors]
+            yield from (cls(a, "own", "weight", b) for a, b in permutations(attached, 2))
 
     @property
     def pattern(self) -> str:
@@ -206,6 +207,10 @@ class Heavier(Attribute):
     @property
     def remoteness(self) -> float:
         return 1.25
+
+    @property
+    def sort(self) -> Sort:
+        return "threshold"
 
     def names(self, context: Context) -> list[str]:
         return [*super().names(context), f"{self.value}.weight"]
