@@ -112,5 +112,7 @@ class Chooser:
             gains = np.maximum(model.deviance - deviances, 0)
             best = int((gains**0.7 * appeal[waiting]).argmax())
             order.append(lines[waiting.pop(best)])
-            model = Model([masks[line] for line in order], sample.y, (weights[best], deviances[best]))
+            model = Model(
+                [masks[line] for line in order], sample.y, (weights[best], deviances[best])
+            )
         return order + [lines[i] for i in waiting]

@@ -13,20 +13,20 @@ import numpy as np
 from corpusdb.learn.matrix import Array, Incidence, members_of
 from corpusdb.learn.tree import Conditions, rule_holds
 
-# Prices are in units of deviance.
-CONDITION = 7.0
+# Prices are in units of deviance. All but WORD grow with that of the scope, or a large corpus
+# would pay for every trifle: they are multiplied by BASE + deviance / LARGE.
+BASE, LARGE = 0.7, 5500
+CONDITION = 6.0
 FURTHER_CONDITION = 5.0
-REBATE = 1.0
-NESTED = 8.0
+NESTED = 8.0  # for narrowing another line, whose own conditions then come free
 REMOTE = 1.5  # for each step of remoteness
+REBATE = 1.0  # for each line so far, up to five
 FURTHER_VALUE = 4.0
 WORD = 4.0  # for being one of so many
 FURTHER_WORD = 3.5
 # A remote or a further condition also forfeits a share of its line's gain, however large.
 REMOTE_SHARE = 0.04
 FURTHER_SHARE = 0.02
-# Past this deviance prices grow with it, or a large corpus would pay for every trifle.
-BASE, LARGE = 0.7, 5500
 
 _Number = TypeVar("_Number", float, Array)
 Sort = Literal["word", "threshold", "relation", "tag", "other"]

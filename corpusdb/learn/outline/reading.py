@@ -136,7 +136,9 @@ class Reader:
 
     def _words(self, line: Conditions) -> set[int]:
         sets = (members_of(column) for column, _ in line)
-        return {word for members in sets if self._language.is_lexical[members[0]] for word in members}
+        return {
+            word for members in sets if self._language.is_lexical[members[0]] for word in members
+        }
 
     def _variable(self, column: int | tuple[int, ...]) -> int:
         return int(self._language.variable[members_of(column)[0]])

@@ -15,10 +15,7 @@ MOST_VALUES, MOST_WORDS = 4, 80
 _EFFECTS = np.array([-3.0, -1.3, 1.3, 3.0])  # on the log odds
 _LEAST_WORD_EFFECT = 1.0
 _PROPOSED = 4
-_SPREAD = 0
-_SURE = 4
-_TIER = 0.5
-_BORNE_OUT = 0.4
+_BORNE_OUT = 0.4  # of the gain that drew up the list
 
 
 class Sets:
@@ -78,7 +75,7 @@ class Sets:
             if not _is_borne_out(by_fold, price):
                 return None
             # What one document or one passage alone shows is no fact about a word.
-            gains *= gains - by_fold.max(axis=1) > _SPREAD
+            gains *= gains - by_fold.max(axis=1) > 0
         # A reader checks a value by its own rate, not by what other lines leave to explain.
         counts = np.bincount(owners, minlength=size)
         around = sample.y if within is None else sample.y[within]
@@ -104,11 +101,11 @@ def _price_of_word(by_fold: Array, least: float) -> float:
     price are tried on the fold left over, and must gain there as a group.
     """
     elsewhere = by_fold.sum(axis=1, keepdims=True) - by_fold
-    price = max(least, 2 * math.log(len(by_fold)) + _SURE)
+    price = max(least, 2 * math.log(len(by_fold)) + 4)
     while price > least:
         lower = max(least, price * 0.7)
         tier = by_fold[(elsewhere > lower) & (elsewhere <= price)]
-        if tier.sum() < _TIER * math.sqrt((tier**2).sum()):
+        if tier.sum() < math.sqrt((tier**2).sum()) / 2:
             break
         price = lower
     return price
