@@ -124,7 +124,7 @@ class Incidence:
     def without(self, columns: Array) -> Incidence:
         """The matrix less the columns of a mask."""
         kept, numbers = ~columns[self.columns], np.cumsum(~columns) - 1
-        shape = (self.shape[0], np.count_nonzero(~columns))
+        shape = (self.shape[0], int(np.count_nonzero(~columns)))
         return Incidence(self.rows[kept], numbers[self.columns[kept]], shape)
 
     def to_scipy(self) -> Any:

@@ -77,7 +77,8 @@ class _Configurations:
         relations = np.flatnonzero(is_usable & (language.sort == "relation")).tolist()
         tags = np.flatnonzero(is_usable & (language.sort == "tag")).tolist()
         found: dict[Conditions, RowSet] = {}
-        for start in [(relation,) for relation in relations] or [()]:
+        starts: list[tuple[int, ...]] = [(relation,) for relation in relations]
+        for start in starts or [()]:
             rows = incidence.occurrences(start)
             met = [
                 t for t in tags if (rows & incidence.column(t)).bit_count() >= language.min_count

@@ -98,7 +98,7 @@ class Chooser:
         return placed
 
     def _by_importance(self, sample: Sample, lines: list[Conditions]) -> list[Conditions]:
-        """It lies between what a line adds to those before it and what it adds to all the others."""
+        """It lies between what a line adds to those before it and what it adds to all others."""
         masks = {line: sample.holds(line) for line in lines}
         model = Model(list(masks.values()), sample.y)
         nothing = np.zeros((len(lines), *model.counts.shape))
