@@ -142,7 +142,8 @@ def compare(
         rows = layout.wide_measure_rows(found.measurements, found.keys, found.joined)
     else:
         rows = layout.measure_rows(store, found.measurements, found.all_keys, found.joined)
-    rows.notes[:0] = found.notes
+        return replace(rows, notes=[*found.notes, *rows.notes])
+    rows.notes += found.notes
     return rows
 
 
