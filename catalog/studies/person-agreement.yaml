@@ -9,7 +9,7 @@ phenomenon:
   name: pronouns that depend on a verb
   scope: pattern { X -[!type]-> Y; X[upos=VERB|AUX]; Y[upos=PRON] }
   unseen: those where a word has no plain Person
-  least: 10%
+  least: 20%
 scope: pattern { X -> Y; X[Person]; Y[Person] }
 nodes: {X: governor, Y: dependent}
 conclusion: X.Person = Y.Person
