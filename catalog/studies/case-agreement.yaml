@@ -13,6 +13,6 @@ scope: pattern { X -> Y; X[Case]; Y[Case] }
 nodes: {X: governor, Y: dependent}
 conclusion: X.Case = Y.Case
 outcomes:
-  holds: the two words agree in case
-  fails: the two words differ in case
+  holds: the linked words agree in case
+  fails: the linked words differ in case
 exclude: ['.*\.Case']

@@ -14,6 +14,6 @@ scope: pattern { X -> Y; X[Gender]; Y[Gender] }
 nodes: {X: governor, Y: dependent}
 conclusion: X.Gender = Y.Gender
 outcomes:
-  holds: the two words agree in gender
-  fails: the two words differ in gender
+  holds: the linked words agree in gender
+  fails: the linked words differ in gender
 exclude: ['.*\.Gender']

@@ -14,6 +14,6 @@ scope: pattern { X -> Y; X[Number]; Y[Number] }
 nodes: {X: governor, Y: dependent}
 conclusion: X.Number = Y.Number
 outcomes:
-  holds: the two words agree in number
-  fails: the two words differ in number
+  holds: the linked words agree in number
+  fails: the linked words differ in number
 exclude: ['.*\.Number']

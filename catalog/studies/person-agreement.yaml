@@ -14,6 +14,6 @@ scope: pattern { X -> Y; X[Person]; Y[Person] }
 nodes: {X: governor, Y: dependent}
 conclusion: X.Person = Y.Person
 outcomes:
-  holds: the two words agree in person
-  fails: the two words differ in person
+  holds: the linked words agree in person
+  fails: the linked words differ in person
 exclude: ['.*\.Person']

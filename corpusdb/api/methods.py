@@ -301,8 +301,8 @@ class Commands(Face):
             split: For rels or an experiment, this split.
             system: Of an evaluation's systems, this one.
             format: A corpus: conllu, rels, parquet. A discourse experiment: rels, conllu. A study:
-                csv, xlsx, grex, markdown, latex, npz, parquet. A table: csv, tsv, json, xlsx,
-                parquet. Default: from the output's extension, else the first.
+                csv, xlsx, grex, markdown, latex, yaml, npz, parquet. A table: csv, tsv, json,
+                xlsx, parquet. Default: from the output's extension, else the first.
             output: A file or a folder. Default: give the text.
             replace: Overwrite what is there.
             value: Of a study's conclusion with several values, this one.
@@ -325,7 +325,7 @@ class Commands(Face):
         alpha_end: float | None = None, alpha_num: int | None = None, max_depth: int | None = None,
         only_leaves: bool | None = None, threshold: float | None = None, seed: int | None = None,
         sample: int | None = None, fresh: bool = False, replace: bool = False, spark: Files = None,
-        master: str | None = None, all: bool = False,
+        master: str | None = None, all: bool = False, left_out: bool = False,
     ) -> "DataFrame":
         """Learn and store the rules of a study: a catalog name, or a YAML file of ours or Grex's.
 
@@ -373,6 +373,7 @@ class Commands(Face):
             spark: Have Spark read this Parquet export, not the database.
             master: The Spark master. Default: local[2].
             all: Show every rule, not only the outline.
+            left_out: Say which attributes were not searched, and why.
         """
         return self._run("extract", locals())
 
@@ -518,9 +519,9 @@ class Commands(Face):
         return self._run("plot", locals())
 
     def report(
-        self, study: Files = None, *, corpus: Names = None, output: File = "report.html",
-        experiment: Names = None, compare: bool | None = None, examples: int | None = None,
-        replace: bool = False,
+        self, study: Files = None, *, corpus: Names = None, language: Names = None,
+        output: File = "report.html", experiment: Names = None, compare: bool | None = None,
+        examples: int | None = None, replace: bool = False,
     ) -> "DataFrame":
         """Write one HTML file that works offline: rules, trees, plots and comparisons.
 
@@ -529,6 +530,7 @@ class Commands(Face):
 
         Args:
             corpus: A corpus or a glob.
+            language: Only this language, by name or code, or this family or genus.
             output: Where to write it.
             experiment: A discourse experiment to show.
             compare: Recount the rules on the other corpora, or leave those corpora out.

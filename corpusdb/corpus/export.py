@@ -24,7 +24,7 @@ _EXPERIMENT = "discourse experiment"
 FORMATS = {
     "corpus": ("conllu", "rels", "parquet"),
     _EXPERIMENT: ("rels", "conllu"),
-    "study": ("csv", "xlsx", "grex", "markdown", "latex", "npz", "parquet"),
+    "study": ("csv", "xlsx", "grex", "markdown", "latex", "yaml", "npz", "parquet"),
     "table": ("csv", "tsv", "json", "xlsx", "parquet"),
 }
 _FORMAT_HELP = (
@@ -37,6 +37,7 @@ _SUFFIXES = {
     **{f".{name}": name for name in (*_BINARY, "csv", "tsv", "json", "rels")},
     ".md": "markdown",
     ".tex": "latex",
+    **dict.fromkeys((".yaml", ".yml"), "yaml"),
 }
 
 

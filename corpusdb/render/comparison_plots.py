@@ -197,7 +197,7 @@ def heat_map(store: Store, run: Run, rules: Sequence[Rule]) -> Plot | None:
             text = in_cell(cell["precision"]) if ink else _SIGNS.get(cell["verdict"], "")
             style = {"size": 7.5, "ha": "center", "va": "center", "in_layout": False}
             axes.text(x + 0.5, y + 0.53, text, color=ink or "#aab2b9", **style)
-        names = [f"{r.rank}. {clipped(r.pattern, 46)} → {r.direction}" for r in rules]
+        names = [f"{r.rank}. {clipped(run.phrasing.condition(r.predictor), 44)}" for r in rules]
         axes.set_yticks([y + 0.5 for y in ys.values()], names, color=INK, size=8.5)
         axes.xaxis.tick_top()
         slant = {"rotation": 50, "ha": "left", "rotation_mode": "anchor", "size": 8}

@@ -15,6 +15,7 @@ from corpusdb.result import percentage
 
 Record = dict[str, Any]
 _DOCUMENTS_SHOWN = 2
+_BASELINES = ("Majority", "ManOnly")
 _SYSTEM = ("corpus", "strategy", "setting", "tested_on")
 
 
@@ -35,10 +36,22 @@ def evaluation(store: Store, experiment: str | None) -> Record:
     matrices = []
     for system, group in groupby(counted.records(), lambda r: tuple(r[key] for key in _SYSTEM)):
         if system not in beaten:
-            lines = {line["gold"]: [line[f"as_{label}"] for label in labels] for line in group}
+            found = {line["gold"]: [line[f"as_{label}"] for label in labels] for line in group}
+            # Rows in the order of the columns, or the diagonal would not be the hits.
+            lines = {label: found.get(label, [0] * len(labels)) for label in labels}
             matrices.append(dict(zip(_SYSTEM, system, strict=True)) | {"lines": lines})
-    order = [(score["corpus"], score["strategy"]) for score in scores]
-    matrices.sort(key=lambda m: [*order, key := (m["corpus"], m["strategy"])].index(key))
+    ranked = sorted(best, key=lambda score: (score["tested_on"] == "mined", -score["accuracy"]))
+    order = [_trial(score) for score in ranked]
+    matrices.sort(key=lambda matrix: [*order, _trial(matrix)].index(_trial(matrix)))
+    several = len({score["corpus"] for score in scores}) > 1
+    for matrix in matrices:
+        setting = f" ({matrix['setting']})" * bool(matrix["setting"])
+        where = matrix["tested_on"] + f" of {matrix['corpus']}" * several
+        matrix["title"] = f"{matrix['strategy']}{setting} on {where}"
+    for score in scores:
+        rivals = [s["accuracy"] for s in scores if _trial(s)[1:] == _trial(score)[1:]]
+        score["is_best"] = len(rivals) > 1 and score["accuracy"] == max(rivals)
+        score["is_baseline"] = score["strategy"] in _BASELINES
     return {
         "name": name,
         "corpora": list(dict.fromkeys(score["corpus"] for score in scores)),
@@ -49,6 +62,10 @@ def evaluation(store: Store, experiment: str | None) -> Record:
         "labels": labels,
         "matrices": matrices,
     }
+
+
+def _trial(record: Record) -> tuple[str, str, str]:
+    return record["strategy"], record["corpus"], record["tested_on"]
 
 
 def section(store: Store, experiment: str, number: int) -> Record:
@@ -76,11 +93,11 @@ def scores_plot(found: Record) -> Plot:
     with drawing(4.6, 0.22 * len(scores) + 0.2) as axes:
         ys, spread = range(len(scores)), [score["sd"] or 0 for score in scores]
         accuracies = [score["accuracy"] for score in scores]
-        axes.barh(ys, accuracies, 0.62, xerr=spread, color=TEAL, ecolor=INK)
+        axes.barh(ys, accuracies, 0.62, xerr=spread, color=list(map(_colour, scores)), ecolor=INK)
         for y, accuracy, sd in zip(ys, accuracies, spread, strict=True):
-            axes.text(
-                accuracy + sd + 0.01, y, percentage(accuracy), va="center", size=8, color=GREY
-            )
+            text = percentage(accuracy) + f" ± {100 * sd:.1f}" * bool(sd)
+            text += ", best" * scores[y]["is_best"] + ", baseline" * scores[y]["is_baseline"]
+            axes.text(accuracy + sd + 0.01, y, text, va="center", size=8, color=GREY)
         names = [" · ".join(score[key] for key in ("strategy", *varying)) for score in scores]
         axes.set_yticks(ys, names, color=INK)
         in_percent(axes.xaxis, 0)
@@ -89,11 +106,15 @@ def scores_plot(found: Record) -> Plot:
     return Plot(axes.figure)
 
 
+def _colour(score: Record) -> str:
+    return TEAL if score["is_best"] else "#b6bdc3" if score["is_baseline"] else "#8fc1c8"
+
+
 def confusion_plot(labels: list[str], matrix: Record) -> Plot:
     from matplotlib.colors import LinearSegmentedColormap
 
     lines: dict[str, Any] = matrix["lines"]
-    shares = [[n / sum(line) for n in line] for line in lines.values()]
+    shares = [[n / (sum(line) or 1) for n in line] for line in lines.values()]
     with drawing(0.5 * len(labels), 0.4 * len(lines)) as axes:
         shades = LinearSegmentedColormap.from_list("shades", ["#f7f9f9", TEAL])
         axes.pcolormesh(shares, cmap=shades, vmin=0, vmax=1, edgecolors="white")
@@ -105,5 +126,5 @@ def confusion_plot(labels: list[str], matrix: Record) -> Plot:
         axes.set_xticks([x + 0.5 for x in range(len(labels))], labels, **slant)
         axes.set_yticks([y + 0.5 for y in range(len(lines))], [clipped(x, 30) for x in lines])
         axes.set(ylim=(len(lines), 0), xlabel="predicted", ylabel="gold", frame_on=False)
-        axes.set_title(f"{matrix['strategy']} on {matrix['tested_on']}", size=10)
+        axes.set_title(matrix["title"], size=10)
     return Plot(axes.figure)

@@ -3,16 +3,14 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from corpusdb.engine.corpora import select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
-from corpusdb.query.matches import Matches
-from corpusdb.query.question import Question
-from corpusdb.query.selection import Selection
 from corpusdb.query.sentences import read_sentences
+from corpusdb.render.figures import clipped
 from corpusdb.render.trees import Tree
 from corpusdb.request.kinds import KINDS
 from corpusdb.request.parser import parse_condition, parse_request
+from corpusdb.rules.marking import Mark, Pieces, Witnesses, pieces_of
 from corpusdb.rules.runs.records import Rule, Run
 
 # A sentence of about this many words shows a construction whole, and fits the page.
@@ -26,8 +24,8 @@ WHOLE_SCOPE = 0
 class Example(NamedTuple):
     q: bool
     source: str
-    pieces: list[tuple[str, bool]]
-    """The text, with the matched words set apart."""
+    pieces: Pieces
+    sentence: int | None = None
     is_rtl: bool = False
     tree: Tree | None = None
 
@@ -42,16 +40,17 @@ def examples_of(
     sentences = read_sentences(store, (sentence for _, _, sentence, _ in found))
     examples: dict[int, list[Example]] = {}
     trees: dict[tuple[int, ...], Tree] = {}
+    witnesses = Witnesses(run.matches(store), sentences)
+    # Each further block is a query, so only the outline's other words are marked.
+    predictors = {rule.rank: rule.predictor for rule, _ in run.outline}
     for rank, q, number, nodes in found:
         sentence = sentences[number]
         if (key := (number, *nodes)) not in trees:
             trees[key] = Tree(sentence, dict(zip(nodes, run.nodes, strict=True)), _MOST_WORDS)
-        text, pieces, done = trees[key].sentence.marked(nodes), [], 0
-        for start, end in text.spans:
-            pieces += [(text[done:start], False), (text[start + 1 : end - 1], True)]
-            done = end
-        pieces.append((text[done:], False))
-        example = Example(q, sentence.sent_id, pieces, trees[key].is_rtl, trees[key])
+        tree = trees[key]
+        others = witnesses.of(predictors[rank], nodes) if rank in predictors else set()
+        pieces = pieces_of(tree.sentence, nodes, others)
+        example = Example(q, sentence.sent_id, pieces, number, tree.is_rtl, tree)
         examples.setdefault(rank, []).append(example)
     return examples
 
@@ -78,13 +77,13 @@ def _matches(
 
 
 def _of_relations(store: Store, run: Run, rule: Rule, each: int) -> Iterator[Example]:
-    matches = matches_of(store, run).where(parse_condition(rule.predictor))
+    matches = run.matches(store).where(parse_condition(rule.predictor))
     for q in (True, False):
         for row in matches.answering(q).page(each, shortest=True).records():
-            pieces = [(row["unit1"], False), (" ", False), (row["label"], True), (" ", False)]
-            yield Example(q, row["document"] or "", [*pieces, (row["unit2"], False)])
-
-
-def matches_of(store: Store, run: Run) -> Matches:
-    selection = Selection(tuple(select_corpora(store, run.pooled)), enhanced=run.enhanced)
-    return Matches(store, Question.parse(run.scope, run.conclusion, selection))
+            first, second = (clipped(row[unit], _MOST_UNIT_LETTERS) for unit in ("unit1", "unit2"))
+            pieces = [
+                (f"{first} ", Mark.NONE),
+                (row["label"], Mark.SCOPE),
+                (f" {second}", Mark.NONE),
+            ]
+            yield Example(q, row["document"] or "", pieces)

@@ -1,12 +1,15 @@
 """The templates. Every value is escaped unless a template says that it is markup."""
 
+import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from corpusdb.result import percentage
+from corpusdb.rules.wording.english import capitalised
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+    from markupsafe import Markup
 
 # XML has no way to write these.
 _CONTROLS = {code: "\ufffd" for code in (*range(32), 0xFFFE, 0xFFFF) if chr(code) not in "\t\n\r"}
@@ -24,6 +27,13 @@ def percent(share: float | None) -> str:
     return "no data" if share is None else percentage(share, 0 if share in (0, 1) else 1)
 
 
+def cited(text: str) -> "Markup":
+    """Words in quotation marks become italics, each with its own direction."""
+    from markupsafe import Markup, escape
+
+    return Markup(re.sub("“(.+?)”", r"<bdi>\1</bdi>", escape(text)))
+
+
 @cache
 def environment() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -35,5 +45,10 @@ def environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    found.filters |= {"percent": percent, "number": "{:,}".format}
+    found.filters |= {
+        "percent": percent,
+        "number": "{:,}".format,
+        "cited": cited,
+        "capitalised": capitalised,
+    }
     return found

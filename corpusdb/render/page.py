@@ -1,23 +1,27 @@
 """The `report` command."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
+from mimetypes import guess_type
 from pathlib import Path
 from typing import Annotated
 
 from corpusdb.analyses.compare import compare_rules
 from corpusdb.analyses.typology.verdicts import VERDICTS
-from corpusdb.commands import File, Files, Option, command
+from corpusdb.commands import File, Files, Languages, Option, command
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
 from corpusdb.errors import CorpusdbError
+from corpusdb.formats.languages import find_language
 from corpusdb.formats.output import new_file, refuse_database
 from corpusdb.progress import progress
 from corpusdb.query.selection import select
 from corpusdb.render import discourse
 from corpusdb.render.markup import render
-from corpusdb.render.sections import Section, comparison_section, run_section
+from corpusdb.render.run_sections import CHAPTERS, Chapter, Section, chapters_of, run_section
+from corpusdb.render.sections import comparison_section
 from corpusdb.render.sketch import current_runs
 from corpusdb.result import Result
 from corpusdb.rules.catalog import catalog_names, find_studies, find_study, study_names
@@ -30,7 +34,7 @@ FEW_CORPORA = 3
 # With more runs than this, their sections are brief.
 FEW_RUNS = 3
 _MARK = b'<meta name="generator" content="corpusdb '
-_TOPICS = ("order", "agreement", "case", "omission")
+_NOT_HTML = (".docx", ".odt", ".md", ".xlsx")
 _FIRST = ("subject-order", "nominal-object-order", "adposition-order", "adjective-order")
 
 
@@ -40,6 +44,7 @@ def report(
     study: Files = None,
     *,
     corpus: Annotated[Names, Option("NAME", "A corpus or a glob.")] = None,
+    language: Languages = None,
     output: Annotated[
         File, Files, Option("FILE", "Where to write it.", aliases=("-o",))
     ] = "report.html",
@@ -64,48 +69,89 @@ def report(
     """
     target = Path(output).expanduser()
     refuse_database(target, store.path)
-    is_sketch = not study and not experiment
+    if (
+        guess_type(target.name, strict=False)[0] not in (None, "text/html")
+        or target.suffix in _NOT_HTML
+    ):
+        raise CorpusdbError(
+            f"A report is a web page, so it cannot be called {target.name}. Name it "
+            f"{target.stem}.html. For a PDF, print that page from your browser."
+        )
     with (
         new_file(target, replace or _is_report(target)) as draft,
         store.reading(),
     ):
-        chosen, everything = select_corpora(store, corpus), select(store)
-        if is_sketch:
-            chosen = chosen if corpus else _default_corpora(store, chosen)
-            studies = sorted(find_studies(store, None), key=_in_grammar_order)
-            runs, learned = current_runs(store, [(s, c) for c in chosen for s in studies])
-        else:
-            studies, runs, learned = _named(store, study, chosen, bool(corpus))
-        has_others = len(everything.corpora) > 1
-        if compare and not has_others:
-            raise CorpusdbError("A comparison needs at least two corpora.")
-        if compare and any(run.rules for run in runs):
-            compare_rules(store, runs, everything)
-        is_compared = bool(studies) and has_others and (compare or (compare is None and study))
-        sections = _sections(store, runs, examples)
-        named = _experiments(store, chosen if corpus else []) if is_sketch else as_list(experiment)
-        evaluations = [discourse.section(store, name, n) for n, name in enumerate(named)]
-        if not (sections or is_compared or evaluations):
-            raise CorpusdbError("No rules are stored for that. Name a --corpus to learn them from.")
-        shown = {name for run in runs for name in run.pooled}
-        html = render(
-            "report.html",
-            title=_title(is_sketch, studies),
-            corpora=store.records(f"FROM corpora WHERE {among('corpus', shown)} ORDER BY corpus"),
-            sections=sections,
-            comparison=comparison_section(store, studies, everything) if is_compared else None,
-            evaluations=evaluations,
-            verdicts=VERDICTS,
-            version=VERSION,
-            today=date.today(),
-        )
-        draft.write_text(html, encoding="utf-8", newline="\n")
-    notes = [f"Extracted and stored the runs that were missing: {learned}."] * bool(learned)
-    if studies and not runs:
+        if language:
+            corpus = [each.name for each in select_corpora(store, corpus, language)]
+        found = contents(store, study, corpus, experiment, compare, examples)
+        draft.write_text(render("report.html", **vars(found)), encoding="utf-8", newline="\n")
+    notes = [f"Extracted and stored the runs that were missing: {found.learned}."] * bool(
+        found.learned
+    )
+    if found.studies and not found.sections:
         notes.append("No rules are stored, so this is a comparison only. --corpus learns some.")
-    rules = sum(len(section.rules) for section in sections)
-    row = [str(target), len(studies), rules, len(evaluations), round(target.stat().st_size / 1000)]
+    rules, size = sum(len(section.rules) for section in found.sections), target.stat().st_size
+    row = [str(target), len(found.studies), rules, len(found.evaluations), round(size / 1000)]
     return Result(["file", "studies", "rules", "evaluations", "kilobytes"], [row], notes)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contents:
+    """The values of the template report.html."""
+
+    title: str
+    corpora: Sequence[Mapping[str, object]]
+    studies: Sequence[Study]
+    sections: Sequence[Section]
+    chapters: Sequence[Chapter]
+    comparison: Mapping[str, object] | None
+    evaluations: Sequence[Mapping[str, object]]
+    learned: int
+    """How many runs had to be extracted."""
+    verdicts: Mapping[str, str] = field(default_factory=lambda: VERDICTS)
+    version: str = VERSION
+    today: date = field(default_factory=date.today)
+
+
+def contents(
+    store: Store,
+    study: Files = None,
+    corpus: Names = None,
+    experiment: Names = None,
+    compare: bool | None = None,
+    examples: int | None = None,
+) -> Contents:
+    """It writes to the store only to extract what is missing, or to `compare`."""
+    is_sketch = not study and not experiment
+    chosen, everything = select_corpora(store, corpus), select(store)
+    if is_sketch:
+        chosen = chosen if corpus else _default_corpora(store, chosen)
+        studies = sorted(find_studies(store, None), key=_in_grammar_order)
+        runs, learned = current_runs(store, [(s, c) for c in chosen for s in studies])
+    else:
+        studies, runs, learned = _named(store, study, chosen, bool(corpus))
+    has_others = len(everything.corpora) > 1
+    if compare and not has_others:
+        raise CorpusdbError("A comparison needs at least two corpora.")
+    if compare and any(run.rules for run in runs):
+        compare_rules(store, runs, everything)
+    is_compared = bool(studies) and has_others and (compare or (compare is None and study))
+    sections = _sections(store, runs, examples)
+    named = _experiments(store, chosen if corpus else []) if is_sketch else as_list(experiment)
+    evaluations = [discourse.section(store, name, n) for n, name in enumerate(named)]
+    if not (sections or is_compared or evaluations):
+        raise CorpusdbError("No rules are stored for that. Name a --corpus to learn them from.")
+    shown = {name for run in runs for name in run.pooled}
+    return Contents(
+        title=_title(is_sketch, studies, sections),
+        corpora=store.records(f"FROM corpora WHERE {among('corpus', shown)} ORDER BY corpus"),
+        studies=studies,
+        sections=sections,
+        chapters=chapters_of(sections),
+        comparison=comparison_section(store, studies, everything) if is_compared else None,
+        evaluations=evaluations,
+        learned=learned,
+    )
 
 
 def _is_report(path: Path) -> bool:
@@ -128,7 +174,7 @@ def _default_corpora(store: Store, corpora: list[Corpus]) -> list[Corpus]:
 
 
 def _in_grammar_order(study: Study) -> tuple[int, int]:
-    return (*_TOPICS, study.topic).index(study.topic), (*_FIRST, study.name).index(study.name)
+    return (*CHAPTERS, study.topic).index(study.topic), (*_FIRST, study.name).index(study.name)
 
 
 def _named(
@@ -174,7 +220,10 @@ def _experiments(store: Store, corpora: Sequence[Corpus]) -> list[str]:
     )
 
 
-def _title(is_sketch: bool, studies: Sequence[Study]) -> str:
+def _title(is_sketch: bool, studies: Sequence[Study], sections: Sequence[Section]) -> str:
+    languages = {find_language(section.language) for section in sections}
+    if is_sketch and len(languages) == 1 and (language := languages.pop()):
+        return f"A grammar sketch of {language.name}"
     if is_sketch or not studies:
         return "Grammar sketch" if is_sketch else "Discourse relations"
     return (studies[0].title or studies[0].name) if len(studies) == 1 else f"{len(studies)} studies"

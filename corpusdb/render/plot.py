@@ -19,7 +19,7 @@ from corpusdb.render.document import document_plot
 from corpusdb.render.examples import examples_of
 from corpusdb.render.figures import Plot
 from corpusdb.render.rule_plots import path_plot, precision_plot
-from corpusdb.render.sections import MOST_HEAT_ROWS
+from corpusdb.render.run_sections import MOST_HEAT_ROWS
 from corpusdb.render.trees import Tree
 from corpusdb.request.parser import parse_request
 from corpusdb.result import Result
@@ -141,8 +141,7 @@ def _plot(
         found = discourse.evaluation(store, names[0] if names else None)
     if kind == "scores":
         return discourse.scores_plot(found)
-    ranked = sorted(found["best"], key=lambda s: (s["tested_on"] == "mined", -s["accuracy"]))
-    systems = [score["strategy"] for score in ranked]
+    systems = [matrix["strategy"] for matrix in found["matrices"]]
     for matrix in found["matrices"]:
         if matrix["strategy"].lower() == (system or systems[0]).lower():
             return discourse.confusion_plot(found["labels"], matrix)

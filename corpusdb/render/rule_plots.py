@@ -1,7 +1,7 @@
 """Plots of one run's rules."""
 
 from corpusdb.engine.store import Store
-from corpusdb.render.figures import GREY, ORANGE, TEAL, Plot, drawing, in_percent
+from corpusdb.render.figures import GREY, ORANGE, TEAL, Plot, clipped, drawing, in_percent
 from corpusdb.rules.runs.records import Rule, Run
 
 COLOURS = {"Q": TEAL, "not Q": ORANGE}
@@ -66,7 +66,9 @@ def precision_plot(run: Run, link: str | None = None) -> Plot:
                     color=colour,
                     alpha=alpha,
                     linewidths=0,
-                    label=f"rules for {direction}" if is_named else None,
+                    label=clipped(run.phrasing.outcomes[direction == "Q"], 38)
+                    if is_named
+                    else None,
                 )
                 if link:
                     points.set_urls([f"{link}{rule.rank}" for rule in some] or [""])
@@ -79,7 +81,14 @@ def precision_plot(run: Run, link: str | None = None) -> Plot:
         in_percent(axes.xaxis)
         in_percent(axes.yaxis, 0.06)
         axes.set(xlabel="coverage", ylabel="precision")
-        axes.legend(loc="lower right", bbox_to_anchor=(1, 0.97), ncols=2, handletextpad=0)
+        axes.legend(
+            loc="lower right",
+            bbox_to_anchor=(1, 0.97),
+            ncols=2,
+            handletextpad=0,
+            columnspacing=0.6,
+            fontsize=7.5,
+        )
     return Plot(axes.figure, crop=False)
 
 

@@ -53,7 +53,8 @@ def _place(study: Study, corpus: Corpus, stored: Sequence[Run]) -> str:
 
     def is_wanted(run: Run) -> bool:
         searched = run.settings.applied_to(run.definition)
-        return not run.part and run.checksum == corpus.checksum and _searches_alike(searched, study)
+        is_whole = not run.part or study.recipe is not None
+        return is_whole and run.checksum == corpus.checksum and _searches_alike(searched, study)
 
     def can_hold_it(name: str) -> bool:
         return all(

@@ -17,6 +17,7 @@ from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError, nearest, warn
 from corpusdb.formats.output import new_file
 from corpusdb.formats.source import Source
+from corpusdb.query.question import parse_conclusion
 from corpusdb.result import Kind, Result
 from corpusdb.rules.runs.records import stored_names
 from corpusdb.rules.study import Study
@@ -101,10 +102,22 @@ def find_study(store: Store, name: File) -> Study:
     if name in catalog_names():
         return catalog_study(name)
     if os.path.isfile(name):
-        return _read(Source.of_path(name))
+        return _without_stale_outcomes(_read(Source.of_path(name)))
     known = [*catalog_names(), *stored_names(store)]
     hint = nearest(name, known) or " `corpusdb catalog` lists the studies."
     raise CorpusdbError(f"{name} is neither a study nor a file.{hint}")
+
+
+def _without_stale_outcomes(study: Study) -> Study:
+    """A copy from the catalog whose conclusion was edited would say the opposite of its counts."""
+    holds = study.outcomes.get("holds")
+    alike = [catalog_study(n) for n in catalog_names() if holds and holds in _source(n).read_text()]
+    alike = [each for each in alike if (each.nodes, each.outcomes) == (study.nodes, study.outcomes)]
+    theirs = {parse_conclusion(text) for each in alike for text in each.conclusion.values()}
+    if not alike or theirs.issuperset(map(parse_conclusion, study.conclusion.values())):
+        return study
+    warn(f"{study.name} has the outcomes of {alike[0].name} but another conclusion: ignored.")
+    return replace(study, outcomes={})
 
 
 def as_revised(study: Study) -> Study:

@@ -117,6 +117,10 @@ def export_study(
             return rule_rows(runs, everything=True)
         if format == "grex":
             text = _grex(store, one_run(store, study, corpus, value))
+        elif format == "yaml":
+            from corpusdb.rules.study_export import study_yaml
+
+            text = study_yaml(runs)
         else:
             table = papers.markdown if format == "markdown" else papers.latex
             text = "\n".join(table(run, all) for run in [r for r in runs if r.n_s] or runs)

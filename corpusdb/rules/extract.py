@@ -17,7 +17,7 @@ from corpusdb.result import Result
 from corpusdb.rules.catalog import catalog_names, catalog_study, find_study
 from corpusdb.rules.extraction.jobs import run_jobs
 from corpusdb.rules.extraction.plan import plan, repeated
-from corpusdb.rules.rules import show_runs
+from corpusdb.rules.rules import LeftOut, show_runs
 from corpusdb.rules.runs.records import runs_of
 from corpusdb.rules.settings import Options
 from corpusdb.rules.study import Study, for_both
@@ -44,6 +44,7 @@ def extract(
     replace: Annotated[bool, "Delete rules that answer another question under this name."] = False,
     spark: Spark,
     all: Annotated[bool, "Show every rule, not only the outline."] = False,
+    left_out: LeftOut = False,
 ) -> Result:
     """Learn and store the rules of a study: a catalog name, or a YAML file of ours or Grex's.
 
@@ -73,7 +74,7 @@ def extract(
         earlier = [] if scope or conclusion else runs_of(store, str(study))
         if fresh and earlier and asked.from_catalog and study in catalog_names():
             asked = changed(catalog_study(str(study)), name=asked.name)
-        earlier = [] if fresh else earlier
+        earlier, asked = ([], changed(asked, recipe=None)) if fresh else (earlier, asked)
         jobs = plan(
             source,
             asked,
@@ -90,8 +91,9 @@ def extract(
 
             work = partial(work_on_spark, source)
         runs, notes = run_jobs(store, jobs, replace=replace, work=work)
-        rows = show_runs(store, runs, all)
-    rows.notes[:0] = repeated(jobs, selection, options) + notes
+        rows = show_runs(store, runs, all, left_out=left_out)
+    origin = "in the file" if asked.recipe else "stored"
+    rows.notes[:0] = repeated(jobs, selection, options, origin) + notes
     return rows
 
 

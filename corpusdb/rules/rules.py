@@ -11,15 +11,17 @@ from corpusdb.engine.text import among
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.columns import Field
 from corpusdb.query.matches import Matches
-from corpusdb.query.sentences import as_conllu
+from corpusdb.query.sentences import as_conllu, read_sentences
 from corpusdb.request.parser import parse_condition
-from corpusdb.result import Result
+from corpusdb.result import Marked, Result
 from corpusdb.rules.findings import finding_of
+from corpusdb.rules.marking import Witnesses, as_text, pieces_of
 from corpusdb.rules.runs.records import Rule, Run, find_runs, one_run
 from corpusdb.rules.runs.table import rule_rows
 
 SHOWN = 10
 StudyName = Annotated[str, "A stored study."]
+LeftOut = Annotated[bool, "Say which attributes were not searched, and why."]
 Value = Annotated[str | None, "For a conclusion with several values, this one."]
 
 
@@ -32,7 +34,7 @@ def rules(
     value: Value = None,
     all: Annotated[bool, "Show every rule, not only the outline."] = False,
     outline: Annotated[bool, "Give only the outline in the other formats too."] = False,
-    left_out: Annotated[bool, "Say which attributes were not searched, and why."] = False,
+    left_out: LeftOut = False,
 ) -> Result:
     """Show stored rules.
 
@@ -112,9 +114,13 @@ def examples(
             return as_conllu(store, cases.sentences(limit))
         rows = cases.page(limit, context=context, tree=tree, with_ids=True)
         some = cases.page(SHOWN if limit is None else limit, context=context, tree=tree)
+        marked = [] if context or tree else cases.marked(SHOWN if limit is None else limit)
     shown = [c for c in some.columns if c not in ("corpus", "document", "relation", "q", "kind")]
     places = [some.columns.index(column) for column in ("kind", *shown)]
     lines = [[row[place] for place in places] for row in some.rows]
+    if marked:
+        lines = [[*line[:-1], text] for line, text in zip(lines, marked, strict=True)]
+        rows.notes.append("{Braces} mark the other words that the rule is about.")
     if cases.rule.is_tendency:
         lines = [[kind.replace("exception", "other"), *rest] for kind, *rest in lines]
     rows.summary = Result(["kind", *shown], lines, kinds=rows.kinds)
@@ -165,6 +171,20 @@ class Cases:
         sides, shortest = self._sides().values(), limit is not None
         found = (each.sentences(each.page_query(limit, shortest=shortest)) for each in sides)
         return sorted(set().union(*found))
+
+    def marked(self, limit: int) -> list[Marked]:
+        """The sentences of a `page`, if the rule is about more words than the scope's."""
+        scope = self.run.matches(self.store)
+        if scope.question.words != scope.question.scope.nodes:
+            return []
+        queries = (side.page_query(limit, shortest=True) for side in self._sides().values())
+        found = [(row[0], row[1:]) for query in queries for row in self.store.rows(query)]
+        sentences = read_sentences(self.store, (number for number, _ in found))
+        witnesses = Witnesses(scope, sentences)
+        cases = [
+            (sentences[n], nodes, witnesses.of(self.rule.predictor, nodes)) for n, nodes in found
+        ]
+        return [as_text(pieces_of(*case)) for case in cases] if any(c[2] for c in cases) else []
 
     def _sides(self) -> dict[tuple[str, bool], Matches]:
         is_q = self.rule.direction == "Q"

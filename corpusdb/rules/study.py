@@ -54,6 +54,19 @@ class Phenomenon:
 
 
 @dataclass(frozen=True)
+class Recipe:
+    """How a study file asks to be run, where the command does not say."""
+
+    corpus: tuple[str, ...] = ()
+    pool: bool = False
+    sentences: str = ""
+    """`global` blocks."""
+    enhanced: bool = False
+    options: dict[str, Any] = field(default_factory=dict)
+    """Fields of `Settings`."""
+
+
+@dataclass(frozen=True)
 class Study:
     name: str
     scope: dict[str, str]
@@ -79,6 +92,8 @@ class Study:
     """Like `lemmas`, searched in the full space and not in the paper's, unless it is given."""
     length: bool = False
     degree: int = 2
+    recipe: Recipe | None = None
+    """Never stored: a run has its own settings."""
     from_catalog: bool = False
     """A catalog study names more labels than any one treebank uses, and is not warned of it."""
 
@@ -115,7 +130,7 @@ class Study:
         ]
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False)
+        return json.dumps(asdict(self) | {"recipe": None}, ensure_ascii=False)
 
     @classmethod
     def from_json(cls, text: str) -> "Study":

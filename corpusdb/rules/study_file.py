@@ -1,24 +1,49 @@
 """Reading a study from YAML, ours or Grex's. A mistake names its line and its key."""
 
+import json
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from typing import Any
+from contextlib import suppress
+from dataclasses import dataclass, fields
+from typing import Any, get_type_hints
 
 import yaml
 
-from corpusdb.errors import FormatError, RequestError, nearest
+from corpusdb.commands.parameter import checked
+from corpusdb.errors import CorpusdbError, FormatError, RequestError, nearest
 from corpusdb.formats.source import Source
 from corpusdb.query.question import having, negation, parse_conclusion
 from corpusdb.request.kinds import WORDS
 from corpusdb.request.parser import parse_condition, parse_request
 from corpusdb.request.printer import condition_text
-from corpusdb.rules.study import PLACES, SCHEMES, SENTENCE, Phenomenon, Slot, Study, for_both
+from corpusdb.rules.settings import Options
+from corpusdb.rules.study import (
+    PLACES,
+    SCHEMES,
+    SENTENCE,
+    Phenomenon,
+    Recipe,
+    Slot,
+    Study,
+    for_both,
+)
 
 _TEXTS = ("title", "description", "topic", "wals")
 _FLAGS = ("lemmas", "weight", "length")
 _QUESTION = ("phenomenon", "scope", "nodes", "conclusion", "outcomes")
-_KEYS = ("name", *_QUESTION, "exclude", "predictors", "degree", *_TEXTS, *_FLAGS)
+_KEYS = (
+    "name",
+    *_QUESTION,
+    "exclude",
+    "predictors",
+    "space",
+    "degree",
+    *_TEXTS,
+    *_FLAGS,
+    "settings",
+)
+SETTINGS = [option.name for option in fields(Options) if option.name not in (*_KEYS, "predictor")]
+"""The options of `extract` that have no key of their own."""
 _OUTCOMES = ("holds", "fails")
 # Grex itself ignores conclusion_meta.
 _GREX_KEYS = ("templates", "features", "positive", "conclusion_meta")
@@ -121,6 +146,10 @@ def read_study(source: Source) -> Study:
     options |= {key: _TRUTH[top[key].choice(_TRUTH)] for key in _FLAGS if key in top}
     if "degree" in top:
         options["degree"] = int(top["degree"].choice(("1", "2", "3")))
+    if "space" in top:
+        options["space"] = top["space"].choice(("full", "paper"))
+    if "settings" in top:
+        options["recipe"] = _recipe(top["settings"])
     if "exclude" in top:
         options["exclude"] = top["exclude"].regexes()
     if "predictors" in top:
@@ -180,6 +209,26 @@ def _phenomenon(entry: _Entry) -> Phenomenon:
         float(least[:-1]) / 100,
         _by_scheme(keys["needs"], parse_request) if "needs" in keys else {},
     )
+
+
+def _recipe(entry: _Entry) -> Recipe:
+    keys = entry.mapping(("corpus", "pool", "sentences", "enhanced", *SETTINGS))
+    types, options = get_type_hints(Options, include_extras=True), {}
+    for name in filter(keys.__contains__, SETTINGS):
+        value: object = (text := keys[name].text())
+        if name not in ("held_out", "unit"):
+            with suppress(ValueError):
+                value = _TRUTH[text.lower()] if text.lower() in _TRUTH else json.loads(text)
+        try:
+            options[name] = checked(name, types[name], value)
+        except CorpusdbError as error:
+            raise keys[name].mistake(str(error).removesuffix(".")) from None
+    sentences = keys["sentences"].checked(parse_request) if "sentences" in keys else ""
+    if parse_request(sentences).nodes or parse_request(sentences).filters:
+        raise keys["sentences"].mistake('expected blocks such as global { split = "train" }')
+    flags = {name: _TRUTH[keys[name].choice(_TRUTH)] for name in keys.keys() & {"pool", "enhanced"}}
+    corpora = tuple(keys["corpus"].texts()) if "corpus" in keys else ()
+    return Recipe(corpora, sentences=sentences, options=Options(**options).given, **flags)
 
 
 def _positive(conclusion: str, positive: _Entry) -> str:

@@ -13,7 +13,7 @@ from corpusdb.query.selection import Selection
 from corpusdb.request.syntax import META, Feature, read_by, tests_in, underived
 from corpusdb.rules.runs.records import Run, in_words
 from corpusdb.rules.settings import Options, Settings
-from corpusdb.rules.study import Study
+from corpusdb.rules.study import Recipe, Study
 
 SPLITS = ("train", "dev", "test")
 
@@ -58,7 +58,11 @@ def plan(
     earlier = sorted((run for run in earlier if run.n_s), key=lambda run: run.run)
     known = all_corpora(store)
     stored = {_pool_of(run, known): run for run in earlier}
-    held_out = _held_out_corpora(store, Settings().under(options).held_out)
+    recipe, study = study.recipe or Recipe(), replace(study, recipe=None)
+    usual = Settings(**recipe.options)
+    selection = _as_asked(selection, recipe, corpora_are_named)
+    pool = (recipe.pool or None) if pool is None else pool
+    held_out = _held_out_corpora(store, usual.under(options).held_out)
     corpora = tuple(corpus for corpus in selection.corpora if corpus not in held_out)
     groups: list[tuple[Corpus, ...]] = [(corpus,) for corpus in corpora]
     if pool:
@@ -72,7 +76,7 @@ def plan(
         groups = [next((group for group in stored if set(group) == set(corpora)), corpora)]
     jobs = []
     for group in filter(None, dict.fromkeys(groups)):
-        part, settings, asked = selection.only(*group), Settings(), study
+        part, settings, asked = selection.only(*group), usual, study
         if model := stored.get(group) or next(reversed(earlier), None):
             settings, part = model.settings, replace(part, enhanced=part.enhanced or model.enhanced)
             asked = replace(model.definition, name=study.name, from_catalog=study.from_catalog)
@@ -91,8 +95,21 @@ def plan(
     )
 
 
-def repeated(jobs: Sequence[Job], selection: Selection, options: Options) -> list[str]:
-    """Notes on what the jobs take from stored runs."""
+def _as_asked(selection: Selection, recipe: Recipe, corpora_are_named: bool) -> Selection:
+    """A study file's corpora, sentences and graph, where the command gives none."""
+    here = {corpus.name: corpus for corpus in selection.corpora}
+    if recipe.corpus and not corpora_are_named:
+        if missing := [name for name in recipe.corpus if name not in here]:
+            raise CorpusdbError(
+                f"The study is set to run on {missing[0]}, which is not here. Name a --corpus."
+            )
+        selection = selection.only(*(here[name] for name in recipe.corpus))
+    subcorpus = selection.subcorpus or recipe.sentences
+    return replace(selection, subcorpus=subcorpus, enhanced=selection.enhanced or recipe.enhanced)
+
+
+def repeated(jobs: Sequence[Job], selection: Selection, options: Options, source: str) -> list[str]:
+    """Notes on what the jobs take from a `source`, which is stored runs or a file."""
     places: dict[str, list[str]] = {}
     for job in jobs:
         said = [in_words(job.subcorpus)] * (job.subcorpus != selection.subcorpus)
@@ -100,7 +117,7 @@ def repeated(jobs: Sequence[Job], selection: Selection, options: Options) -> lis
         if said := said + job.settings.as_flags(job.study, options):
             places.setdefault(", ".join(said), []).append(job.corpus)
     return [
-        f"As stored{' for ' + ', '.join(corpora) if len(corpora) < len(jobs) else ''}: {said}. "
+        f"As {source}{' for ' + ', '.join(corpora) if len(corpora) < len(jobs) else ''}: {said}. "
         "--fresh starts from the defaults."
         for said, corpora in places.items()
     ]

@@ -67,11 +67,14 @@ class Phrasing:
         only = " only" * (0 < share < usual.share)
         return f"{start} in{only} {_cases(hits, n)} ({here}, against {there} {usual.called})."
 
-    def tendency(self, n_sq: int, n: int, chance: float | None = None) -> str:
+    def leads_with(self, n_sq: int, n: int, chance: float | None) -> bool:
         """The commoner outcome, unless the question is about one value or about agreement."""
+        return self.is_one_value or chance is not None or 2 * n_sq >= n
+
+    def tendency(self, n_sq: int, n: int, chance: float | None = None) -> str:
         if not n:
             return "No data: the scope does not occur."
-        holds = self.is_one_value or chance is not None or 2 * n_sq >= n
+        holds = self.leads_with(n_sq, n, chance)
         hits = n_sq if holds else n - n_sq
         figures = [percentage(hits / n, 0)] * (hits < n or chance is not None)
         figures += [] if chance is None else [f"against {percentage(chance, 0)} by chance"]
