@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from corpusdb.analyses.typology.of_runs import measurement_of
 from corpusdb.engine.store import Store
 from corpusdb.query.shares import Share
 from corpusdb.render import comparison_plots as plots
@@ -12,6 +11,7 @@ from corpusdb.render.examples import WHOLE_SCOPE, Example, examples_of
 from corpusdb.render.rule_plots import path_plot, precision_plot
 from corpusdb.result import percentage
 from corpusdb.rules.catalog import as_revised
+from corpusdb.rules.findings import MEASURED, finding_of
 from corpusdb.rules.runs import table
 from corpusdb.rules.runs.evidence import unit_note
 from corpusdb.rules.runs.records import Line, Rule, Run
@@ -139,10 +139,10 @@ def run_section(store: Store, run: Run, each: int, is_brief: bool) -> Section:
     """A brief section has the outline alone, and no plot but the heat map."""
     language = run.matches(store).question.selection.corpora[0].language or ""
     section = Section(run.n_s, run.n_sq, run=run, language=language, is_brief=is_brief)
-    found = measurement_of(store, run)
+    found = finding_of(store, run)
     section = replace(section, caveat=found.caveat, chance=found.chance)
     # Asked for by name, rules are shown whatever stands against them.
-    if not run.n_s or (is_brief and not found.is_measured):
+    if not run.n_s or (is_brief and found.status != MEASURED):
         return replace(section, status=found.status)
     outline = {line.rule.rank: line for line in run.outline}
     listed = [line.rule for line in outline.values() if line.rule.in_outline or not is_brief]
