@@ -30,5 +30,5 @@ conclusion: |-
   without { X.Case <> Y.Case; X.Case <> re".*,.*"; Y.Case <> re".*,.*" }
 outcomes:
   holds: the adjective agrees with the noun
-  fails: the adjective does not agree with the noun
+  fails: the adjective and the noun disagree
 exclude: ['.*\.(Number|Gender|Case)']

@@ -19,5 +19,5 @@ nodes: {X: verb, Y: object}
 conclusion: Y[Case=re".*Acc.*"]
 outcomes:
   holds: the object is accusative
-  fails: the object is not accusative
+  fails: the object is in a case other than the accusative
 exclude: ['Y\.(child\.)?Case']

@@ -22,5 +22,5 @@ nodes: {X: verb, Y: subject}
 conclusion: Y[Case=re".*Nom.*"]
 outcomes:
   holds: the subject is nominative
-  fails: the subject is not nominative
+  fails: the subject is in a case other than the nominative
 exclude: ['Y\.(child\.)?Case']

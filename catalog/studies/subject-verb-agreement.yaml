@@ -56,5 +56,5 @@ conclusion: |-
   }
 outcomes:
   holds: the verb agrees with the subject
-  fails: the verb does not agree with the subject
+  fails: the verb and the subject disagree
 exclude: ['.*\.(Number|Person|Gender)(__\w+)?']

@@ -1,6 +1,7 @@
 """A few examples and exceptions of many rules at once."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from corpusdb.engine.store import Store
@@ -16,9 +17,12 @@ from corpusdb.rules.runs.records import Rule, Run
 # A sentence of about this many words shows a construction whole, and fits the page.
 _BEST_LENGTH = 9
 _MOST_WORDS = 60
+_SPARE = 3
 _MOST_UNIT_LETTERS = 500
 WHOLE_SCOPE = 0
 """The rank under which the scope's own examples are listed."""
+_Case = tuple[int, bool, int, list[int]]
+"""A rank, whether Q holds, the sentence and the nodes."""
 
 
 class Example(NamedTuple):
@@ -36,7 +40,7 @@ def examples_of(
     """By rank: up to `each` where Q holds and as many where it does not, in distinct sentences."""
     if KINDS[parse_request(run.scope).opening].listing:
         return {rule.rank: list(_of_relations(store, run, rule, each)) for rule in rules}
-    found = _matches(store, run, [rule.rank for rule in rules], each)
+    found = _varied(_matches(store, run, [rule.rank for rule in rules], each + _SPARE), each)
     sentences = read_sentences(store, (sentence for _, _, sentence, _ in found))
     examples: dict[int, list[Example]] = {}
     trees: dict[tuple[int, ...], Tree] = {}
@@ -55,9 +59,19 @@ def examples_of(
     return examples
 
 
-def _matches(
-    store: Store, run: Run, ranks: Collection[int], each: int
-) -> list[tuple[int, bool, int, list[int]]]:
+def _varied(found: Sequence[_Case], each: int) -> list[_Case]:
+    """Each rule gets sentences of its own, as far as there are some."""
+    chosen: list[_Case] = []
+    used: set[int] = set()
+    scope_last = sorted(found, key=lambda case: (case[0] == WHOLE_SCOPE, case[:2]))
+    for _, cases in groupby(scope_last, lambda case: case[:2]):
+        some = sorted(cases, key=lambda case: case[2] in used)[:each]
+        used.update(case[2] for case in some[:1])
+        chosen += some
+    return chosen
+
+
+def _matches(store: Store, run: Run, ranks: Collection[int], each: int) -> list[_Case]:
     here = f"run = {run.run}"
     order = f"abs(words - {_BEST_LENGTH}), sentence"
     return store.rows(

@@ -31,7 +31,7 @@ def cited(text: str) -> "Markup":
     """Words in quotation marks become italics, each with its own direction."""
     from markupsafe import Markup, escape
 
-    return Markup(re.sub("“(.+?)”", r"<bdi>\1</bdi>", escape(text)))
+    return Markup(re.sub("“(.+?)”", r"<bdi>\1</bdi>", str(escape(text))))
 
 
 @cache

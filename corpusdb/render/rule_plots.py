@@ -23,10 +23,12 @@ def path_plot(store: Store, run: Run) -> Plot | None:
     weights[found["rank"] - 1, found["step"] - 1] = found["coefficient"]
     # Drawn on a linear axis, where matplotlib leaves out the points that add nothing.
     xs = -np.log10(np.maximum(penalties, 1e-12))
-    named = _foremost(run)
+    on_path = [rule for rule in rules if weights[rule.rank - 1].any()]
+    # A rule of the outline need not be on the path.
+    named = [r for r in _foremost(run) if r in on_path] or on_path[:_MOST_LABELS]
     with drawing(*_SIZE, _BOX) as axes:
         for rule_set, width, colours in (
-            ([r for r in rules if r not in named], 0.6, ["#c9cfd4"]),
+            ([r for r in on_path if r not in named], 0.6, ["#c9cfd4"]),
             (named, 1.5, [COLOURS[r.direction] for r in named]),
         ):
             lines = []

@@ -86,11 +86,21 @@ class Section(Share):
     def gist(self) -> str:
         """For the summary of the language."""
         outcome = capitalised(self.run.phrasing.outcomes[self.holds])
-        share = (self.n_sq if self.holds else self.n_s - self.n_sq) / self.n_s
-        if share >= PREVAILS and self.chance is None:
-            return f"{outcome} ({percentage(share, 0)})."
-        chance = "" if self.chance is None else f" ({percentage(self.chance, 0)} by chance)"
-        return f"{outcome} in {percentage(share, 0)} of cases{chance}."
+        chance = "" if self.chance is None else f", against {percentage(self.chance, 0)} by chance"
+        share = percentage(self._leading, 0)
+        return (
+            f"{outcome} ({share}{chance})."
+            if self.prevails
+            else f"{outcome} in {share} of cases{chance}."
+        )
+
+    @property
+    def prevails(self) -> bool:
+        return self._leading >= PREVAILS
+
+    @property
+    def _leading(self) -> float:
+        return (self.n_sq if self.holds else self.n_s - self.n_sq) / self.n_s
 
     @property
     def evidence(self) -> str:
@@ -171,10 +181,13 @@ def run_section(store: Store, run: Run, each: int, is_brief: bool) -> Section:
             command=section.command("examples", str(rule.rank), "--limit", str(rule.n_sp)),
         )
 
+    # Two words taken at random may match by chance, and would be no example of agreement.
+    is_mixed = run.chance is not None and any(rule.direction == "Q" for rule in listed)
+    typical = [] if is_mixed else examples.get(WHOLE_SCOPE, [])
     return replace(
         section,
         rules=list(map(shown, listed)),
-        examples=[case for case in examples.get(WHOLE_SCOPE, []) if case.q == section.holds],
+        examples=[case for case in typical if case.q == section.holds],
         charts={k: plot.inline(f"{section.id}{k}") for k, plot in charts.items() if plot},
     )
 

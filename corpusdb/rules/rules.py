@@ -118,6 +118,10 @@ def examples(
     shown = [c for c in some.columns if c not in ("corpus", "document", "relation", "q", "kind")]
     places = [some.columns.index(column) for column in ("kind", *shown)]
     lines = [[row[place] for place in places] for row in some.rows]
+    if limit is None and len(lines) < (n := cases.rule.n_sp - cases.rule.hits * exceptions):
+        rows.notes.append(
+            f"A table shows the {len(lines)} shortest of {n:,}; --limit {n} shows all."
+        )
     if marked:
         lines = [[*line[:-1], text] for line, text in zip(lines, marked, strict=True)]
         rows.notes.append("{Braces} mark the other words that the rule is about.")

@@ -24,34 +24,86 @@ def show(browser, tmp_path):
 
 
 def ranks(page):
-    return [int(text) for text in page.locator(".rules .open:visible").all_text_contents()]
+    return [int(text) for text in page.locator(".rules .rank:visible").all_text_contents()]
+
+
+def forms(page):
+    return page.locator(".tree .words text").evaluate_all("all => all.map(e => e.firstChild.data)")
 
 
 def test_rules_sort_filter_and_open(studied, show):
-    page, rules = show(studied, "subject-inversion"), studied.rules().set_index("rank")
+    rules = studied.extract("subject-inversion", corpus="SUD*", space="paper").set_index("rank")
+    page = show(studied, "subject-inversion", corpus="SUD*", compare=False)
     outline = ranks(page)
     assert sorted(outline) == rules.index[rules.in_outline].tolist()
-    page.select_option(".level", "0")
+    page.select_option(".level", "all")
     assert ranks(page) == rules.index.tolist()
-    for is_falling in (True, False):
-        page.click(".rules th:text('Coverage')")
-        assert rules.coverage[ranks(page)].tolist() == sorted(rules.coverage, reverse=is_falling)
-    page.select_option(".level", "2")
-    assert ranks(page) == outline
+    page.select_option(".order", "coverage")
+    assert rules.coverage[ranks(page)].tolist() == sorted(rules.coverage, reverse=True)
+    page.select_option(".order", "")
     page.fill(".run input", "x.CHILD")
-    assert sorted(ranks(page)) == rules.index[rules.pattern.str.contains("X.child")].tolist() != []
+    wanted = rules.pattern.str.contains("X.child")
+    assert ranks(page) == rules.index[wanted].tolist() != []
+    page.select_option(".level", "significant")
+    assert (
+        ranks(page)
+        == rules.index[wanted & rules.significant].tolist()
+        != rules.index[wanted].tolist()
+    )
     page.fill(".run input", "")
-    page.select_option(".level", "0")
+    page.select_option(".level", "all")
     page.select_option(".side", "no")
     assert ranks(page) == rules.index[rules.direction == "not Q"].tolist()
 
-    rule = page.locator(".rules > tbody:visible").last
-    rule.locator(".rule").click()
+    rule = page.locator(".stated:visible").last
+    rule.locator("summary").first.click()
     tree = rule.locator("figure.example .tree").first
     assert tree.is_visible() and sorted(tree.locator(".match").all_text_contents()) == ["X", "Y"]
     rule.locator(".copy").first.click()
     request = page.evaluate("getSelection().toString()")
     assert studied.count(request, corpus="SUD*")["count"][0] == rules.n_sp[ranks(page)[-1]]
+
+
+def test_after_back_the_rules_are_those_that_the_controls_ask_for(studied, browser, tmp_path):
+    studied.report("subject-inversion", corpus="SUD*", compare=False, output=tmp_path / "r.html")
+    page = browser.new_page()
+    page.goto((tmp_path / "r.html").as_uri())
+    outline = ranks(page)
+    page.select_option(".side", "yes")
+    chosen = ranks(page)
+    page.goto("about:blank")
+    page.go_back()
+    page.wait_for_timeout(100)
+    assert chosen != outline and ranks(page) == (chosen if page.input_value(".side") else outline)
+    page.close()
+
+
+@pytest.mark.parametrize(("width", "media"), [(390, "screen"), (1024, "screen"), (688, "print")])
+def test_nothing_is_cut_off_on_a_phone_or_on_paper(studied, show, width, media):
+    page = show(studied, "subject-inversion", corpus="SUD*", experiment="evaluation-1")
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(media=media)
+    page.evaluate("document.querySelectorAll('.stated').forEach(rule => rule.open = true)")
+    parts = page.locator(":is(td, .statement, .copy, figcaption, .contents a):visible")
+    assert (
+        0
+        < parts.evaluate_all("all => Math.max(...all.map(e => e.getBoundingClientRect().right))")
+        <= width
+    )
+    assert page.locator(".contents").is_visible() == (media == "screen")
+
+
+def test_a_long_tree_is_printed_in_lines(db, show, tmp_path):
+    lines = ["1 sleeps sleep VERB _ _ 0 root", "2 Kim Kim NOUN _ _ 1 nsubj"]
+    lines += [f"{n} soundly soundly ADV _ _ {n - 1} advmod" for n in range(3, 41)]
+    db.load(write(tmp_path / "x.conllu", conllu("\n".join(lines))))
+    page = show(db, "subject-inversion")
+    assert page.locator(".words title").first.text_content() == "sleep"
+    page.set_viewport_size({"width": 688, "height": 800})
+    page.pdf()
+    page.emulate_media(media="print")
+    words = page.locator(".strip:visible .words text")
+    assert page.locator(".strip:visible").count() > 2 and words.first.bounding_box()["height"] > 12
 
 
 def test_a_point_leads_to_its_rule_and_comparisons_are_drawn(studied, show):
@@ -73,7 +125,8 @@ def test_a_sketch_with_discourse_scores_fits_the_window(studied, show):
     broken = "links => links.filter(a => !document.querySelector(a.hash)).length"
     assert page.eval_on_selector_all("a[href]", broken) == 0
     cells = page.locator("details:has-text('ManOnly') .confusions td").all_text_contents()
-    counted = studied.discourse.confusions(system="ManOnly").filter(like="as_").to_numpy()
+    counted = studied.discourse.confusions(system="ManOnly").set_index("gold").filter(like="as_")
+    counted = counted.reindex([name[3:] for name in counted], fill_value=0).to_numpy()
     assert [int(cell.replace("·", "0")) for cell in cells] == counted.ravel().tolist()
 
 
@@ -90,7 +143,7 @@ def test_markup_in_a_corpus_stays_text(db, show, tmp_path):
         db.load(path, name=name)
     db.extract("subject-inversion", corpus=HOSTILE[0], lemmas=True, name=HOSTILE[1])
     page = show(db, HOSTILE[1], examples=5, compare=True)
-    assert set(HOSTILE) <= set(page.locator(".tree .words text").all_text_contents())
+    assert set(HOSTILE) <= set(forms(page))
     assert set(HOSTILE) <= set(page.locator("mark").all_text_contents())
     assert HOSTILE[0] in page.locator(".heat text").all_text_contents()
     assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
@@ -109,4 +162,4 @@ def test_words_run_in_the_direction_of_their_script(db, show, tmp_path, words, i
         first, second = (box.bounding_box() for box in page.locator(selector).all()[:2])
         left, right = (second, first) if is_rtl else (first, second)
         assert left["x"] + left["width"] <= right["x"] + 1
-    assert page.locator(".tree .words text").all_text_contents() == [a, b, c]
+    assert forms(page) == [a, b, c]

@@ -85,3 +85,9 @@ def test_with_many_corpora_nothing_is_learned_unasked(db, tmp_path):
 def test_the_api_loads_no_plotting_library():
     code = "import sys, corpusdb.api; assert not {'matplotlib', 'jinja2'} & sys.modules.keys()"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_report_is_not_written_under_the_name_of_another_format(demo, tmp_path):
+    with pytest.raises(CorpusdbError, match="print that page"):
+        demo.report("subject-inversion", output=tmp_path / "x.pdf")
+    assert not (tmp_path / "x.pdf").exists()

@@ -253,8 +253,9 @@ class _Block:
         if labels == ["punct"] and named:
             noun = ""
         if tests:
-            theirs = (label for edge in below for label in labels_of(edge.tests))
-            other = any(f"{x}:".startswith(f"{y}:") for x in theirs for y in labels)
+            # Only where one of the scope's would be called the same.
+            firsts = (label for edge in below for label in labels_of(edge.tests)[:1])
+            other = any(f"{x}:".startswith(f"{y}:") for x in firsts for y in labels)
         elif named:
             other = any([*map(tag, self.cast.values(e.dependent))] == named for e in below)
         else:
