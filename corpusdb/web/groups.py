@@ -7,6 +7,7 @@ from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from corpusdb.query.question import Question
 from corpusdb.request import syntax
 from corpusdb.request.keys import UNDEFINED
 from corpusdb.result import Result
@@ -83,14 +84,13 @@ def in_words(value: object) -> str:
     return "(none)" if value in (None, UNDEFINED) else text
 
 
-def likely_keys(scope: syntax.Request, features: list[str]) -> list[str]:
+def likely_keys(question: Question, features: list[str]) -> list[str]:
     """What a request's matches could be grouped by, the likeliest first."""
-    if scope.opening != "pattern":
-        return [f"{node}.{name}" for node in scope.nodes for name in ("label", "direction")]
-    nodes = scope.nodes[:4]
+    scope, nodes = question.scope, question.words[:4]
     ordered = {frozenset((c.left, c.right)) for c in scope.pattern if isinstance(c, syntax.Order)}
     edges = [clause.name for clause in scope.pattern if isinstance(clause, syntax.Edge)]
     return [
+        *(f"{node}.label" for node in scope.nodes if node not in question.words),
         *(f"{a}#{b}" for a, b in combinations(nodes, 2) if {a, b} not in ordered),
         *(f"{edge}.label" for edge in edges if edge),
         *(f"{node}.{name}" for name in ("upos", "lemma", "form", *features) for node in nodes),

@@ -83,6 +83,9 @@ def _listening(workbench: Workbench, host: str, port: int | None) -> wsgi.Server
     place = (host, USUAL_PORT if port is None else port)
     server = wsgi.Server(place, create_app(workbench), _THREADS, request_queue_size=128)
     server.max_request_header_size = 1 << 18
+    if workbench.is_public:
+        # The server would read a body to its end, even to refuse it.
+        server.max_request_body_size = 1 << 16
     try:
         server.prepare()
     except OSError as error:

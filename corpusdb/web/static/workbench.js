@@ -96,6 +96,10 @@ document.addEventListener("change", ({ target: { form } }) => {
   if (form?.matches("[data-live]")) follow(addressOf(form));
   if (form?.matches("[data-at-once]")) form.requestSubmit();
 });
+// Keys name the nodes of the request that they were chosen for.
+document.addEventListener("input", ({ target }) => {
+  if (target.matches(".ask textarea")) for (const key of all("[name=by]", target.form)) key.remove();
+});
 // An address is shorter without the blanks, and a second click must not start the work again.
 document.addEventListener("submit", (event) => {
   const form = event.target;

@@ -23,10 +23,10 @@ def behind(name: str) -> Response:
     """The sentences behind a row of any command."""
     call = Call.from_form(name)
     with page_of("behind.html", call=call) as page:
-        result = call.run()
-        if not result.behind:
-            raise CorpusdbError(f"The rows of {call.command.name} lead to no sentences.")
-        row = _row(result)
+        with call.running() as result:
+            if not result.behind:
+                raise CorpusdbError(f"The rows of {call.command.name} lead to no sentences.")
+            row = _row(result)
         try:
             evidence = result.behind(row, "_exceptions" in request.args)
         except (KeyError, TypeError, ValueError):

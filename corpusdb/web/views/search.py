@@ -1,14 +1,18 @@
 """One box for words or a request: its matches, their groups, and the way to any number's own."""
 
 from collections import Counter
+from dataclasses import fields
 from typing import cast, get_args
 
 from flask import Blueprint, request
 from werkzeug import Response
 
+from corpusdb.commands import Where
 from corpusdb.engine.corpora import Corpus
+from corpusdb.errors import RequestError
 from corpusdb.query.concordance import Sort
 from corpusdb.query.matches import Matches
+from corpusdb.query.search import is_plain
 from corpusdb.request.keys import UNDEFINED
 from corpusdb.request.printer import clause_text
 from corpusdb.request.syntax import Node
@@ -41,33 +45,56 @@ _SNIPPETS = {
 
 @pages.get("/search")
 def search() -> Response:
-    text, keys = request.args.get("request", ""), list(dict.fromkeys(listed("by")))[:2]
-    view = request.args.get("_view", "")
+    text = request.args.get("request", "").replace("\r\n", "\n")
+    keys = list(dict.fromkeys(listed("by")))[:2]
     with page_of("search.html", text=text, keys=keys) as page, bench().reader.reading():
         page.show(snippets=_snippets(page.values["corpora"]))
         if text.strip():
-            call = Call.from_form("count", by=keys, cross=None, explain=None)
-            counted = call.run()
-            assert counted.behind
-            matches = cast(Matches, counted.behind({}, False))
-            counts: Counter[str] = Counter()
-            for row in counted.rows:
-                counts[row[0]] += row[len(keys) + 1]
-            known = vocabulary().names("node")[:30] if keys else []
-            features = [name for name in known if name[0].isupper()]
-            page.show(
-                counts=counts,
-                question=matches.question,
-                is_plain=any(note.startswith("In Grew") for note in counted.notes),
-                likely_keys=groups.likely_keys(matches.question.scope, features),
-            )
-            if counts.total() and keys:
-                _show_groups(page, call, counted, keys)
-            elif counts.total() and view in ("collocates", "subtrees") and matches.question.words:
-                _show_company(page, matches, view)
-            elif counts.total():
-                _show_matches(page, matches, counts)
+            try:
+                _answer(page, keys)
+            except RequestError:
+                # A mistaken key leaves the form in which to mend it.
+                if keys:
+                    _count(page, [])
+                raise
     return page.respond()
+
+
+def _answer(page: Page, keys: list[str]) -> None:
+    call, counted, matches = _count(page, keys)
+    counts, view = page.values["counts"], request.args.get("_view", "")
+    if not counts.total():
+        page.show(calls=[call])
+    elif keys:
+        _show_groups(page, call, counted, keys)
+    elif view in ("collocates", "subtrees") and matches.question.words:
+        _show_company(page, matches, view)
+    else:
+        _show_matches(page, matches, counts)
+
+
+def _count(page: Page, keys: list[str]) -> tuple[Call, Result, Matches]:
+    call = Call.of("count", request=[page.values["text"]], by=keys, **_where())
+    counted = call.run()
+    assert counted.behind
+    matches = cast(Matches, counted.behind({}, False))
+    counts: Counter[str] = Counter()
+    for row in counted.rows:
+        counts[row[0]] += row[len(keys) + 1]
+    known = vocabulary().names("node")[:30] if page.values["keys"] else []
+    page.show(
+        counts=counts,
+        question=matches.question,
+        is_plain=is_plain(page.values["text"]),
+        likely_keys=groups.likely_keys(matches.question, [n for n in known if n[0].isupper()]),
+    )
+    return call, counted, matches
+
+
+def _where() -> dict[str, object]:
+    """The address's choice of sentences. Its other options would change what the rows are."""
+    given = Call.from_form("count").given
+    return {each.name: given.get(each.name) for each in fields(Where)}
 
 
 def _show_matches(page: Page, matches: Matches, counts: Counter[str]) -> None:
@@ -77,13 +104,17 @@ def _show_matches(page: Page, matches: Matches, counts: Counter[str]) -> None:
     context = min(max(request.args.get("context", 0, type=int), 0), _MOST_CONTEXT)
     sort = next((each for each in get_args(Sort) if each == request.args.get("sort")), None)
     total = counts.total()
+    sort = sort if matches.question.words else None
     if matches.question.kind.listing:
+        sort = None
         found = matches.page(size, offset, context=context, tree=is_trees)
         page.show(table=laid_out(found, list(found.rows)))
     else:
         near, start = (matches, offset) if sort else _near(matches, counts, offset, size)
         page.show(hits=hits_of(near, size, start, trees=is_trees, context=context, sort=sort))
-    call = Call.from_form("find", sort=sort, context=context or None)
+    call = Call.of(
+        "find", request=page.values["text"], sort=sort, context=context or None, **_where()
+    )
     page.show(
         paging=Paging(page_number(), size, offset + size < total, total),
         calls=[call],

@@ -6,13 +6,13 @@ from dataclasses import asdict, fields
 from flask import Blueprint, redirect, request
 from werkzeug import Response
 
-from corpusdb.analyses.typology.of_runs import measurement_of
 from corpusdb.commands import Where
 from corpusdb.errors import CorpusdbError, collected
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import parse_any_key
 from corpusdb.request.parser import parse_condition, parse_request
 from corpusdb.rules.catalog import find_studies
+from corpusdb.rules.findings import finding_of
 from corpusdb.rules.runs.records import Run, find_runs, read_runs
 from corpusdb.rules.runs.table import details, in_its_place, quality, verdict
 from corpusdb.rules.settings import Options
@@ -56,7 +56,7 @@ def study() -> Response:
         used = re.findall(r"\w+(?:\.\w+)+", " ".join(rule.pattern for rule, _ in run.outline))
         page.show(used=[name for name in dict.fromkeys(used) if name in page.values["attributes"]])
         page.show(title=title_of(run), verdict=verdict(run), quality=quality(run))
-        page.show(measured=measurement_of(bench().reader, run))
+        page.show(finding=finding_of(bench().reader, run))
         page.values["warnings"] += bench().warnings.get(run.run, [])
         if request.method == "POST":
             return _extracted(_again(run), run.value)
