@@ -6,7 +6,7 @@ import math
 import re
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from corpusdb.errors import CorpusdbError, FormatError, warn
 from corpusdb.formats.delimited import as_text, without_controls
@@ -86,7 +86,7 @@ class Workbook:
         finally:
             sheet.close()
 
-    def save(self, path: str | Path) -> None:
+    def save(self, path: str | Path | IO[bytes]) -> None:
         self._book.save(path)
 
 

@@ -21,7 +21,7 @@ MOST_COLUMNS = 40
 
 class Part(NamedTuple):
     label: str
-    count: int
+    n: int
     share: float
     link: str
 
@@ -33,7 +33,7 @@ class Line(NamedTuple):
 
     @property
     def rest(self) -> int:
-        return self.whole.count - sum(part.count for part in self.parts)
+        return self.whole.n - sum(part.n for part in self.parts)
 
 
 @dataclass
@@ -53,9 +53,9 @@ def groups_of(counted: Result, call: Call, keys: list[str], most: int) -> Groups
     is_crossed = has_corpora or len(keys) > 1
     lines: dict[tuple[Any, ...], Counter[Any]] = {}
     across: Counter[Any] = Counter()
-    for *place, n in rows:
-        lines.setdefault(tuple(place[:-1] if is_crossed else place), Counter())[place[-1]] = n
-        across[place[-1]] += n
+    for *group, n in rows:
+        lines.setdefault(tuple(group[:-1] if is_crossed else group), Counter())[group[-1]] = n
+        across[group[-1]] += n
     values = [value for value, _ in across.most_common(most * is_crossed)]
     if all(isinstance(value, int | float) for value in values):
         values.sort()

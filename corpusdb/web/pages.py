@@ -67,7 +67,7 @@ def message_of(error: Exception) -> str:
     return str(error).replace(bench().store.path, "the database").replace(folder, "")
 
 
-def address(path: str, values: Mapping[str, object] | None = None, **more: object) -> str:
+def address(path: str, values: Mapping[str, object] | None = None, /, **more: object) -> str:
     """
     >>> address("/search", request="a b", corpus=["x", "y"], enhanced=True, by=None, tree=False)
     '/search?request=a+b&corpus=x&corpus=y&enhanced=on'

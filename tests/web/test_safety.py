@@ -1,14 +1,24 @@
 """Who is let in, what an address can do, and what a public workbench keeps to itself."""
 
 import io
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import closing, suppress
 
 import pytest
+import requests
 
 from corpusdb import CorpusdbError
-from corpusdb.web import app, workbench
+from corpusdb.cancellation import Cancelled, stoppable
+from corpusdb.web import app, jobs, workbench
 from corpusdb.web.server import serving
 
 WORDS = "pattern { X [] }"
+BROWSER = {"Accept": "text/html"}
 
 
 def test_the_token_sets_a_cookie_and_nothing_is_sent_without_either(owner):
@@ -16,7 +26,7 @@ def test_the_token_sets_a_cookie_and_nothing_is_sent_without_either(owner):
     for path in ("/", "/api/corpora", "/static/workbench.js", "/jobs/1", "/?token=é", "/nowhere"):
         response = stranger.get(path)
         assert response.status_code == 403 and "Demo" not in response.text
-    entered = stranger.get(f"/search?request=x&token={token}", headers={"Accept": "text/html"})
+    entered = stranger.get(f"/search?request=x&token={token}", headers=BROWSER)
     assert entered.location == "/search?request=x"
     assert "HttpOnly" in entered.headers["Set-Cookie"]
     assert stranger.get("/").status_code == 200
@@ -97,3 +107,38 @@ def test_uploads_have_limits_and_stay_in_their_folder(owner, served, tmp_path):
     assert served.corpora("fuite").source.tolist() == ["fuite.conllu"]
     owner.app.config["MAX_CONTENT_LENGTH"] = 100
     assert "at most 2 GB" in owner.post("/", 413, files=(io.BytesIO(text * 9), "a.conllu")).text
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Ctrl-C is sent as a signal")
+def test_the_program_starts_a_database_offers_the_demo_and_stops_at_ctrl_c(tmp_path, run):
+    command = [sys.executable, "-m", "corpusdb", "--db", tmp_path / "test.duckdb", "serve"]
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*command, "--no-browser", "--port=0"], **options) as server:
+        try:
+            address = server.stdout.readline().strip()
+            port = re.fullmatch(r"http://127\.0\.0\.1:(\d+)/\?token=[\w-]{32}", address)[1]
+            session = requests.Session()
+            session.trust_env = False
+            assert "Try the demo" in session.get(address).text
+            assert "SUD_French-Demo" in session.post(f"http://127.0.0.1:{port}/demo").text
+            assert "in use" in run("serve", "--no-browser", "--port", port, status=1).stderr
+            slow = {"query": "select sum(hash(range)) from range(1000000000000)"}
+            page = session.get(f"http://127.0.0.1:{port}/sql", params=slow, headers=BROWSER)
+            assert page.status_code == 202
+        finally:
+            server.send_signal(signal.SIGINT)
+            errors = server.communicate(timeout=60)[1]
+    assert (server.returncode, errors) == (0, "Ctrl-C stops it.\n")
+
+
+def test_a_read_whose_page_was_left_is_stopped(monkeypatch):
+    monkeypatch.setattr(jobs, "ABANDONED_SECONDS", 0.05)
+    stopped = threading.Event()
+
+    def work():
+        with suppress(Cancelled), stoppable(stopped.set):
+            stopped.wait(30)
+
+    with closing(jobs.Jobs()) as running:
+        running.add(jobs.Job(work, "/search"))
+        assert stopped.wait(30)

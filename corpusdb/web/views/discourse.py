@@ -19,7 +19,7 @@ _SYSTEM = ("corpus", "strategy", "setting", "tested_on")
 
 
 class Confusion(NamedTuple):
-    count: int
+    n: int
     link: str
 
 
