@@ -119,12 +119,12 @@ def intervals(db, runs):
 
 
 def stability(db, runs):
-    print("| Corpus | Study | Learner | Outline, median | Noise, highest |\n|---|---|---|--:|--:|")
+    print("| Corpus | Study | Learner | Rules, median | Noise, highest |\n|---|---|---|--:|--:|")
     for corpus, study in (FRENCH, "subject-inversion"), (WOLOF, "object-order"):
         for name, options in LEARNERS.items():
             common, seen = observations(db.store, corpus, study, replace(options, stability=runs))
             [real] = learn(common, seen, None, id)
-            usual = median(rule.stability for rule in real.run.rules if rule.in_outline)
+            usual = median(r.stability for r in real.run.rules if r.in_outline and r.significant)
             noise = [r.stability for s in (0, 1) for r in tossed(common, seen, "unit", s).rules]
             highest = max(filter(None, noise), default=0)
             print(f"| {corpus} | {study} | {name} | {usual:.0%} | {highest:.0%} |", flush=True)

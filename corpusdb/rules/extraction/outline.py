@@ -96,7 +96,9 @@ class Outlining:
 
     def _searched(self, line: Conditions, n_candidates: int) -> int:
         """A set is one of all the sets of its size."""
-        variable, searched = self._language.variable, max(n_candidates, len(self._language.sort))
+        variable, columns = self._language.variable, len(self._language.sort)
+        # A tree's candidates include far longer rules than any line.
+        searched = min(max(n_candidates, columns), columns**self._language.degree)
         for first, *others in (members_of(column) for column, _ in line):
             searched *= math.comb(int(np.count_nonzero(variable == variable[first])), len(others))
         return searched
