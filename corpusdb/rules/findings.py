@@ -123,6 +123,8 @@ def judge(
 ) -> Finding:
     obstacle = sight.obstacle if sight else None
     if not share.n_s:
+        if sight and not sight.whole:
+            obstacle = f"no {sight.phenomenon.name} are annotated"
         return Finding(NO_DATA, f"{obstacle} ({reason})" if obstacle else reason)
     if obstacle:
         return Finding(NOT_MEASURABLE, obstacle)
