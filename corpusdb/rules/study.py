@@ -26,6 +26,8 @@ class Slot:
     regexp: list[str]
     lemma_top_k: int = -1
     lemma_upos_filter: list[str] = field(default_factory=list)
+    template: str | None = None
+    """The nodes that share one also share its commonest lemmas."""
 
     def takes(self, name: str, value: str | None = None) -> bool:
         """With no value: whether it may take some value of this feature."""

@@ -247,11 +247,12 @@ def _predictors(entry: _Entry) -> dict[str, str]:
 def _slots(features: _Entry, templates: dict[str, _Entry], nodes: list[str]) -> list[Slot]:
     slots = []
     for node, entry in features.mapping([*nodes, SENTENCE]).items():
+        template = None
         if isinstance(entry.node, yaml.ScalarNode) and not entry.is_empty:
             if entry.text() not in templates:
                 hint = nearest(entry.text(), templates)
                 raise entry.mistake(f"no template is called {entry.text()}.{hint}")
-            entry = templates[entry.text()]
+            entry = templates[template := entry.text()]
         for place, block in entry.mapping((*PLACES, "meta")).items():
             keys = block.mapping(
                 ("method", "regexp", "lemma_top_k", "lemma_upos_filter"), ("method", "regexp")
@@ -263,6 +264,7 @@ def _slots(features: _Entry, templates: dict[str, _Entry], nodes: list[str]) -> 
                 keys["regexp"].regexes(),
                 keys["lemma_top_k"].number() if "lemma_top_k" in keys else -1,
                 keys["lemma_upos_filter"].texts() if "lemma_upos_filter" in keys else [],
+                template,
             )
             # One template may serve both a node and the sentence.
             if (node == SENTENCE) == (place == "meta"):

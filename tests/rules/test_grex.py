@@ -128,3 +128,19 @@ def test_grexs_tree_options(demo, run):
     pure = demo.rules("subject-inversion")
     assert pure.n_sp.min() >= 30
     assert pure.precision.min() > 0.987
+
+
+def test_nodes_with_one_template_share_its_commonest_lemmas(demo, tmp_path):
+    scope = "pattern { V -[1=subj]-> S }"
+    config = f"""
+        scope: {scope}
+        conclusion: V << S
+        templates:
+          top: {{own: {{method: include, regexp: lemma, lemma_top_k: 3}}}}
+        features: {{V: top, S: top}}
+    """
+    study = read_study(Source.of_path(write(tmp_path / "top.yaml", config)))
+    seen = observe(demo.store, study, select(demo.store), min_count=1)
+    lemmas = {a.grex.partition("=")[2] for a in seen.attributes if ":lemma=" in a.grex}
+    counts = demo.find(scope, columns="V.lemma,S.lemma")[["V.lemma", "S.lemma"]].stack()
+    assert lemmas == set(counts.value_counts().index[:3])

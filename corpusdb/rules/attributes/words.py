@@ -212,7 +212,11 @@ class Lemma(OfWord):
     @classmethod
     def offered(cls, context: Context, counts: Mapping[Key, int]) -> dict[Key, Attribute]:
         slots = context.slots.items()
-        top = {where: _commonest(slot, counts) for where, slot in slots if slot.lemma_top_k >= 0}
+        top = {
+            where: _commonest(context, slot, counts)
+            for where, slot in slots
+            if slot.lemma_top_k >= 0
+        }
         found = super().offered(context, counts).items()
         return {k: a for k, a in found if k[:2] not in top or a.value.lower() in top[k[:2]]}
 
@@ -284,11 +288,13 @@ def also_in_feats(context: Context) -> set[str]:
     return {n for n in in_misc if ("feats", n) in context.inventory and not is_morphological(n)}
 
 
-def _commonest(slot: Slot, counts: Mapping[Key, int]) -> set[str]:
+def _commonest(context: Context, slot: Slot, counts: Mapping[Key, int]) -> set[str]:
+    sharing = (s for s in context.slots.values() if s.template and s.template == slot.template)
+    nodes = {slot.node, *(each.node for each in sharing)}
     lemmas: Counter[str] = Counter()
     for key, count in sorted(counts.items()):
         upos, _, lemma = key.item.partition(" ")
         competes = upos in slot.lemma_upos_filter or not slot.lemma_upos_filter
-        if key[:2] == (slot.node, slot.place) and competes:
+        if key.node in nodes and key.place == slot.place and competes:
             lemmas[lemma.lower()] += count
     return {lemma for lemma, _ in lemmas.most_common(slot.lemma_top_k)}
