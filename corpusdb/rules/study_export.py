@@ -45,7 +45,7 @@ def _question(run: Run) -> dict[str, object]:
     keys |= {"conclusion": _by_scheme(study.conclusion), "outcomes": study.outcomes}
     keys |= {key: getattr(study, key) for key in ("space", "exclude", "predictors", "lemmas")}
     keys |= {"weight": study.weight, "length": study.length or None}
-    return keys | {"degree": run.settings.degree or study.degree, "features": _features(study)}
+    return keys | {"degree": run.settings.degree or study.degree} | _features(study)
 
 
 def _settings(run: Run) -> dict[str, object]:
@@ -55,15 +55,18 @@ def _settings(run: Run) -> dict[str, object]:
     return {"sentences": run.subcorpus, "enhanced": run.enhanced or None, **unusual}
 
 
-def _features(study: Study) -> dict[str, dict[str, object]] | None:
+def _features(study: Study) -> dict[str, object]:
     if study.slots is None:
-        return None
-    # An empty mapping would be left out, and the file would no longer be one of Grex's.
-    features: dict[str, dict[str, object]] = {} if study.slots else {"sentence": {}}
+        return {}
+    templates: dict[str, dict[str, object]] = {}
+    blocks: dict[str, dict[str, object]] = {}
     for slot in study.slots:
-        keys = {key: value for key, value in asdict(slot).items() if key not in ("node", "place")}
-        features.setdefault(slot.node, {})[slot.place] = keys
-    return features
+        keys = {k: v for k, v in asdict(slot).items() if k not in ("node", "place", "template")}
+        owner = templates if slot.template else blocks
+        owner.setdefault(slot.template or slot.node, {})[slot.place] = keys
+    features = {slot.node: slot.template or blocks[slot.node] for slot in study.slots}
+    # An empty mapping would be left out, and the file would no longer be one of Grex's.
+    return {"templates": templates, "features": features or {"sentence": {}}}
 
 
 def _by_scheme(texts: Mapping[str, str]) -> object:

@@ -11,6 +11,12 @@ scope: pattern { X -[1=subj]-> Y }
 conclusion: X << Y
 features: { X: { own: { method: include, regexp: [upos, rel_shallow] } } }
 """
+SHARED = """
+scope: pattern { X -[1=subj]-> Y }
+conclusion: X << Y
+templates: { both: { own: { method: include, regexp: lemma, lemma_top_k: 4 } } }
+features: { X: both, Y: both }
+"""
 FIGURES = ["corpus", "subcorpus", "statement", "n_sp", "n_spq", "stability", "held_out_n_sp"]
 
 
@@ -21,11 +27,13 @@ FIGURES = ["corpus", "subcorpus", "statement", "n_sp", "n_spq", "stability", "he
         {"study": "adjective-order", "space": "paper", "split": "train", "exclude": "X.*"},
         {"scope": "pattern { X -[det]-> Y }", "conclusion": "X.Gender", "predictor": "Y < X"},
         {"study": "grex.yaml", "alpha_num": 5},
+        {"study": "shared.yaml", "only_leaves": True},
     ],
 )
 def test_an_exported_study_repeats_its_run(demo, tmp_path, monkeypatch, options):
     monkeypatch.chdir(tmp_path)
     write(tmp_path / "grex.yaml", GREX)
+    write(tmp_path / "shared.yaml", SHARED)
     first = demo.extract(**options, corpus="SUD*", name="mine")
     demo.export("mine", output="out.yaml")
     demo.drop(study="mine")
