@@ -63,3 +63,17 @@ def test_examples_mark_the_words_of_the_predictor(demo, run):
     rank = rules[rules.predictor.str.contains('"?"', regex=False)]["rank"].iloc[0]
     lines = run("examples", "subject-inversion", str(rank)).stdout.splitlines()[2:]
     assert lines and all("{?}" in line for line in lines)
+
+
+def test_of_two_values_a_rule_names_the_other(demo):
+    scope = "pattern { N -[det]-> D; N [upos=NOUN] }"
+    rules = demo.extract(scope=scope, conclusion="N.Number", corpus="SUD*", space="paper")
+    against = rules[(rules.value == "Sing") & (rules.direction == "not Q")].statement
+    assert len(against) and against.str.contains(", the noun is plural ").all()
+
+
+def test_rules_stored_without_statements_get_them(demo):
+    learned = demo.extract("subject-inversion").statement.tolist()
+    with demo.store.writing():
+        demo.store.execute("UPDATE rules SET statement = NULL")
+    assert demo.rules("subject-inversion").statement.tolist() == learned != []

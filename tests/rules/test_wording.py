@@ -3,6 +3,8 @@
 import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from corpusdb.request.parser import parse_condition, parse_request
 from corpusdb.rules.catalog import catalog_names, catalog_study
@@ -48,7 +50,7 @@ WORDED = {
         "P < V; P [upos=ADV]": "the verb comes right after an adverb",
         "V -[obl]-> O; O -[case]-> C; O << V":
             "the verb has an oblique that precedes the verb and has a case marker",
-        'meta.corpus = "UD_Welsh-CCG"': "the sentence comes from UD_Welsh-CCG",
+        'meta.corpus = "UD_Welsh-CCG"': "the example comes from UD_Welsh-CCG",
         'meta.speaker = "A"': "the speaker is “A”",
         "S.Number <> V.Number": "the subject differs from the verb in number",
         "height(S) > 2": "the height of the subject’s subtree is more than 2",
@@ -116,3 +118,33 @@ def test_the_catalog_names_every_node_and_needs_no_letters(name):
     assert not re.search(r"\bQ\b", study.description)
     for scope in study.scope.values():
         assert set(parse_request(scope).nodes) <= set(study.nodes)
+
+
+NODES = st.sampled_from(["V", "S", "D", "G$"])
+CLAUSES = st.builds(
+    str.format,
+    st.sampled_from(
+        """{0} -> {1}|{0} -[1=obj]-> {1}|e: {0} -[^det]-> {1}|* -[re"c.*"]-> {0}|{0} -[det]-> *
+        |{0} << {1}|{0} < {1}|{0} ->> {1}|{0} [upos=NOUN, !Case]|{0} [ExtPos=ADV/upos=ADV]
+        |{0} [lemma<>"a", PronType=Prs]|{0} [form=/x+/]|{0}.Case = {1}.Case|{0}.lemma <> {1}.form
+        |length({0},{1}) > 2|delta({0},{1}) = -1|proj_size({0}) <= proj_size({1})|{0}.__id__ = 1
+        |key({0} <-> {1}) = det|key(with {{ {0} [Case] }}) = No|global.is_projective|meta.speaker
+        """.split("|")  # noqa: SIM905
+    ),
+    NODES,
+    NODES,
+)
+BLOCKS = st.builds(
+    "{} {{ {} }}".format,
+    st.sampled_from(["with", "without"]),
+    st.lists(CLAUSES, min_size=1, max_size=4).map("; ".join),
+)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(BLOCKS, min_size=1, max_size=2).map(" ".join))
+def test_any_condition_and_its_negation_are_worded_apart(text):
+    condition, cast = parse_condition(text), Cast(parse_request(SUBJECT), {})
+    said, denied = (worded(condition, cast, holds) for holds in (True, False))
+    assert said and said != denied
+    assert not re.search(r"\b(it|[VSDG])\b|  |->|<<", f"{said} {denied}")

@@ -33,7 +33,8 @@ class Outcome(NamedTuple):
 
 def store_runs(store: Store, outcome: Outcome, replace: bool) -> tuple[list[Run], list[str]]:
     """Store a job's runs in one transaction, unless they are empty and would displace others."""
-    runs = [learned.run.worded() for learned in outcome.results]
+    unworded = [learned.run for learned in outcome.results]
+    runs = [run.worded(unworded) for run in unworded]
     common = runs[0]
     with store.writing():
         stored = runs_of(store, common.study)

@@ -184,9 +184,15 @@ class Run:
         """What holds of the whole scope, as a sentence."""
         return self.phrasing.tendency(self.n_sq, self.n_s, self.chance)
 
-    def worded(self) -> "Run":
+    def mirrors(self, other: "Run") -> bool:
+        """Whether the two are about the only two values of one conclusion."""
+        is_sibling = (self.study, self.corpus) == (other.study, other.corpus)
+        return is_sibling and self.value != other.value and self.n_sq + other.n_sq == self.n_s
+
+    def worded(self, siblings: Sequence["Run"]) -> "Run":
         """With a `statement` for each rule."""
-        say, rules = self.phrasing.statement, []
+        otherwise = next((run.conclusion for run in siblings if self.mirrors(run)), None)
+        say, rules = replace(self.phrasing, otherwise=otherwise).statement, []
         for rule in self.rules:
             figures = rule.direction == "Q", rule.hits, rule.n_sp, self._yardstick(rule)
             rules.append(replace(rule, statement=say(rule.predictor, *figures)))
@@ -240,7 +246,7 @@ def read_runs(store: Store, condition: str = "true") -> list[Run]:
         }
         runs.append(Run(**{f.name: row[f.name] for f in fields(Run) if f.name in row}))
     # Rules of format 1 were stored without their statements.
-    return [run if all(rule.statement for rule in run.rules) else run.worded() for run in runs]
+    return [run if all(rule.statement for rule in run.rules) else run.worded(runs) for run in runs]
 
 
 def runs_of(store: Store, study: str) -> list[Run]:

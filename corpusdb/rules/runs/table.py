@@ -113,6 +113,8 @@ def _note(run: Run, unfit: str | None) -> str:
 
 
 def _summary(runs: Sequence[Run], everything: bool, unfit: Mapping[int, str]) -> Result:
+    # Of a conclusion with two values, the second would repeat the first.
+    runs = [run for i, run in enumerate(runs) if not (i and _repeats(run, runs[i - 1]))]
     places = [{"study": run.study, "corpus": run.where, "value": run.value} for run in runs]
     varying = [c for c in ("study", "corpus", "value") if len({p[c] for p in places}) > 1]
     records = [
@@ -121,6 +123,11 @@ def _summary(runs: Sequence[Run], everything: bool, unfit: Mapping[int, str]) ->
         for rank, text in _lines(run, everything, unfit.get(run.run))
     ]
     return Result.of(records, [*varying, "rank", "statement"], kinds=KINDS)
+
+
+def _repeats(run: Run, earlier: Run) -> bool:
+    mine, theirs = ([rule.statement for rule in each.rules] for each in (run, earlier))
+    return run.mirrors(earlier) and bool(mine) and mine == theirs
 
 
 def _lines(run: Run, everything: bool, unfit: str | None) -> Iterator[tuple[int | None, str]]:

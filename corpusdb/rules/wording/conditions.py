@@ -26,14 +26,13 @@ from corpusdb.request.syntax import (
     names_in,
 )
 from corpusdb.rules.wording import features, measures
-from corpusdb.rules.wording.english import Fact, Slot, a, clause, noun_phrase, predicates, series
-from corpusdb.rules.wording.glosses import dependent, glosses, is_phrase, labels_of, role, tag
+from corpusdb.rules.wording.english import Fact, a, clause, noun_phrase, predicates, series
+from corpusdb.rules.wording.glosses import dependent, role
 from corpusdb.rules.wording.names import Cast
+from corpusdb.rules.wording.phrases import folded, having
 
 _SENTENCE = "the sentence"
 _NOT_ANCHOR = Test(Feature("", ("form",)), "<>", Values(("__0__",)))
-# Words that head a phrase of another kind: "the subject is headed by a verb".
-_HEADS = ("VERB", "AUX", "ADP", "SCONJ")
 _OF_EDGES = {"><": "crosses", "<>": "is apart from", "<<": "lies within"}
 
 
@@ -100,7 +99,7 @@ class _Block:
                 tied[-1] = Fact(f"{tied[-1].said} such that {others}")
             about.setdefault(anchor, []).extend(tied)
         for node, facts in about.items():
-            loose += [fact.of(self.refer(node)) for fact in self._folded(node, facts)]
+            loose += [fact.of(self.refer(node)) for fact in folded(self.cast, node, facts)]
         return loose
 
     def refer(self, name: str) -> str:
@@ -231,7 +230,7 @@ class _Block:
         phrase = noun_phrase("", facts)
         match link:
             case Edge(_, below, tests) if below == node:
-                return [self._having(anchor, tests, facts)]
+                return [having(self.cast, anchor, tests, facts)]
             case Edge(_, _, tests) if facts or is_needed:
                 if tests:
                     return [Fact(f"is {a(dependent(tests))} of {phrase}")]
@@ -245,42 +244,6 @@ class _Block:
                 return [Fact(f"{'is dominated by' if left == node else 'dominates'} {phrase}")]
         return [Fact(f"has {phrase}")]
 
-    def _having(self, governor: str, tests: Sequence[Test], facts: list[Fact]) -> Fact:
-        """A dependent that is brought in is never one of the scope's own."""
-        noun, labels = dependent(tests), labels_of(tests)
-        below = [edge for edge in self.cast.edges if edge.governor == governor]
-        named = [fact.text for fact in facts if fact.slot in (Slot.NOUN, Slot.WORD)]
-        if labels == ["punct"] and named:
-            noun = ""
-        if tests:
-            # Only where one of the scope's would be called the same.
-            firsts = (label for edge in below for label in labels_of(edge.tests)[:1])
-            other = any(f"{x}:".startswith(f"{y}:") for x in firsts for y in labels)
-        elif named:
-            other = any([*map(tag, self.cast.values(e.dependent))] == named for e in below)
-        else:
-            other = bool(below) and not facts
-        verb = "governs" if named and not tests else "has"
-        return Fact(f"{verb} {noun_phrase(noun, facts, 'word' if named else 'dependent', other)}")
-
-    def _folded(self, node: str, facts: list[Fact]) -> list[Fact]:
-        """What a node of the scope is, as one noun phrase."""
-        name, parts = self.cast.names.get(node, ""), [f for f in facts if f.slot and not f.subject]
-        nouns = [fact.text for fact in parts if fact.slot is Slot.NOUN]
-        if not nouns:
-            return facts
-        is_named = name.endswith(nouns[0]) or [*map(tag, self.cast.values(node))] == nouns[:1]
-        if is_named and any(fact.slot is Slot.WORD for fact in parts):
-            return [fact for fact in facts if fact.slot is not Slot.NOUN]
-        narrow = {tag(upos): gloss for upos, gloss in glosses().narrow_tags.items()}
-        if is_named and nouns[0] in narrow:
-            parts = [replace(f, text=narrow.get(f.text, f.text)) for f in parts]
-        is_headed = name.endswith("clause") or (
-            is_phrase(name) and nouns[0].startswith((*map(tag, _HEADS),))
-        )
-        said = f"is {'headed by ' * is_headed}{noun_phrase('', parts)}"
-        return [Fact(said), *(fact for fact in facts if not fact.slot or fact.subject)]
-
 
 def _either(ways: Sequence[Sequence[Fact]]) -> Fact:
     denied = (predicates([fact.denied() for fact in way], "or") for way in ways)
@@ -288,6 +251,6 @@ def _either(ways: Sequence[Sequence[Fact]]) -> Fact:
 
 
 def _as_fact(condition: Condition, cast: Cast, holds: bool) -> Fact:
-    """A whole clause. Every one begins with "the", which stands in for a subject."""
+    """A whole clause. It needs no further subject."""
     said, opposite = (worded(condition, cast, truth) for truth in (holds, not holds))
     return Fact(said, opposite, subject=" ")

@@ -135,5 +135,7 @@ def predicates(facts: Sequence[Fact], word: str = "and") -> str:
 def clause(facts: Sequence[Fact], word: str = "and") -> str:
     """Each subject is named once."""
     subjects = dict.fromkeys(fact.subject for fact in facts)
-    parts = (f"{s} {predicates([f for f in facts if f.subject == s], word)}" for s in subjects)
+    parts = (
+        f"{s} {predicates([f for f in facts if f.subject == s], word)}".strip() for s in subjects
+    )
     return series(parts, word)

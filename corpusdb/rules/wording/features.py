@@ -127,7 +127,7 @@ def of_sentence(name: str, test: Test) -> Fact:
         return of_word(name, test)
     values = series(test.operand.values)
     if name == "corpus":
-        return Fact(f"comes from {values}")
+        return Fact(f"comes from {values}", subject="the example")
     if name == "split":
         return Fact(f"is in the {values} split")
     return Fact(f"is {quoted(test.operand.values)}", subject=f"the {name.replace('_', ' ')}")

@@ -80,6 +80,9 @@ class Cast:
         if set(tags) == {"NOUN", "PROPN", "PRON"}:
             return "nominal"
         below = {relation(x) for e in self.edges if e.governor == node for x in labels_of(e.tests)}
-        if "subject" in below:
-            return "verb" if "object" in below else "predicate"
+        of_verbs = any(
+            {"obj", "iobj"} & set(labels_of(e.tests)) for e in self.edges if e.governor == node
+        )
+        if of_verbs or "subject" in below:
+            return "verb" if of_verbs or "object" in below else "predicate"
         return "dependent" if above else "governor" if is_above else "word"

@@ -32,6 +32,8 @@ class Phrasing:
     conclusion: str
     is_one_value: bool = False
     """Of a conclusion with several."""
+    otherwise: str | None = None
+    """The conclusion for the other value, if there are only two."""
 
     @cached_property
     def cast(self) -> Cast:
@@ -42,6 +44,8 @@ class Phrasing:
         """By whether the conclusion holds."""
         if (given := self.study.outcomes) and not self.is_one_value:
             return {True: given["holds"], False: given["fails"]}
+        if self.otherwise:
+            return {True: self.condition(self.conclusion), False: self.condition(self.otherwise)}
         asked = parse_condition(self.conclusion)
         return {
             holds: worded(asked, self.cast, holds) or f"the conclusion {verb}"
