@@ -21,7 +21,7 @@ def main() -> None:
     # Ctrl-C may come while the rest is still being imported.
     try:
         from corpusdb.cli.program import cli
-        from corpusdb.cli.session import reporting
+        from corpusdb.terminal.session import reporting
 
         with reporting(sys.exit):
             # On Windows click would expand every argument, even `--corpus 'SUD_*'`.

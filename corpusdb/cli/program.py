@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from corpusdb.cli.declared import Declared, Documented, declared
-from corpusdb.cli.session import Session
 from corpusdb.commands import index
 from corpusdb.commands.parameter import checked
 from corpusdb.render.output import FORMATS
+from corpusdb.terminal.declared import Declared, Documented, declared
+from corpusdb.terminal.session import Session
 
 
 class Program(click.Group):

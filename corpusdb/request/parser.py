@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cache, lru_cache
 from importlib.resources import files
+from importlib.util import cache_from_source
 from itertools import chain
 from typing import Any, cast
 
@@ -77,6 +78,8 @@ def _parser() -> Lark:
         parser="lalr",
         start=["request", "condition", "key"],
         transformer=_Builder(),
+        # Building the tables takes a seventh of a quick command. They are kept with the bytecode.
+        cache=cache_from_source(__file__).removesuffix("pyc") + "tables",
     )
 
 

@@ -6,11 +6,11 @@ from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from corpusdb.cli.session import reading
 from corpusdb.commands import Command
 from corpusdb.errors import CorpusdbError
 from corpusdb.render.output import TABLE_ROWS
 from corpusdb.result import Behind, Kind, Result
+from corpusdb.terminal.session import reading
 
 if TYPE_CHECKING:
     from corpusdb.engine.store import Store

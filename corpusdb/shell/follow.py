@@ -2,12 +2,12 @@
 
 import click
 
-from corpusdb.cli.declared import printing_options
-from corpusdb.cli.session import Printing
 from corpusdb.errors import CorpusdbError
 from corpusdb.result import Evidence
 from corpusdb.shell.answers import Answer
 from corpusdb.shell.session import Shell
+from corpusdb.terminal.declared import printing_options
+from corpusdb.terminal.session import Printing
 
 SHOWN = 10
 _row = click.argument("row", type=click.IntRange(min=1), required=False)

@@ -11,7 +11,6 @@ from typing import Any
 
 import click
 
-from corpusdb.cli.session import Printing, Session, leave_closed_pipe, reading, reporting
 from corpusdb.commands import Command
 from corpusdb.engine.interrupts import interruptible
 from corpusdb.errors import CorpusdbError, nearest
@@ -21,6 +20,7 @@ from corpusdb.shell import statements
 from corpusdb.shell.answers import Answer
 from corpusdb.shell.redirect import Redirection
 from corpusdb.shell.statements import Statement
+from corpusdb.terminal.session import Printing, Session, leave_closed_pipe, reading, reporting
 
 # As `kill -PIPE` gives. The rest of the script has not run, so this is no success.
 CLOSED_PIPE = 141

@@ -10,7 +10,6 @@ from flask import abort, request
 
 from corpusdb.analyses.typology.measures import HEAD_DIRECTION
 from corpusdb.api.wording import as_call
-from corpusdb.cli.session import reading
 from corpusdb.commands import Command, Parameter, index
 from corpusdb.commands.parameter import REQUIRED
 from corpusdb.engine.corpora import all_corpora, as_list
@@ -19,6 +18,7 @@ from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.result import Result
 from corpusdb.rules.catalog import PREFIX, catalog_names
 from corpusdb.rules.runs.records import stored_names
+from corpusdb.terminal.session import reading
 from corpusdb.web.pages import Refused, address, listed
 from corpusdb.web.safety import comes_from_elsewhere
 from corpusdb.web.workbench import bench

@@ -20,13 +20,13 @@ from statistics import median
 import pexpect
 
 from corpusdb.cli.program import cli
-from corpusdb.cli.session import Session
 from corpusdb.render.output import write_rows
 from corpusdb.render.table import Screen
 from corpusdb.result import Result
 from corpusdb.shell.completion import complete
 from corpusdb.shell.session import Shell
 from corpusdb.shell.vocabulary import Cache
+from corpusdb.terminal.session import Session
 
 TYPED = ["pattern { X -[", "pattern { X [", "pattern { X [xpos=", "select c", ".extract "]
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from corpusdb.cli.session import Printing
 from corpusdb.commands import Command, Parameter, index
 from corpusdb.commands.parameter import REQUIRED
 from corpusdb.render.output import FORMATS
+from corpusdb.terminal.session import Printing
 
 
 class Documented(click.Command):

@@ -1,0 +1,1 @@
+"""What the command line and the shell share: running a declared command, and printing it."""
