@@ -11,8 +11,9 @@ from corpusdb.analyses.typology.verdicts import VERDICTS
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats.languages import FACTS
+from corpusdb.learn.clustering import Spread
 from corpusdb.query.matches import Matches
-from corpusdb.query.shares import unit_notes
+from corpusdb.query.shares import Share, unit_notes
 from corpusdb.query.tally import Counts
 from corpusdb.result import Kind, Result, percentage
 
@@ -138,7 +139,9 @@ def recount_rows(
     else:
         there = ["corpus", "language", "scheme", "same_scheme", *Counts._fields]
         statistics = ["precision", "coverage", "phi", "p_value", "verdict"]
-        rows = _rows(others, [*owner, *rule, *there, *statistics, *joined])
+        rows = _rows(
+            others, [*owner, *rule, *there, *statistics, *joined, "unit", "units_s", "units_sp"]
+        )
         if len(corpora) <= _FEW_CORPORA:
             shown = [*varying, *rule, "corpus", "n_sp", "precision", "verdict"]
             rows.summary = _rows((each for group in outline for each in group), shown)
@@ -158,6 +161,12 @@ def recount_rows(
     parts = {f"{r.source.study} was learned on {r.source.where}.": r.source.part for r in others}
     rows.notes = [said for said, part in parts.items() if part]
     rows.notes += [f"{v} ({verdicts[v]:,}): {text}." for v, text in VERDICTS.items() if verdicts[v]]
+    scopes = {
+        r.corpus: Share(r.n_s, 0, spread=Spread(units=r.units_s, n=r.n_s), unit=r.unit)
+        for r in others
+        if r.n_s and r.units_s
+    }
+    rows.notes += unit_notes(scopes, "Tests")
     if any(not each.same_scheme and each.n_sp for each in others):
         rows.notes.append(
             "Rules that name no label were also counted on the other scheme (same_scheme is "
