@@ -16,9 +16,9 @@ from corpusdb.learn.solvers import solver_called
 from corpusdb.learn.solvers.working_set import largest_gradient
 from corpusdb.learn.threads import one_thread
 
-__all__ = ["STEPS", "RegularisationPath", "fit_path", "penalty_grid"]
+__all__ = ["SHORT_STEPS", "STEPS", "RegularisationPath", "fit_path", "penalty_grid"]
 
-STEPS = 100
+STEPS, SHORT_STEPS = 100, 30
 _SOONER = 2.5
 
 
@@ -37,7 +37,7 @@ def fit_path(
 
     The objective is the mean logistic loss plus the penalty times the L1 norm of the weights,
     with a free intercept. Penalties are taken in decreasing order; by default there are `STEPS`
-    of them, chosen from the data, and a `short` path ends sooner. `progress` is called once per
+    of them, chosen from the data, and a `short` path has fewer and ends sooner. `progress` is called once per
     penalty, with no argument.
     """
     q = np.asarray(y, dtype=bool)
@@ -97,9 +97,10 @@ def _checked(penalties: ArrayLike) -> Array:
 
 
 def _default_grid(largest: float, y: Array, short: bool) -> Array:
+    steps = SHORT_STEPS if short else STEPS
     if largest < 1e-12:
-        return penalty_grid()
-    return penalty_grid(largest * 1.001, _last_penalty(largest, y, short))
+        return penalty_grid(num=steps)
+    return penalty_grid(largest * 1.001, _last_penalty(largest, y, short), steps)
 
 
 def _last_penalty(largest: float, y: Array, short: bool) -> float:

@@ -102,7 +102,8 @@ class BoundFeature(Bound, Feature):
     def offered(cls, context: Context, counts: Mapping[Key, int]) -> dict[Key, Attribute]:
         # A request would find these in MISC too, which is not read here.
         unread = also_in_feats(context)
-        return {k: a for k, a in super().offered(context, counts).items() if a.name not in unread}
+        repeated = {key: count for key, count in counts.items() if count > 1}
+        return {k: a for k, a in super().offered(context, repeated).items() if a.name not in unread}
 
 
 class BoundLemma(Bound, TaggedLemma):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from corpusdb.learn.hierarchy import Link, arrange
+from corpusdb.learn.path import SHORT_STEPS, STEPS
 from corpusdb.learn.tree import Conditions, all_hold, rule_holds
 from corpusdb.learn.validation import log_odds
 from corpusdb.query.tally import Tally
@@ -43,7 +44,8 @@ def learn(
     incidence, rows = seen.incidence, np.arange(seen.size)
     if settings.balance:
         incidence = incidence.take(rows := _balanced(seen, values, settings.seed))
-    share = 1 / len(values) / ((settings.alpha_num or 100) + settings.stability)
+    steps = SHORT_STEPS if settings.space == "full" and not settings.grid else STEPS
+    share = 1 / len(values) / ((settings.alpha_num or steps) + settings.stability)
     units, fits = seen.occurrences.unit[rows], []
     outlining = None
     if seen.space.context.is_full and not settings.is_grex_tree:
