@@ -37,8 +37,8 @@ def fit_path(
 
     The objective is the mean logistic loss plus the penalty times the L1 norm of the weights,
     with a free intercept. Penalties are taken in decreasing order; by default there are `STEPS`
-    of them, chosen from the data, and a `short` path has fewer and ends sooner. `progress` is called once per
-    penalty, with no argument.
+    of them, chosen from the data, and a `short` path has fewer and ends sooner.
+    `progress` is called once per penalty, with no argument.
     """
     q = np.asarray(y, dtype=bool)
     if q.shape != incidence.shape[:1]:

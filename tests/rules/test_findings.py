@@ -58,7 +58,7 @@ def test_spoken_french_is_not_said_to_lack_a_passive(treebanks):
     scope = "pattern { X [upos=VERB] }"
     rules = treebanks.extract(scope=scope, contrast="corpus", corpus=corpora, name="speech")
     assert rules.in_outline.any()
-    assert not rules.pattern.str.contains("Voice").any()
+    assert not rules.pattern.str.contains("Voice|comp.Reflex").any()
 
 
 def test_outlines_explain_nearly_as_much_as_a_black_box(shared):

@@ -112,3 +112,8 @@ def test_agreement_names_the_configurations_beyond_chance(demo):
     configurations = [rule for rule, depth in lines if not depth]
     assert {"Y.rel=det", "Y.rel=subj"} <= {rule.pattern for rule in configurations}
     assert all(r.direction == "Q" and r.precision > r.chance + 0.1 for r in configurations)
+
+
+def test_a_rule_that_holds_within_each_of_a_few_documents_is_kept(demo):
+    first = demo.extract("adjective-order").iloc[0]
+    assert first.in_outline and first.pattern.startswith("Y.lemma=grand|petit")

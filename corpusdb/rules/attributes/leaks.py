@@ -11,6 +11,7 @@ from corpusdb.learn.statistics import rule_statistics
 from corpusdb.rules.attributes.attribute import Attribute, Context
 from corpusdb.rules.attributes.labels import OfEdge
 from corpusdb.rules.attributes.tested import Tested
+from corpusdb.rules.attributes.words import Feature
 
 _RESTATES = 0.85  # the correlation with Q
 _MARKERS = ("case", "mark")
@@ -41,6 +42,24 @@ def one_sided(inventory: Iterable[tuple[str, str, str, str, int]]) -> set[str]:
         if (expected := count * sizes[here] / sizes[there]) >= _EXPECTED
         and counts[here][name] < _STRAY * expected
     }
+
+
+def unmarked(
+    attributes: Sequence[Attribute], incidence: Incidence, answers: np.ndarray
+) -> set[Attribute]:
+    """The features that one side of a contrast has elsewhere, but leaves off this kind of word."""
+    by_path: dict[str, list[int]] = {}
+    for column, attribute in enumerate(attributes):
+        if isinstance(attribute, Feature):
+            by_path.setdefault(attribute.path, []).append(column)
+    sides, found = [row_set(answers == value) for value in np.unique(answers)[:30]], set()
+    for columns in by_path.values():
+        rows = incidence.column(tuple(columns))
+        rates = [(rows & side).bit_count() / side.bit_count() for side in sides]
+        for rate, side in zip(rates, sides, strict=True):
+            if rate < _STRAY * max(rates) and max(rates) * side.bit_count() >= 4 * _EXPECTED:
+                found |= {attributes[column] for column in columns}
+    return found
 
 
 def restating(

@@ -17,7 +17,7 @@ from corpusdb.query.question import Question
 from corpusdb.request.kinds import WORDS
 from corpusdb.request.syntax import META
 from corpusdb.rules.attributes.attribute import Attribute, Context, Key
-from corpusdb.rules.attributes.leaks import one_sided, restating
+from corpusdb.rules.attributes.leaks import one_sided, restating, unmarked
 from corpusdb.rules.attributes.query import CLAUSE, features_query
 from corpusdb.rules.attributes.tested import Tested, tested_by
 from corpusdb.rules.study import PLACES, Study
@@ -74,7 +74,7 @@ class Space:
             "AND (kind IN ('feats', 'misc') OR (kind = 'edge' AND name = 'label')) GROUP BY ALL"
         )
         context = Context(study, question, {row[1:3] for row in rows})
-        if context.is_full and any(owner == META for owner, _ in tested_by(question).columns):
+        if _is_contrast(context):
             context = replace(context, one_sided=one_sided(rows))
         return cls(context)
 
@@ -103,14 +103,17 @@ class Space:
         chosen = {key: self.clauses[int(key.item)] for key in clauses}
         return chosen | {key: offered[key] for _, key in found}
 
-    def leave_out_restatements(
+    def leave_out_leaks(
         self, attributes: Sequence[Attribute], incidence: Incidence, answers: Array
     ) -> set[Attribute]:
         if not self.context.is_full:
             return set()
         found = restating(self.context, self._tested, attributes, incidence, answers)
-        self.left_out |= {a.pattern: GIVES_Q_AWAY for a in attributes if a in found}
-        return found
+        reasons = dict.fromkeys(found, GIVES_Q_AWAY)
+        if _is_contrast(self.context):
+            reasons |= dict.fromkeys(unmarked(attributes, incidence, answers), ONE_SIDED)
+        self.left_out |= {a.pattern: reasons[a] for a in attributes if a in reasons}
+        return set(reasons)
 
     @property
     def unused_exclusions(self) -> dict[str, str]:
@@ -137,3 +140,10 @@ class Space:
             return GIVES_Q_AWAY
         is_one_sided = any(name in context.one_sided for name in attribute.annotations)
         return ONE_SIDED if is_one_sided else None
+
+
+def _is_contrast(context: Context) -> bool:
+    """Whether Q may tell which of several corpora an occurrence is from."""
+    question = context.question
+    is_of_sentences = any(owner == META for owner, _ in tested_by(question).columns)
+    return context.is_full and is_of_sentences and len(question.selection.corpora) > 1

@@ -195,7 +195,7 @@ def observe(
     shape = (len(occurrences.sentence), len(numbers))
     incidence = Incidence(entries.rows, columns[entries.columns], shape)
     answers, attributes = Categories.of(found["q"]), list(numbers)
-    if not like and (leaks := space.leave_out_restatements(attributes, incidence, answers.numbers)):
+    if not like and (leaks := space.leave_out_leaks(attributes, incidence, answers.numbers)):
         incidence = incidence.without(np.array([attribute in leaks for attribute in attributes]))
         attributes = [attribute for attribute in attributes if attribute not in leaks]
         keys = {key: attribute for key, attribute in keys.items() if attribute not in leaks}

@@ -111,7 +111,18 @@ def _is_beyond_habit(line: Line, sample: Sample, unit: np.ndarray) -> bool:
     rows = occurrences(sample.incidence, line.conditions)
     p_value = statistics_by_unit(rows, sample.y, unit)["p_value"]
     size = sum(len(members_of(column)) for column, _ in line.conditions)
-    return p_value is None or p_value * sample.incidence.shape[1] ** min(size, 2) < ALPHA
+    level = ALPHA / sample.incidence.shape[1] ** min(size, 2)
+    # Few units cannot make a p value small. But what holds within units is not their habit.
+    return p_value is None or p_value < level or _p_within(sample, line, unit) < level
+
+
+def _p_within(sample: Sample, line: Line, unit: np.ndarray) -> float:
+    """The test of Mantel and Haenszel, with the continuity correction."""
+    p, q, numbers = sample.holds(line.conditions), sample.y, np.unique(unit, return_inverse=True)[1]
+    n, n_p, n_q = (np.bincount(numbers, some) for some in (None, p, q))
+    excess = abs(np.count_nonzero(p & q) - (n_p * n_q / n).sum()) - 0.5
+    variance = (n_p * (n - n_p) * n_q * (n - n_q) / (n**2 * np.maximum(n - 1.0, 1))).sum()
+    return math.erfc(excess / math.sqrt(2 * variance)) if excess > 0 else 1.0
 
 
 def _other_wordings(found: Found, line: Conditions) -> list[tuple[int, ...]]:
