@@ -33,12 +33,12 @@ def evaluation(store: Store, experiment: str | None) -> Record:
     beaten = {tuple(score[key] for key in _SYSTEM) for score in scores if score not in best}
     counted = tables.confusions(store, name)
     labels = [column.removeprefix("as_") for column in counted.columns if column[:3] == "as_"]
-    matrices = []
+    matrices: list[Record] = []
     for system, group in groupby(counted.records(), lambda r: tuple(r[key] for key in _SYSTEM)):
         if system not in beaten:
-            found = {line["gold"]: [line[f"as_{label}"] for label in labels] for line in group}
+            counts = {line["gold"]: [line[f"as_{label}"] for label in labels] for line in group}
             # Rows in the order of the columns, or the diagonal would not be the hits.
-            lines = {label: found.get(label, [0] * len(labels)) for label in labels}
+            lines = {label: counts.get(label, [0] * len(labels)) for label in labels}
             matrices.append(dict(zip(_SYSTEM, system, strict=True)) | {"lines": lines})
     ranked = sorted(best, key=lambda score: (score["tested_on"] == "mined", -score["accuracy"]))
     order = [_trial(score) for score in ranked]

@@ -69,12 +69,12 @@ def test_after_back_the_rules_are_those_that_the_controls_ask_for(studied, brows
     page = browser.new_page()
     page.goto((tmp_path / "r.html").as_uri())
     outline = ranks(page)
-    page.select_option(".side", "yes")
+    page.select_option(".level", "all")
     chosen = ranks(page)
     page.goto("about:blank")
     page.go_back()
     page.wait_for_timeout(100)
-    assert chosen != outline and ranks(page) == (chosen if page.input_value(".side") else outline)
+    assert chosen != outline and ranks(page) == (chosen if page.input_value(".level") == "all" else outline)
     page.close()
 
 

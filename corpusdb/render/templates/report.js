@@ -69,15 +69,16 @@ function reveal(id) {
 
 // On paper a wide tree goes on in further lines, cut between words.
 function cutTrees() {
-  const most = 760;
+  const most = 900;
   for (const tree of document.querySelectorAll(".scroll:not(.cut) > .tree")) {
     const { width, height } = tree.viewBox.baseVal;
     if (width <= most) continue;
     const xs = [...tree.querySelectorAll("[data-word]")].map((word) => Number(word.getAttribute("x"))).sort((a, b) => a - b);
     const gaps = [...xs.slice(1).map((x, index) => (x + xs[index]) / 2), width];
     const strips = [];
+    const even = Math.min(most, width / Math.ceil(width / most) + 100);
     for (let start = 0; start < width; ) {
-      const end = gaps.findLast((x) => x > start && x <= start + most) ?? Math.min(start + most, width);
+      const end = gaps.findLast((x) => x > start && x <= start + even) ?? Math.min(start + most, width);
       const strip = tree.cloneNode(true);
       strip.setAttribute("viewBox", `${start} 0 ${end - start} ${height}`);
       strip.setAttribute("class", "strip");

@@ -91,8 +91,11 @@ def comparison(test: Test, refer: Refer) -> Fact:
         case _, syntax.Regex(spelling=spelling):
             fact = Fact(f"matches {spelling}", subject=key_phrase(term, refer))
         case _, Values() | syntax.Feature() | Measure() | syntax.Derived():
-            is_listed = isinstance(operand, Values)
-            value = series(operand.values) if is_listed else key_phrase(operand, refer)
+            value = (
+                series(operand.values)
+                if isinstance(operand, Values)
+                else key_phrase(operand, refer)
+            )
             fact = Fact(f"{_COMPARED.get(operator, 'is')} {value}", subject=key_phrase(term, refer))
     return fact.denied() if operator in ("<>", "absent") else fact
 
