@@ -29,7 +29,8 @@ from corpusdb.request.syntax import names_in, read_by
 from corpusdb.result import Result
 from corpusdb.rules.catalog import find_studies, study_names
 from corpusdb.rules.findings import MIN_COUNT
-from corpusdb.rules.runs.records import Run, find_runs, stored_names
+from corpusdb.rules.runs.names import stored_names
+from corpusdb.rules.runs.records import Run, find_runs
 from corpusdb.rules.study import Study, for_both
 
 

@@ -188,7 +188,7 @@ def heat_map(store: Store, run: Run, rules: Sequence[Rule]) -> Plot | None:
     xs = {name: x for x, name in enumerate(dict.fromkeys(cell["corpus"] for cell in counts))}
     ys = {rule.rank: y for y, rule in enumerate(rules)}
     cells = [(xs[cell["corpus"]], ys[cell["rank"]], cell) for cell in counts if cell["rank"] in ys]
-    with drawing(0.3 * len(xs), 0.27 * len(ys)) as axes:
+    with drawing(0.3 * len(xs), 0.34 * len(ys)) as axes:
         squares = [[(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)] for x, y, _ in cells]
         fills = [VERDICT_COLOURS[cell["verdict"]][0] for _, _, cell in cells]
         axes.add_collection(PolyCollection(squares, facecolors=fills, edgecolors="white"))
@@ -197,8 +197,13 @@ def heat_map(store: Store, run: Run, rules: Sequence[Rule]) -> Plot | None:
             text = in_cell(cell["precision"]) if ink else _SIGNS.get(cell["verdict"], "")
             style = {"size": 7.5, "ha": "center", "va": "center", "in_layout": False}
             axes.text(x + 0.5, y + 0.53, text, color=ink or "#aab2b9", **style)
-        names = [f"{r.rank}. {clipped(run.phrasing.condition(r.predictor), 44)}" for r in rules]
-        axes.set_yticks([y + 0.5 for y in ys.values()], names, color=INK, size=8.5)
+        say = run.phrasing
+        names = [
+            f"{r.rank}. When {clipped(say.condition(r.predictor), 44)},\n"
+            + clipped(say.outcomes[r.direction == "Q"], 50)
+            for r in rules
+        ]
+        axes.set_yticks([y + 0.5 for y in ys.values()], names, color=INK, size=8)
         axes.xaxis.tick_top()
         slant = {"rotation": 50, "ha": "left", "rotation_mode": "anchor", "size": 8}
         axes.set_xticks([x + 0.5 for x in xs.values()], [clipped(n, 30) for n in xs], **slant)

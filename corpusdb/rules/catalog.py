@@ -19,7 +19,7 @@ from corpusdb.formats.output import new_file
 from corpusdb.formats.source import Source
 from corpusdb.query.question import parse_conclusion
 from corpusdb.result import Kind, Result
-from corpusdb.rules.runs.records import stored_names
+from corpusdb.rules.runs.names import stored_names
 from corpusdb.rules.study import Study
 
 PREFIX = "catalog:"

@@ -17,7 +17,7 @@ from corpusdb.engine.user_sql import only_query
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.result import Result
 from corpusdb.rules.catalog import PREFIX, catalog_names
-from corpusdb.rules.runs.records import stored_names
+from corpusdb.rules.runs.names import stored_names
 from corpusdb.terminal.session import reading
 from corpusdb.web.pages import Refused, address, listed
 from corpusdb.web.safety import comes_from_elsewhere

@@ -53,6 +53,8 @@ WORDED = {
         'meta.corpus = "UD_Welsh-CCG"': "the example comes from UD_Welsh-CCG",
         'meta.speaker = "A"': "the speaker is “A”",
         "S.Number <> V.Number": "the subject differs from the verb in number",
+        "S.Number = V.Number; S.Person = V.Person":
+            "the subject agrees with the verb in number and person",
         "height(S) > 2": "the height of the subject’s subtree is more than 2",
     },
     ADJECTIVE: {

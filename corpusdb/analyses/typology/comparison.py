@@ -18,7 +18,7 @@ from corpusdb.query.selection import Selection
 from corpusdb.query.units import NONE
 from corpusdb.rules.catalog import as_revised, find_studies, study_names
 from corpusdb.rules.findings import MIN_COUNT
-from corpusdb.rules.runs.records import stored_names
+from corpusdb.rules.runs.names import stored_names
 from corpusdb.rules.study import Study
 
 OF_A_CORPUS = ("corpus", "language", "scheme")

@@ -10,12 +10,12 @@ from corpusdb.rules.runs.records import Rule
 LEVEL = 0.01
 
 VERDICTS = {
-    "shared": "P goes with the same side of Q there (p < 0.01)",
-    "reversed": "P goes with the other side of Q there (p < 0.01)",
+    "shared": "the condition favours the same outcome there (p < 0.01)",
+    "reversed": "the condition favours the other outcome there (p < 0.01)",
     "own": "no clear effect there, in enough cases to rule out one half as strong as at the source",
     "unclear": "no clear effect there, but the cases are too few to rule it out",
-    "no variation": "Q never varies there, or P always holds",
-    "too rare": f"P has fewer than {FEWEST_CASES} cases there",
+    "no variation": "the outcome never varies there, or the condition always holds",
+    "too rare": f"the condition has fewer than {FEWEST_CASES} cases there",
     "too few units": f"it cannot be told, as the scope occurs in fewer than {FEWEST_UNITS} units",
     "other scheme": "not counted: the rule or the study is written for the other of UD and SUD",
     "no data": "the scope is empty there",

@@ -12,10 +12,12 @@ from typing import NamedTuple
 from corpusdb.engine.corpora import Corpus, Names, all_corpora, as_list
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, literal
-from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.errors import CorpusdbError
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
+from corpusdb.rules.catalog import as_revised
+from corpusdb.rules.runs.names import require_study
 from corpusdb.rules.settings import Settings
 from corpusdb.rules.study import Study
 from corpusdb.rules.wording.statements import PREVAILS, Phrasing, Yardstick
@@ -177,7 +179,9 @@ class Run:
 
     @cached_property
     def phrasing(self) -> Phrasing:
-        return Phrasing(self.definition, self.scope, self.conclusion, self.value is not None)
+        # In format 1 the catalog named no nodes and no outcomes.
+        study = self.definition if self.definition.nodes else as_revised(self.definition)
+        return Phrasing(study, self.scope, self.conclusion, self.value is not None)
 
     @property
     def tendency(self) -> str:
@@ -252,18 +256,6 @@ def read_runs(store: Store, condition: str = "true") -> list[Run]:
 def runs_of(store: Store, study: str) -> list[Run]:
     """None if no study is stored under that name."""
     return read_runs(store, f"study = {literal(study)}")
-
-
-def stored_names(store: Store) -> list[str]:
-    return store.column("SELECT DISTINCT study FROM runs ORDER BY study")
-
-
-def require_study(store: Store, study: str) -> None:
-    if study not in (known := stored_names(store)):
-        hint = nearest(study, known) or (f" Stored: {', '.join(known[:10])}." if known else "")
-        raise CorpusdbError(
-            f"No rules are stored for {study}; `corpusdb extract` learns them.{hint}"
-        )
 
 
 def find_runs(

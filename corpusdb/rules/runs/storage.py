@@ -3,7 +3,7 @@
 from corpusdb.engine.ownership import delete_owned
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
-from corpusdb.rules.runs.records import require_study
+from corpusdb.rules.runs.names import require_study
 from corpusdb.rules.runs.views import refresh_views
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 MOST_LISTED = 8
+_COMPARING = ("agrees with", "differs from")
 _NUMBERS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 
 
@@ -124,7 +125,10 @@ def noun_phrase(
 
 
 def predicates(facts: Sequence[Fact], word: str = "and") -> str:
-    """Of one subject. Adjectives share their "is"."""
+    """Of one subject. Adjectives share their "is", and features their "agrees with"."""
+    starts = {fact.said.rpartition(" in ")[0] for fact in facts}
+    if len(facts) > 1 and len(starts) == 1 and (start := starts.pop()).startswith(_COMPARING):
+        return f"{start} in {series((fact.said.rpartition(' in ')[2] for fact in facts), word)}"
     said = [
         fact.text if index and fact.slot is facts[index - 1].slot is Slot.ADJECTIVE else fact.said
         for index, fact in enumerate(facts)

@@ -14,7 +14,8 @@ from corpusdb.query.selection import select
 from corpusdb.render import comparison_plots as plots
 from corpusdb.render.sections import axis_titles
 from corpusdb.rules.catalog import catalog_names, find_study
-from corpusdb.rules.runs.records import one_run, stored_names
+from corpusdb.rules.runs.names import stored_names
+from corpusdb.rules.runs.records import one_run
 from corpusdb.rules.study import Study
 from corpusdb.web.calls import Call
 from corpusdb.web.pages import Page, address, listed, page_of

@@ -1,0 +1,16 @@
+"""The names that studies are stored under."""
+
+from corpusdb.engine.store import Store
+from corpusdb.errors import CorpusdbError, nearest
+
+
+def stored_names(store: Store) -> list[str]:
+    return store.column("SELECT DISTINCT study FROM runs ORDER BY study")
+
+
+def require_study(store: Store, study: str) -> None:
+    if study not in (known := stored_names(store)):
+        hint = nearest(study, known) or (f" Stored: {', '.join(known[:10])}." if known else "")
+        raise CorpusdbError(
+            f"No rules are stored for {study}; `corpusdb extract` learns them.{hint}"
+        )
