@@ -27,7 +27,7 @@ Steps = Mapping[str, Scorer]
 
 # Inverse penalties, set on the train and dev files of the corpora in the manual.
 PENALTIES = {"segmentation": 0.2, "joining": 0.3, "attachment": 0.05, "connectives": 0.3}
-_THRESHOLDS = np.linspace(0.2, 0.8, 13)
+_THRESHOLDS, _AT_SENTENCE_START = np.linspace(0.2, 0.9, 15), 0.3
 _FOLDS, _ENOUGH_HELD_OUT = 4, 1500
 
 
@@ -50,7 +50,8 @@ def _learn_segments(teachers: Sequence[Teacher]) -> Steps:
         for a, chosen in teachers
     ]
     scorer = _learn("segmentation", lessons)
-    return {"segmentation": scorer.accepting_from(_threshold(teachers, lessons))}
+    least = {"start=no": _threshold(teachers, lessons), "start=yes": _AT_SENTENCE_START}
+    return {"segmentation": scorer.accepting_from(least)}
 
 
 def _learn(step: str, lessons: Sequence[Lesson]) -> Scorer:
@@ -60,24 +61,34 @@ def _learn(step: str, lessons: Sequence[Lesson]) -> Scorer:
 
 
 def _threshold(teachers: Sequence[Teacher], lessons: Sequence[Lesson]) -> float:
-    """The one with the best F1 on training documents that are held out in turn."""
-    folds = [each.annotation.text.words.document % _FOLDS for each in teachers]
-    found, right = [], []
+    """For a start inside a sentence: the one that gains most surely over whole sentences.
+
+    It is chosen on training documents held out in turn, by the gain in F1 less two standard
+    errors. Where the evidence is weak, that favours few cuts.
+    """
+    texts = [each.annotation.text for each in teachers]
+    folds, counts = [text.words.document % _FOLDS for text in texts], []
     for held in range(_FOLDS):
         rest = [x._replace(rows=x.rows & (f != held)) for x, f in zip(lessons, folds, strict=True)]
         if not any(each.right[each.rows].any() for each in rest):
             return 0.5
         scorer = _learn("segmentation", rest)
-        for lesson, fold in zip(lessons, folds, strict=True):
-            rows = lesson.rows & (fold == held)
-            found.append(scorer.probabilities(lesson.candidates)[rows, None] > _THRESHOLDS)
-            right.append(lesson.right[rows])
-        if sum(each.sum() for each in right) >= _ENOUGH_HELD_OUT:
+        for text, lesson, fold in zip(texts, lessons, folds, strict=True):
+            p, opens = scorer.probabilities(lesson.candidates), text.opens_sentence
+            found = p[:, None] > np.where(opens[:, None], _AT_SENTENCE_START, _THRESHOLDS)
+            found = np.column_stack([opens, found])
+            for document in text.words.documents:
+                if lesson.rows[document.start] and fold[document.start] == held:
+                    own, gold = (x[document.start : document.end] for x in (found, lesson.right))
+                    counts.append([2 * own[gold].sum(axis=0), own.sum(axis=0) + gold.sum()])
+        if sum(total[0] for _, total in counts) >= 2 * _ENOUGH_HELD_OUT:
             break
-    accepted, gold = np.concatenate(found), np.concatenate(right)
-    f1 = accepted[gold].sum(axis=0) / (accepted.sum(axis=0) + gold.sum())
+    right, total = np.array(counts).transpose(1, 0, 2)
+    f1 = right.sum(axis=0) / total.sum(axis=0)
+    influence = (right - f1 * total) / total.sum(axis=0)
+    error = np.linalg.norm(influence[:, 1:] - influence[:, :1], axis=0)
     # The curve is flat and noisy near its top.
-    smooth = np.convolve(np.pad(f1, 1, "edge"), np.ones(3), "valid")
+    smooth = np.convolve(np.pad(f1[1:] - 2 * error, 1, "edge"), np.ones(3), "valid")
     return float(_THRESHOLDS[smooth.argmax()])
 
 

@@ -87,10 +87,11 @@ class Scorer:
     def values_of(self, template: str) -> list[str]:
         return self._by_template.get(template, ([], []))[0]
 
-    def accepting_from(self, probability: float) -> "Scorer":
-        """A scorer that gives one half where this one gives `probability`."""
+    def accepting_from(self, least: Mapping[str, float]) -> "Scorer":
+        """A scorer that gives one half where, under each feature, this one gives its `least`."""
         weights = self.weights.copy()
-        weights[self._by_template[INTERCEPT][1]] -= np.log(probability / (1 - probability))
+        for feature in least.keys() & set(self.features):
+            weights[self.features.index(feature)] -= np.log(least[feature] / (1 - least[feature]))
         return Scorer(self.features, weights)
 
     def probabilities(self, candidates: Candidates) -> NDArray[np.float64]:
