@@ -69,43 +69,48 @@ class Candidates:
 
 @dataclass(frozen=True)
 class Scorer:
-    """Weights by feature, spelled `template=values`."""
+    """Weights by feature. `features` is an Arrow array, each spelled `template=values`."""
 
-    features: list[str]
+    features: Any
     weights: Floats
 
     @cached_property
-    def _by_template(self) -> dict[str, tuple[list[str], list[int]]]:
-        grouped: dict[str, tuple[list[str], list[int]]] = {}
-        for place, feature in enumerate(self.features):
-            template, _, value = feature.partition("=")
-            values, places = grouped.setdefault(template, ([], []))
-            values.append(value)
-            places.append(place)
-        return grouped
+    def _by_template(self) -> dict[str, tuple[Any, Floats]]:
+        """The values that have a weight, and their weights."""
+        import pyarrow.compute as pc
+
+        parts = pc.extract_regex(self.features, "(?s)(?P<template>[^=]*)=?(?P<values>.*)")
+        coded, values = parts.field("template").dictionary_encode(), parts.field("values")
+        number = coded.indices.to_numpy()
+        places = (np.flatnonzero(number == n) for n in range(len(coded.dictionary)))
+        return {
+            template: (values.take(own), self.weights[own])
+            for template, own in zip(coded.dictionary.to_pylist(), places, strict=True)
+        }
 
     def values_of(self, template: str) -> list[str]:
-        return self._by_template.get(template, ([], []))[0]
+        return self._by_template[template][0].to_pylist()
 
     def accepting_from(self, least: Mapping[str, float]) -> "Scorer":
         """A scorer that gives one half where, under each feature, this one gives its `least`."""
         weights = self.weights.copy()
-        for feature in least.keys() & set(self.features):
-            weights[self.features.index(feature)] -= np.log(least[feature] / (1 - least[feature]))
+        for feature, probability in least.items():
+            if (place := self.features.index(feature).as_py()) >= 0:
+                weights[place] -= np.log(probability / (1 - probability))
         return Scorer(self.features, weights)
 
     def probabilities(self, candidates: Candidates) -> NDArray[np.float64]:
-        import pyarrow as pa
         import pyarrow.compute as pc
 
-        scores = np.zeros(len(candidates.choice)) + self.weights[self._by_template[INTERCEPT][1]]
+        scores = np.zeros(len(candidates.choice)) + self._by_template[INTERCEPT][1]
         for template, values, which in candidates.features():
-            known, places = self._by_template.get(template, ([], []))
-            found = pc.index_in(values, pa.array(known, pa.string())).fill_null(-1).to_numpy()
-            scores += np.append(self.weights[places], 0)[found][which]
+            if template in self._by_template:
+                known, weights = self._by_template[template]
+                found = pc.index_in(values, known).fill_null(-1).to_numpy()
+                scores += np.append(weights, 0)[found][which]
         if candidates.vectors is not None:
-            dimensions, places = self._by_template[VECTOR]
-            scores += candidates.vectors[:, list(map(int, dimensions))] @ self.weights[places]
+            dimensions = list(map(int, self.values_of(VECTOR)))
+            scores += candidates.vectors @ self._by_template[VECTOR][1][np.argsort(dimensions)]
         return choices.probabilities(scores, candidates.choice)
 
 
@@ -149,4 +154,4 @@ def learn(lessons: Sequence[Lesson], c: float) -> Scorer:
         features += [f"{VECTOR}={at}" for at in range(len(factors))]
     firsts = [np.diff(each.candidates.choice[each.rows], prepend=-1) != 0 for each in lessons]
     weights = choices.fit(matrix, dense, np.concatenate(firsts).cumsum() - 1, right, c)
-    return Scorer([*features, INTERCEPT], weights * scale)
+    return Scorer(pa.array([*features, INTERCEPT]), weights * scale)

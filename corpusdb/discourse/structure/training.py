@@ -71,5 +71,5 @@ def read_steps(store: Store, name: str) -> Steps:
         f"SELECT DISTINCT part {own} AND {among('part', list(steps.PENALTIES))}"
     ):
         table = store.arrow(f"SELECT feature, weight {own} AND part = {literal(part)}")
-        model[part] = Scorer(table["feature"].to_pylist(), np.array(table["weight"]))
+        model[part] = Scorer(table["feature"].combine_chunks(), np.array(table["weight"]))
     return model
