@@ -90,14 +90,16 @@ class Learner:
     def __post_init__(self) -> None:
         if self.mined is None:
             return
-        self.selected[None] = mined = self.mined.take(balanced(self.mined.y, self.rng))
+        # The folds must not depend on the mined examples, or two samples could not be compared.
+        [rng] = self.rng.spawn(1)
+        self.selected[None] = mined = self.mined.take(balanced(self.mined.y, rng))
         p = mined.design.probabilities(self._mined_model(None, self._usual_c))[:, :, 0]
         confidence = p.max(axis=1) * ((p.argmax(axis=1) == mined.y) | self.selects_errors)
         for threshold in THRESHOLDS:
             sure = mined.take(confidence > threshold)
             counts = np.bincount(sure.y, minlength=self.classes)[np.unique(mined.y)]
             if counts.min() >= _FEWEST_SELECTED:
-                self.selected[threshold] = sure.take(balanced(sure.y, self.rng))
+                self.selected[threshold] = sure.take(balanced(sure.y, rng))
 
     @property
     def _usual_c(self) -> float:

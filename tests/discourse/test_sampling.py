@@ -34,3 +34,5 @@ def test_mined_examples_can_be_matched_and_capped(sample):
     assert sample.discourse.train(mined_cap=3, **options).examples[0] <= 4 * 3
     table = sample.discourse.evaluate(seeds=1, folds=3, **options)
     assert "matched in position and source" in table.attrs["notes"][0]
+    sample.discourse.evaluate(seeds=1, folds=3, system="ManOnly")
+    assert sample.store.value("SELECT count(DISTINCT (relation, fold)) FROM folds") == table.n[0]

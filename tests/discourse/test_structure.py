@@ -165,3 +165,16 @@ def test_annodis_is_segmented_and_linked_better_than_by_the_baselines(annodis):
         while above[-1] in governor:
             above.append(governor[above[-1]])
             assert above[-1] not in above[:-1]
+
+
+def test_pooled_corpora_keep_their_own_conventions(taught, tmp_path):
+    other = regular(tmp_path / "other", {"train": 10, "test": 2})
+    for path in other.glob("*.rels"):
+        write(path, path.read_text().replace("cause", "reason"))
+    for path in other.iterdir():
+        write(path, path.read_text().replace("othert", "ct").replace("ctest", "ctrain9"))
+    taught.load(other, language="xx")
+    taught.discourse.train("m", corpus="*", c=1)
+    table = taught.discourse.predict("m", split="test")
+    assert set(table.gold) == {"elaboration", "cause", "reason"}
+    assert table.predicted.tolist() == table.gold.tolist()

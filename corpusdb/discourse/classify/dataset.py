@@ -70,7 +70,7 @@ class Dataset:
         train, test = mined[splits == "train"], mined[splits == "test"]
         if self.matching and len(train):
             weight = self.matching.weights(y[train], self.across[train], self.origin[train])
-            train = train[sampling.redrawn(y[train], weight, rng)]
+            train = train[sampling.redrawn(y[train], weight, rng.spawn(1)[0])]
         learner = Learner(
             manual,
             np.isin(np.arange(len(sample)), rows),

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corpusdb.discourse.connectives.projection import PAIRS, pairs
 from corpusdb.discourse.words import Words, read_words
@@ -32,6 +33,24 @@ class Features:
     design: FeatureMatrix
     names: list[str]
     scale: Floats
+
+    def with_own_copies(self, corpus: NDArray[Any]) -> "Features":
+        """Each corpus also gets the features for itself, so that pooling keeps its conventions.
+
+        A corpus that a model has never seen is left with the shared weights.
+        """
+        from scipy import sparse
+
+        shared = self.design.sparse
+        blocks, names, scales = [shared], list(self.names), [self.scale]
+        for name in sorted(set(corpus)):
+            own = sparse.diags_array((corpus == name).astype(np.float32)) @ shared
+            used = np.unique(own.nonzero()[1])
+            blocks.append(own[:, used])
+            names += [f"({name}) {self.names[at]}" for at in used]
+            scales.append(self.scale[used])
+        design = FeatureMatrix(sparse.hstack(blocks, format="csr"), self.design.dense)
+        return Features(design, names, np.concatenate(scales))
 
 
 def read_features(

@@ -78,6 +78,10 @@ def probabilities(store: Store, model: StoredModel, corpus: Corpus, relations: I
     with progress(f"Labelling {corpus.name}", len(relations)) as advance:
         for start in range(0, len(relations), _BATCH):
             features = read_features(store, relations[start : start + _BATCH], *options)
+            if trained.other_corpora:
+                features = features.with_own_copies(
+                    np.full(features.design.sparse.shape[0], corpus.name)
+                )
             parts.append(classifier_for(store, model, features).probabilities(features.design))
             advance(len(parts[-1]))
     return np.concatenate(parts)[:, :, 0]

@@ -155,9 +155,10 @@ def read_dataset(
         weight = matching.weights(y, across, origin) if matching else np.ones(len(rows))
         kept_rows[rows[sampling.at_most(y, weight, recipe.mined_cap)]] = True
         column = {name: values[kept_rows] for name, values in column.items()}
+    found = read_features(store, column["relation"], features, used, recipe.encoder)
     return Dataset(
         labels,
-        features=read_features(store, column["relation"], features, used, recipe.encoder),
+        features=found.with_own_copies(column["corpus"]) if len(pool) > 1 else found,
         parameters=parameters,
         matching=matching,
         **column,
