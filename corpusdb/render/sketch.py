@@ -16,6 +16,10 @@ from corpusdb.rules.settings import Options
 from corpusdb.rules.study import Study
 
 
+class NotExtracted(CorpusdbError):
+    """A run is missing, and cannot be stored."""
+
+
 def current_runs(
     store: Store, wanted: Sequence[tuple[Study, Corpus]], repeats: bool = False
 ) -> tuple[list[Run], int]:
@@ -35,7 +39,7 @@ def current_runs(
                 asked = replace(study, name=name)
                 jobs += plan(store, asked, Selection((corpus,)), Options(), earlier)
     if jobs and not store.can_write:
-        raise CorpusdbError(
+        raise NotExtracted(
             f"{jobs[0].study.name} has not been extracted from {jobs[0].corpus}, "
             "and the database is read-only. Name a stored study."
         )

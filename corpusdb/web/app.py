@@ -22,7 +22,7 @@ from corpusdb.web.workbench import PUBLIC_SECONDS, UPLOAD_BYTES, UPLOAD_FILES, W
 
 # A page that takes longer gives way to its progress.
 PATIENCE_SECONDS = 1.0
-_SHARED_FILES = ("base.css", "report.css", "report.js")
+_SHARED_FILES = ("base.css", "report.js")
 
 
 def create_app(workbench: Workbench) -> Flask:

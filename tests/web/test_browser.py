@@ -90,7 +90,7 @@ def test_asking_why_and_again(page, db):
     rule = db.run(name).outline[0].rule
     assert rule.statement in page.text_content(".said summary")
     page.wait_for_selector(".said .tree")
-    page.click(".sides h3 a")
+    page.click(".sides h4 a")
     assert matches(page) == rule.hits
     page.go_back()
     left_out = page.get_attribute("[name=exclude]", "value")
@@ -159,6 +159,15 @@ def test_a_point_and_a_confusion_open_their_examples(page, db):
     assert page.locator(".rows tbody tr").count() == errors
 
 
+def test_a_sketch_is_learned_and_its_trees_lead_to_a_search(page):
+    page.goto("/grammar")
+    page.click("[aria-label='Learn the sketch of other']")
+    assert "Occitan" in page.text_content("#top h1", timeout=120_000)
+    page.locator(".stated:visible summary").first.click()
+    page.locator("[data-word]:visible").first.click()
+    assert "upos=" in page.text_content(".built")
+
+
 def test_every_page_fits_a_phone_in_the_dark_and_a_sheet_of_paper(page):
     search = f"/search?corpus={CORPUS}&request={SUBJECTS}"
     page.emulate_media(color_scheme="dark")
@@ -169,7 +178,7 @@ def test_every_page_fits_a_phone_in_the_dark_and_a_sheet_of_paper(page):
             "/studies",
             "/study?study=subject-inversion",
         ),
-        *("/languages", "/recount?study=subject-inversion", "/discourse"),
+        *("/languages", "/recount?study=subject-inversion", "/discourse", "/grammar"),
         *("/sql?query=from+corpora", "/commands", "/commands/count?request=le"),
     ):
         page.set_viewport_size({"width": 390, "height": 800})
@@ -177,6 +186,8 @@ def test_every_page_fits_a_phone_in_the_dark_and_a_sheet_of_paper(page):
         assert page.goto(address).ok
         page.wait_for_selector(".waiting", state="detached")
         assert page.evaluate(FITS) and not page.locator(".error:visible").count(), address
+        paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert max(map(int, paper[4:-1].split(","))) < 64
         page.set_viewport_size({"width": 720, "height": 1000})
         page.emulate_media(media="print")
         assert page.evaluate(FITS) and not page.is_visible(".top"), address

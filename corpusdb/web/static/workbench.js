@@ -56,26 +56,14 @@ function prepareTrees() {
     part.setAttribute("role", "button");
     part.closest("svg").setAttribute("role", "group");
   }
-  for (const frame of all(".drawn-hit .scroll:has(.match)")) {
-    const middle = (e) => e.getBoundingClientRect().left + e.getBoundingClientRect().width / 2;
-    const middles = all(".match", frame).map(middle);
-    const [first, last] = [Math.min(...middles), Math.max(...middles)];
-    frame.scrollLeft += (last - first < frame.clientWidth ? (first + last) / 2 : first) - middle(frame);
-  }
-}
-
-function copy(button) {
-  getSelection().selectAllChildren(button.previousElementSibling);
-  // The newer way is not allowed on a public address without HTTPS.
-  if (document.execCommand("copy")) button.textContent = "Copied";
-  setTimeout(() => (button.textContent = "Copy"), 1500);
+  // The report's script, which every page loads, also copies and cuts long trees for print.
+  centreMatches(document);
 }
 
 const PICKABLE = "[data-sentence] :is([data-word], [data-arc])";
 document.addEventListener("click", (event) => {
   const part = event.target.closest(PICKABLE);
   if (part) pick(part);
-  if (event.target.matches(".workbench .copy")) copy(event.target);
   if (event.target.closest("[data-back]") && document.referrer) {
     event.preventDefault();
     history.back();

@@ -10,6 +10,7 @@ from corpusdb.commands import Where
 from corpusdb.errors import CorpusdbError, collected
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import parse_any_key
+from corpusdb.render.examples import examples_of
 from corpusdb.request.parser import parse_condition, parse_request
 from corpusdb.rules.catalog import find_studies
 from corpusdb.rules.findings import finding_of
@@ -18,7 +19,7 @@ from corpusdb.rules.runs.table import details, in_its_place, quality, verdict
 from corpusdb.rules.settings import Options
 from corpusdb.web.calls import Call
 from corpusdb.web.pages import Page, address, listed, page_of
-from corpusdb.web.sides import search_for, side_of
+from corpusdb.web.sides import SHOWN, search_for
 from corpusdb.web.workbench import bench
 
 pages = Blueprint("studies", __name__)
@@ -80,14 +81,12 @@ def rule() -> Response:
         found = run.rule(request.args.get("rank", 1, type=int))
         matches = run.matches(bench().reader).where(parse_condition(found.predictor))
         is_q = found.direction == "Q"
+        examples = examples_of(bench().reader, run, [found], SHOWN).get(found.rank, [])
         sides = [
-            side_of("Examples", matches.answering(is_q), found.hits),
-            side_of(
-                "Other cases" if found.is_tendency else "Counter-examples",
-                matches.answering(not is_q),
-                found.n_sp - found.hits,
-            ),
+            (search_for(matches.answering(q), _view="trees"), [e for e in examples if e.q == q])
+            for q in (is_q, not is_q)
         ]
+        page.show(language=matches.question.selection.corpora[0].language or "")
         page.show(title=title_of(run), rule=found, sides=sides, details=details(run, found))
     return page.respond()
 
