@@ -1,5 +1,6 @@
 """A declared command with its values: read from a form, checked, run, and written out to repeat."""
 
+import json
 import os
 import shlex
 from collections.abc import Iterator, Mapping
@@ -9,7 +10,6 @@ from dataclasses import dataclass
 from flask import abort, request
 
 from corpusdb.analyses.typology.measures import HEAD_DIRECTION
-from corpusdb.api.wording import as_call
 from corpusdb.commands import Command, Parameter, index
 from corpusdb.commands.parameter import REQUIRED
 from corpusdb.engine.corpora import all_corpora, as_list
@@ -93,23 +93,33 @@ class Call:
 
     @property
     def line(self) -> str:
-        words = self.command.name.split()
-        for name, each in self.command.parameters.items():
-            if (value := self.given.get(name, each.default)) == each.default:
-                continue
+        places: list[str] = []
+        options: list[str] = []
+        for each, value in self._unusual():
             if isinstance(value, bool):
-                words.append(each.flag if value else f"--no-{each.flag[2:]}")
+                options.append(each.flag if value else f"--no-{each.flag[2:]}")
                 continue
-            for one in value if isinstance(value, list) else [value]:
-                words += [str(one)] if each.is_positional else [each.flag, str(one)]
-        return shlex.join(["corpusdb", *words])
+            for one in map(str, value if isinstance(value, list) else [value]):
+                places += [one] * each.is_positional
+                options += [each.flag, one] * (not each.is_positional)
+        # A search for `-t-il`, or SQL that opens with a comment, would pass for an option.
+        has_dash = any(place.startswith("-") for place in places)
+        words = [*options, "--", *places] if has_dash else places + options
+        return shlex.join(["corpusdb", *self.command.name.split(), *words])
 
     @property
     def python(self) -> str:
-        if self.command.name == "sql":
-            # A comment at its start would pass for an option.
-            return f"db.sql({self.given['query']!r})"
-        return as_call(self.line.removeprefix("corpusdb ")) or ""
+        arguments = []
+        for each, value in self._unusual():
+            value = value[0] if isinstance(value, list) and len(value) == 1 else value
+            text = repr(value) if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)
+            arguments.append(text if each.is_positional else f"{each.name}={text}")
+        return f"db.{self.command.name.replace(' ', '.')}({', '.join(arguments)})"
+
+    def _unusual(self) -> Iterator[tuple[Parameter, object]]:
+        for name, each in self.command.parameters.items():
+            if (value := self.given.get(name)) not in (None, each.default):
+                yield each, value
 
     def _refuse_if_unsafe(self, is_post: bool) -> None:
         if bench().is_public:

@@ -23,6 +23,7 @@ from corpusdb.web.workbench import bench
 
 PAGE_ROWS = 100
 _COUNTS = ("count", "n_s", "n_sp", "n", "words", "sentences", "total")
+_TEXTS = ("conllu", "txt", "md", "tex", "yaml")
 _TYPES = {"csv": "text/csv", "tsv": "text/tab-separated-values", "json": "application/json"}
 
 
@@ -121,8 +122,8 @@ def public_part(result: Result) -> Result:
 def download(result: Result, name: str) -> Response:
     """The file is written whole before it is sent, so a slow reader never holds the database."""
     format, result = request.args["_format"], public_part(result)
-    if format not in (*FORMATS, "conllu", "txt"):
-        raise CorpusdbError(f"The formats are {', '.join(FORMATS)}, conllu and txt.")
+    if format not in (*FORMATS, *_TEXTS):
+        raise CorpusdbError(f"The formats are {', '.join([*FORMATS, *_TEXTS])}.")
     file = tempfile.TemporaryFile()  # noqa: SIM115
     if format == "xlsx":
         (workbook := Workbook()).add(result)

@@ -4,6 +4,7 @@ import io
 import re
 import shlex
 from html import unescape
+from urllib.parse import parse_qsl
 
 import pandas as pd
 import pytest
@@ -71,6 +72,29 @@ def test_pages_run_on_from_one_corpus_to_the_next(owner, served):
     pages = [owner.get("/search", _page=n + 1, **asked) for n in range(len(expected) // 10 + 2)]
     shown = re.findall(r'class="source"[^>]*>(.*?)<', "".join(page.text for page in pages))
     assert shown == (expected.corpus + " · " + expected.sent_id).tolist()
+
+
+def test_every_kind_of_link_leads_to_a_page(owner, guest):
+    for visitor in (owner, guest):
+        waiting, seen = ["/"], set()
+        while waiting:
+            page = visitor.get(waiting.pop())
+            for link in map(
+                unescape,
+                re.findall(r'href="(/[^"#]*)', page.text if page.mimetype == "text/html" else ""),
+            ):
+                path, _, query = link.partition("?")
+                values = dict(parse_qsl(query))
+                kind = (
+                    path.rstrip("0123456789"),
+                    values.get("_view"),
+                    values.get("_format"),
+                    "by" in values,
+                )
+                if kind not in seen:
+                    seen.add(kind)
+                    waiting.append(link)
+        assert {"/study/rule", "/recount", "/discourse/document"} <= {path for path, *_ in seen}
 
 
 def test_a_sentence_matches_the_request_made_from_all_of_it(owner, served):

@@ -38,7 +38,10 @@ def command(name: str) -> Response:
         if request.method == "POST" or (call.only_reads and not is_bare):
             with call.running() as result:
                 if "_format" in request.args:
-                    return download(result, call.command.name.replace(" ", "-"))
+                    study = call.given.get("study")
+                    return download(
+                        result, study if isinstance(study, str) else name.replace("/", "-")
+                    )
                 if isinstance(result.value, Plot | Tree):
                     drawn = result.value
                     page.show(svg=drawn.inline("plot") if isinstance(drawn, Plot) else drawn.svg())

@@ -68,9 +68,9 @@ def study() -> Response:
         )
         page.show(downloads={"Excel": page.values["calls"][1].at(_format="xlsx")})
         if not bench().is_public:
-            for label, format in (("Markdown", "markdown"), ("LaTeX", "latex"), ("YAML", "yaml")):
-                call = Call.of("export", format=format, **which)
-                page.values["downloads"][label] = call.at(_format="txt")
+            for label, ending in (("Markdown", "md"), ("LaTeX", "tex"), ("YAML", "yaml")):
+                call = Call.of("export", format=label.lower(), **which)
+                page.values["downloads"][label] = call.at(_format=ending)
     return page.respond()
 
 
