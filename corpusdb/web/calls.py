@@ -42,7 +42,8 @@ class Call:
     @classmethod
     def from_form(cls, name: str, /, **fixed: object) -> "Call":
         """With those of the request's values that name its options."""
-        parameters = command_named(name).parameters.values()
+        _refuse_unless_offered(command := command_named(name))
+        parameters = command.parameters.values()
         return cls.of(name, **{each.name: _typed(each) for each in parameters} | fixed)
 
     def refuse_unknown(self) -> None:
@@ -122,6 +123,7 @@ class Call:
                 yield each, value
 
     def _refuse_if_unsafe(self, is_post: bool) -> None:
+        _refuse_unless_offered(self.command)
         if bench().is_public:
             for name in [*self._paths(), *(name for name in _NOT_PUBLIC if self.given.get(name))]:
                 raise Refused(
@@ -147,9 +149,12 @@ def command_named(name: str) -> Command:
     entry = index.entry(name.replace("/", " "))
     if not entry or entry.python_only:
         abort(404, f"There is no command called {name}.{nearest(name, index.entries())}")
-    if not is_offered(command := entry.load()):
+    return entry.load()
+
+
+def _refuse_unless_offered(command: Command) -> None:
+    if not is_offered(command):
         abort(403, f"This workbench is public, so it does not offer `{command.name}`.")
-    return command
 
 
 def is_offered(command: Command) -> bool:

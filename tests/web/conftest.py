@@ -39,7 +39,7 @@ class Visitor:
 
     def get(self, path, status=200, **values):
         response = self.client.get(path, query_string=values or None, follow_redirects=True)
-        assert response.status_code == status, [path] + re.findall(
+        assert response.status_code == status, re.findall(
             r"(?s)role=.alert.*?<.div>|^{.*", response.text
         )
         return response

@@ -178,7 +178,12 @@ def test_every_page_fits_a_phone_in_the_dark_and_a_sheet_of_paper(page):
             "/studies",
             "/study?study=subject-inversion",
         ),
-        *("/languages", "/recount?study=subject-inversion", "/discourse", "/grammar"),
+        *(
+            "/languages",
+            f"/recount?study=subject-inversion&source={CORPUS}",
+            "/discourse",
+            "/grammar",
+        ),
         *("/sql?query=from+corpora", "/commands", "/commands/count?request=le"),
     ):
         page.set_viewport_size({"width": 390, "height": 800})

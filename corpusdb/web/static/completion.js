@@ -61,11 +61,12 @@ export function addCompletion(box, number) {
     event.preventDefault();
   });
 
-  const place = /in the request at line (\d+), column (\d+)/.exec(box.form.querySelector(".error")?.textContent);
+  const error = box.form.querySelector(".error");
+  const place = /in the request at line (\d+), column (\d+)/.exec(error?.textContent);
+  if (error && !number) box.focus();
   if (place) {
     const lines = box.value.split("\n");
     const at = [...lines.slice(0, place[1] - 1), [...lines[place[1] - 1] ?? ""].slice(0, place[2] - 1).join("")].join("\n").length;
-    box.focus();
     box.setSelectionRange(at, at + 1);
   }
 }

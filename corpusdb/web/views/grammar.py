@@ -7,7 +7,6 @@ from flask import Blueprint, redirect, request
 from werkzeug import Response
 
 from corpusdb.analyses.typology.measures import is_defined
-from corpusdb.commands import index
 from corpusdb.engine.corpora import Corpus, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.render.page import Contents, contents
@@ -38,7 +37,7 @@ def grammar() -> Response:
             except NotExtracted:
                 page.show(missing=chosen[0].name)
             else:
-                call = Call(index.entries()["report"].load(), {"corpus": [chosen[0].name]})
+                call = Call.of("report", corpus=[chosen[0].name])
                 return Page("sketch.html", **vars(found), calls=[call]).respond()
     return page.respond()
 
