@@ -15,6 +15,7 @@ from click.testing import CliRunner
 
 from corpusdb.cli.program import cli
 
+DATABASE = "pinned.duckdb"
 TRANSCRIPTS = sorted((Path(__file__).parent / "pinned").glob("*.txt"))
 
 
@@ -23,15 +24,15 @@ def replay(transcript):
     lines = transcript.read_text(encoding="utf-8").splitlines()
     printed = []
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        _run("demo")
+        run("demo")
         for line in lines:
             if line.startswith("$ corpusdb "):
-                printed.append(f"{line}\n{_run(line.removeprefix('$ corpusdb '))}")
+                printed.append(f"{line}\n{run(line.removeprefix('$ corpusdb '))}")
     return "\n".join(printed)
 
 
-def _run(line):
-    arguments = ["--db", "pinned.duckdb", *shlex.split(line)]
+def run(line):
+    arguments = ["--db", DATABASE, *shlex.split(line)]
     with warnings.catch_warnings(action="ignore"):
         done = CliRunner().invoke(cli, arguments, catch_exceptions=False)
     assert done.exit_code == 0, f"{line}\n{done.stderr}"
