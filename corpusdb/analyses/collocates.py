@@ -15,7 +15,6 @@ from corpusdb.learn.association import Association, association
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.labels import Ignore, edge_tests
 from corpusdb.query.matches import Matches
-from corpusdb.query.question import having
 from corpusdb.query.requests import OneRequest, read_requests
 from corpusdb.query.search import TAGS, is_plain, read_search
 from corpusdb.query.selection import select
@@ -25,7 +24,7 @@ from corpusdb.request import printer, syntax
 from corpusdb.request.compiler import Match
 from corpusdb.request.joins import Names
 from corpusdb.request.parser import parse_request
-from corpusdb.request.syntax import ANCHOR, Edge, Feature, Node, Request, Test, Values, quote
+from corpusdb.request.syntax import Edge, Feature, Node, Request, Test, Values, quote
 from corpusdb.result import Result
 
 PER_RELATION, PER_SLOT = 10, 50
@@ -104,16 +103,14 @@ def collocates(
         notes.append(f"`units` counts {units.name()}.")
 
     def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
-        if exceptions:
-            raise CorpusdbError("A collocate has no exceptions. A rule or `corpusdb stats` has.")
         if "collocate" not in row:
-            return matches.in_corpus(row.get("corpus"))
+            return matches.behind({}, row, exceptions)
         relation = str(row.get("relation"))
         place = slots[is_sketch and relation.endswith(slots[1].suffix)]
-        tests = having(Feature(place.node, (feature,)), row["collocate"])
-        if place.edge:
-            tests += having(Feature(place.edge, ("label",)), relation.removesuffix(place.suffix))
-        return place.matches.in_corpus(row["corpus"]).where(tests)
+        keys = {"collocate": Feature(place.node, (feature,))}
+        keys |= {"label": Feature(place.edge, ("label",))} if place.edge else {}
+        row = {**row, "label": relation.removesuffix(place.suffix)}
+        return place.matches.behind(keys, row, exceptions)
 
     columns = [name for name in columns if is_sketch or name != "relation"]
     shown = [*columns[: columns.index("count")], *_SHOWN]
@@ -150,8 +147,8 @@ def _relations(matches: Matches, ignore: Ignore) -> list[Slot]:
     slots = []
     for ends, suffix in (((word, other), ""), ((other, word), " of")):
         pair = (Edge(*ends, edge_tests(ignore), edge), _a_word(other), _a_word(word))
-        question = replace(matches.question, scope=scope._replace(pattern=scope.pattern + pair))
-        slots.append(Slot(Matches(matches.store, question), Request(pair), other, edge, suffix))
+        paired = matches.scoped(scope._replace(pattern=scope.pattern + pair))
+        slots.append(Slot(paired, Request(pair), other, edge, suffix))
     return slots
 
 
@@ -189,7 +186,7 @@ def _tag_tests(scope: Request, node: str) -> Iterator[Test]:
 
 
 def _a_word(name: str) -> Node:
-    return Node(name, (((Test(Feature("", ("form",)), "<>", Values((ANCHOR,))),),),))
+    return Node(name, (((syntax.NOT_ANCHOR,),),))
 
 
 def _counted(slot: Slot, feature: str, units: Units, least: int) -> list[tuple[Any, ...]]:
@@ -204,8 +201,7 @@ def _counted(slot: Slot, feature: str, units: Units, least: int) -> list[tuple[A
         node = match.node(slot.node)["node"]
         return columns(match) | {"node": node, "unit": units.number(match)}
 
-    store, question = slot.matches.store, slot.matches.question
-    everywhere = Matches(store, replace(question, scope=slot.everywhere))
+    store, everywhere = slot.matches.store, slot.matches.scoped(slot.everywhere)
     # A word that fills a slot in several matches is still one word.
     counted = "count(*)" if slot.edge else "count(DISTINCT node)"
     has_values = "WHERE word IS NOT NULL AND label IS NOT NULL GROUP BY corpus_id, label, word"

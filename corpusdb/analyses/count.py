@@ -1,7 +1,8 @@
 """The `count` command."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Annotated, Any
 
 from corpusdb.commands import Against, Explain, Names, Option, Spark, Unit, Where, command
@@ -11,10 +12,9 @@ from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
-from corpusdb.query.question import Question, having, parse_any_key
+from corpusdb.query.question import parse_any_key
 from corpusdb.query.requests import Requests, reads_requests
 from corpusdb.query.selection import explained
-from corpusdb.request import build as sql
 from corpusdb.request import syntax
 from corpusdb.request.keys import UNDEFINED
 from corpusdb.request.parser import parse_request
@@ -112,11 +112,7 @@ def count(
                 row.append(1000 * n / size if size else None)
             rows.append(row + [figure((corpus.id, *values)) for figure in figures.values()])
 
-    def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
-        if exceptions:
-            raise CorpusdbError("A count has no exceptions. A rule or `corpusdb stats` has.")
-        tests = [block for n, key in keys.items() if n in row for block in having(key, row[n])]
-        return Matches(store, matches.question).in_corpus(row.get("corpus")).where(tuple(tests))
+    behind = partial(Matches(store, matches.question).behind, keys)
 
     columns = ["corpus", *keys, "count", *["per_thousand"] * per_thousand, *figures]
     columns, rows = _cross_table(columns[1], rows) if cross else (columns, rows)
@@ -142,16 +138,7 @@ def _words(matches: Matches, groups: Sequence[syntax.Key]) -> dict[tuple[Any, ..
     chosen, selection = syntax.on_metadata(matches.question.scope), matches.question.selection
     if not (selection.subcorpus or groups or chosen.clauses):
         return {(corpus.id,): corpus.words for corpus in selection.corpora}
-    sentences = Matches(matches.store, Question(chosen, (), selection))
-    query = sentences.select(
-        lambda match: {
-            "corpus_id": match.home["corpus_id"],
-            **{f"key{i}": match.value(key) for i, key in enumerate(groups)},
-            "words": sql.call("sum", match.home["words"]),
-        }
-    )
-    rows = matches.store.rows(sql.grouped(query, range(1, len(groups) + 2)))
-    return {row[:-1]: row[-1] for row in rows}
+    return {group: words for group, (_, words) in matches.scoped(chosen).sizes(groups).items()}
 
 
 def _cluster_order(values: Sequence[Any], n: int) -> list[tuple[bool, Any]]:

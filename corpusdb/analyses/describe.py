@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from corpusdb.commands import Option, Where, command
@@ -14,8 +14,6 @@ from corpusdb.query import inventory
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.inventory import WORDS, Usage
 from corpusdb.query.matches import Matches
-from corpusdb.query.question import having
-from corpusdb.request import build as sql
 from corpusdb.request import features
 from corpusdb.request.parser import parse_key
 from corpusdb.request.syntax import META, Block, Feature, Key, Request, Test, Values
@@ -51,12 +49,11 @@ def describe(
         words = Matches.of(store, WORDS, where)
         kind, name, value = _meant(words, name.strip()) if name else ("", "", None)
         if kind == "metadata" and value is not None:
-            selection = words.question.selection.within(name, [value])
-            kind, words = "", Matches(store, words.question.on(selection))
+            kind, words = "", words.on(words.question.selection.within(name, [value]))
         if not kind:
             result = _overview(words, limit, with_metadata=True)
         elif kind == "metadata":
-            result = _metadata(_sentences(words), name, limit)
+            result = _metadata(words.scoped(Request(())), name, limit)
         elif kind == "relation" and value is not None:
             result = _relation(words, value, limit)
         elif value is not None:
@@ -78,7 +75,6 @@ def _meant(words: Matches, text: str) -> tuple[str, str, str | None]:
         SELECT DISTINCT kind, name, CASE WHEN name IN ('upos', 'xpos', 'label', '1') THEN value END
         FROM inventory WHERE {chosen} ORDER BY ALL
     """)
-    of_words = {"feats": "feature", "misc": "misc"}
     graphs = ("edge", "enhanced") if words.question.selection.enhanced else ("edge",)
     keys = [*_IMPLIED, *(name for kind, name, _ in listed if kind == "meta")]
     # Of two things with one name, the later is meant.
@@ -91,7 +87,7 @@ def _meant(words: Matches, text: str) -> tuple[str, str, str | None]:
             if kind == "misc"
             for p in ("", features.MISC_PREFIX)
         },
-        **{n: (of_words[kind], n, None) for kind, n, _ in listed if kind == "feats"},
+        **{n: ("feature", n, None) for kind, n, _ in listed if kind == "feats"},
         **{v: ("relation", "deprel", v) for kind, _, v in listed if kind in graphs and v},
         **{v: ("word", n, v) for kind, n, v in listed if (kind, n) == ("tag", "upos")},
         **{name: ("word", name, None) for name in features.WORD_COLUMNS},
@@ -110,7 +106,7 @@ def _meant(words: Matches, text: str) -> tuple[str, str, str | None]:
 
 
 def _overview(words: Matches, limit: int | None, with_metadata: bool) -> Result:
-    sentences, corpora = _sentences(words), words.question.selection.corpora
+    sentences, corpora = words.scoped(Request(())), words.question.selection.corpora
     usages = inventory.of_words(words)
     usages += inventory.of_sentences(sentences) if with_metadata else []
     usages.sort(key=_order)
@@ -128,8 +124,7 @@ def _overview(words: Matches, limit: int | None, with_metadata: bool) -> Result:
         notes.append(f"{corpus.name}: {totals.get('form', 0):,} words{within}.")
 
     def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
-        _refuse(exceptions)
-        found = (sentences if row.get("kind") == "metadata" else words).in_corpus(row.get("corpus"))
+        found = (sentences if row.get("kind") == "metadata" else words).behind({}, row, exceptions)
         if not row:
             return found
         return inventory.carrying(found, str(row["kind"]), str(row["name"]), row.get("value"))
@@ -179,18 +174,9 @@ def _counted(
 
 
 def _metadata(sentences: Matches, name: str, limit: int | None) -> Result:
-    key = Feature(META, (name,))
-    query = sentences.select(
-        lambda match: {
-            "corpus_id": match.home["corpus_id"],
-            "value": match.value(key),
-            "sentences": sql.call("count", 1),
-            "words": sql.call("sum", match.home["words"]),
-        }
-    )
-    found = sentences.store.rows(sql.grouped(query, [1, 2]))
-    counts, words = ({row[:2]: row[place] for row in found} for place in (2, 3))
-    extra = {group: [n] for group, n in words.items()}
+    found = sentences.sizes([key := Feature(META, (name,))])
+    counts = {group: sizes[0] for group, sizes in found.items()}
+    extra = {group: sizes[1:] for group, sizes in found.items()}
     return _ranked(sentences, {"value": key}, counts, ["sentences", "share", "words"], extra, limit)
 
 
@@ -214,18 +200,6 @@ def _ranked(
             for group in groups.get(corpus.id, [])[:limit]
         ]
 
-    def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
-        _refuse(exceptions)
-        tests = [block for n, key in keys.items() if n in row for block in having(key, row[n])]
-        return matches.in_corpus(row.get("corpus")).where(tuple(tests))
+    behind = partial(matches.behind, keys)
 
     return Result(["corpus", *keys, *columns], rows, kinds=_SHARES, missing="_", behind=behind)
-
-
-def _sentences(words: Matches) -> Matches:
-    return Matches(words.store, replace(words.question, scope=Request(())))
-
-
-def _refuse(exceptions: bool) -> None:
-    if exceptions:
-        raise CorpusdbError("A count has no exceptions. A rule or `corpusdb stats` has.")

@@ -35,7 +35,7 @@ def keywords(
     rows: list[list[Any]] = []
     notes = []
     for name, pair in pairs.items():
-        both = Matches(store, question.on(pair.whole))
+        both = matches.on(pair.whole)
         found = both.select(
             lambda match: (
                 {"sentence": match.home["sentence"]}
@@ -56,7 +56,7 @@ def keywords(
         )
     corpora = dict.fromkeys(corpus for pair in pairs.values() for corpus in pair.whole.corpora)
     everything = replace(question.selection, subcorpus="").only(*corpora)
-    diagnose(Matches(store, question.on(everything)), list(keys.values()))
+    diagnose(matches.on(everything), list(keys.values()))
 
     def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
         if not (pair := pairs.get(str(row.get("corpus")))):

@@ -109,9 +109,7 @@ def subtrees(
         scope = parse_request(str(row["request"]))
         if pair := pairs.get(row["corpus"]):
             return pair.behind(store, scope, exceptions)
-        if exceptions:
-            raise CorpusdbError("A subtree has no exceptions. A rule or `corpusdb stats` has.")
-        return Matches(store, Question(scope, (), selection)).in_corpus(row["corpus"])
+        return Matches(store, Question(scope, (), selection)).behind({}, row, exceptions)
 
     columns = ["corpus", "tree", "size", *(Keyness._fields if against else ["count"]), "request"]
     return ranked_result(columns, rows, notes=notes, behind=behind)

@@ -1,7 +1,6 @@
 """How often some words have each tag, relation and feature, and their sentences each metadata."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from corpusdb.engine.text import literal
@@ -72,7 +71,7 @@ def with_governor(words: Matches) -> Matches:
     scope = words.question.scope
     # An edge cannot lead to the anchor.
     pattern = (_INCOMING, *(clause for clause in scope.pattern if clause not in WORDS.pattern))
-    return Matches(words.store, replace(words.question, scope=scope._replace(pattern=pattern)))
+    return words.scoped(scope._replace(pattern=pattern))
 
 
 def feature_of(kind: str, name: str) -> Feature:

@@ -11,13 +11,13 @@ from sqlglot import exp
 
 from corpusdb.commands import Where
 from corpusdb.engine.store import Store
-from corpusdb.errors import RequestError
+from corpusdb.errors import CorpusdbError, RequestError
 from corpusdb.query import limits
 from corpusdb.query.columns import Column, column_value, keys_among
 from corpusdb.query.concordance import PARTS, Sort, by_context, keywords
 from corpusdb.query.listing import listed
-from corpusdb.query.question import Conclusion, Question, negation
-from corpusdb.query.selection import select
+from corpusdb.query.question import Conclusion, Question, having, negation
+from corpusdb.query.selection import Selection, select
 from corpusdb.request import build as sql
 from corpusdb.request.compiler import Match
 from corpusdb.request.joins import Names
@@ -44,10 +44,16 @@ class Matches:
     def of(cls, store: Store, scope: Request, where: Where, conclusion: Conclusion = ()) -> Matches:
         return cls(store, Question(scope, conclusion, select(store, where, KINDS[scope.opening])))
 
+    def on(self, selection: Selection) -> Matches:
+        return Matches(self.store, self.question.on(selection))
+
+    def scoped(self, scope: Request) -> Matches:
+        """Those of another request, in the same sentences."""
+        return Matches(self.store, replace(self.question, scope=scope))
+
     def by_unit(self, unit: str | None) -> Matches:
         """With the units that `--unit` names."""
-        selection = replace(self.question.selection, unit=unit)
-        return Matches(self.store, self.question.on(selection))
+        return self.on(replace(self.question.selection, unit=unit))
 
     @cached_property
     def units(self) -> Units:
@@ -56,8 +62,7 @@ class Matches:
         return Units.of(self.store, self.question.selection, self.question.key)
 
     def where(self, condition: Condition) -> Matches:
-        scope = self.question.scope.narrowed(condition)
-        return Matches(self.store, replace(self.question, scope=scope))
+        return self.scoped(self.question.scope.narrowed(condition))
 
     def answering(self, answer: bool, value: object = None) -> Matches:
         """Those where Q holds, or fails. A categorical Q needs its `value`."""
@@ -68,9 +73,18 @@ class Matches:
 
     def in_corpus(self, name: object = None) -> Matches:
         """In one of the corpora or all, found again by name: they may have been loaded anew."""
-        return Matches(
-            self.store, self.question.on(self.question.selection.named(self.store, name))
+        return self.on(self.question.selection.named(self.store, name))
+
+    def behind(
+        self, keys: Mapping[str, Key], row: Mapping[str, object], exceptions: bool
+    ) -> Matches:
+        """Those that a row of counts stands for. `keys` are by the name of their column."""
+        if exceptions:
+            raise CorpusdbError("A count has no exceptions. A rule or `corpusdb stats` has.")
+        tests = (
+            block for name, key in keys.items() if name in row for block in having(key, row[name])
         )
+        return self.in_corpus(row.get("corpus")).where(tuple(tests))
 
     def compile(self) -> Match:
         return self.question.selection.match(self.question.answerable)
@@ -108,11 +122,18 @@ class Matches:
         limits.refuse_endless(self.store, self.question, by)
         return {row[:-1]: row[-1] for row in self.store.rows(query)}
 
-    def distinct_words(self) -> int:
-        """The matches, with those that differ only by parallel edges counted once."""
-        words = self.select(lambda match: {f"n{i}": c for i, c in enumerate(match.identities())})
-        distinct = sql.source(words.distinct(copy=False), "matches")
-        return int(self.store.value(sql.select([exp.Count(this=exp.Star())], [distinct])))
+    def sizes(self, by: Sequence[Key]) -> dict[tuple[Any, ...], tuple[int, int]]:
+        """The same for a scope with no node: its sentences, and their words."""
+        query = self.select(
+            lambda match: {
+                "corpus_id": match.home["corpus_id"],
+                **{f"key{i}": match.value(key) for i, key in enumerate(by)},
+                "sentences": sql.call("count", 1),
+                "words": sql.call("sum", match.home["words"]),
+            }
+        )
+        rows = self.store.rows(sql.grouped(query, range(1, len(by) + 2)))
+        return {row[:-2]: row[-2:] for row in rows}
 
     def tally(
         self,

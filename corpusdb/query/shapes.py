@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from corpusdb.request import syntax
-from corpusdb.request.syntax import ANCHOR, Block, Clause, Edge, Feature, Node, Order, Test, Values
+from corpusdb.request.syntax import Block, Clause, Edge, Feature, Node, Order, Test, Values
 
 HEAD = "X"
 
@@ -71,7 +71,7 @@ class Notation:
     def _node(self, name: str, word: Branch) -> Node:
         tests = list(map(_is, self.features, word.values))
         if name == HEAD and not any(word.values):
-            tests.append(Test(Feature("", ("form",)), "<>", Values((ANCHOR,))))
+            tests.append(syntax.NOT_ANCHOR)
         return Node(name, (tuple((test,) for test in tests),))
 
     def _in_order(self, tree: Branch) -> list[Branch]:

@@ -60,6 +60,9 @@ class Test:
     operand: Term | Values | Regex | None = None
 
 
+NOT_ANCHOR = Test(Feature("", ("form",)), "<>", Values((ANCHOR,)))
+
+
 @dataclass(frozen=True)
 class Node:
     """A node passes every item of some bracket. In an item, the first feature present decides."""
