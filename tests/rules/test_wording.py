@@ -55,6 +55,8 @@ WORDED = {
         "S.Number <> V.Number": "the subject differs from the verb in number",
         "S.Number = V.Number; S.Person = V.Person":
             "the subject agrees with the verb in number and person",
+        "V [Animacy=Inan]": "the verb has inanimate agreement",
+        "* -[subj@expl]-> S": "the subject is expletive",
         "height(S) > 2": "the height of the subject’s subtree is more than 2",
     },
     ADJECTIVE: {
@@ -62,7 +64,7 @@ WORDED = {
         f"A [lemma={LEMMAS}]":
             "the adjective is “a”, “b”, “c”, “d”, “e”, “f”, “g”, “h” or one of 4 others",
         "N [Gender=Fem, Number=Plur]": "the noun is feminine and plural",
-        "A -[1=conj]-> B": "the adjective has a conjunct",
+        "A -[1=conj]-> B": "the adjective heads a coordination",
     },
     PAIR: {
         "proj_size(O) > proj_size(P)": "the object is longer than the oblique",

@@ -203,13 +203,14 @@ class Run:
         return replace(self, rules=tuple(rules))
 
     def _yardstick(self, rule: Rule) -> Yardstick:
-        share, called = self.n_sq / self.n_s, "overall"
+        share, called, reversed_rule = self.n_sq / self.n_s, "overall", None
         if rule.in_outline and rule.parent_rank and rule.parent_relation != "near-duplicate":
             parent = self.rule(rule.parent_rank)
             share, called = parent.n_spq / parent.n_sp, f"under rule {parent.rank}"
+            reversed_rule = parent.rank if parent.direction != rule.direction else None
         elif rule.chance is not None and rule.direction == "Q":
             share, called = rule.chance, "by chance"
-        return Yardstick(share if rule.direction == "Q" else 1 - share, called)
+        return Yardstick(share if rule.direction == "Q" else 1 - share, called, reversed_rule)
 
     def _under(self, parent: int | None, depth: int) -> Iterator[Line]:
         for rule in self.rules:

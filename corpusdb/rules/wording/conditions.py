@@ -29,7 +29,7 @@ from corpusdb.rules.wording import features, measures
 from corpusdb.rules.wording.english import Fact, a, clause, noun_phrase, predicates, series
 from corpusdb.rules.wording.glosses import dependent, role
 from corpusdb.rules.wording.names import Cast
-from corpusdb.rules.wording.phrases import folded, having
+from corpusdb.rules.wording.phrases import folded, having, on_a_verb
 
 _SENTENCE = "the sentence"
 _NOT_ANCHOR = Test(Feature("", ("form",)), "<>", Values(("__0__",)))
@@ -160,7 +160,7 @@ class _Block:
     def _facts(self, clause: Clause, node: str) -> list[Fact]:
         match clause:
             case Node(_, brackets):
-                ways = [[self._item(item) for item in items] for items in brackets]
+                ways = [[self._item(item, node) for item in items] for items in brackets]
                 return ways[0] if len(ways) == 1 else [_either(ways)]
             case Edge(governor, below, tests) if node == governor:
                 noun = dependent(tests) or "dependent"
@@ -184,15 +184,12 @@ class _Block:
             ):
                 if owner == META:
                     return [features.of_sentence(names[0], clause)]
-                return [self._item([replace(clause, term=Feature("", (n,))) for n in names])]
+                return [self._item([replace(clause, term=Feature("", (n,))) for n in names], node)]
         return [measures.comparison(clause, self.refer)]
 
-    def _item(self, tests: Sequence[Test]) -> Fact:
-        ways = [
-            [features.of_node(test.term.names[0], test)]
-            for test in tests
-            if isinstance(test.term, Feature)
-        ]
+    def _item(self, tests: Sequence[Test], node: str) -> Fact:
+        named = ((test.term.names[0], test) for test in tests if isinstance(test.term, Feature))
+        ways = [[on_a_verb(features.of_node(n, test), n, self.refer(node))] for n, test in named]
         return ways[0][0] if len(ways) == 1 else _either(ways)
 
     def _order(self, order: Order, node: str) -> Fact:

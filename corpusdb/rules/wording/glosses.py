@@ -17,11 +17,13 @@ from corpusdb.rules.wording.english import Fact, Slot, a, series
 class Glosses:
     phrases: Sequence[str]
     vague: Sequence[str]
+    agreement: Sequence[str]
     tags: Mapping[str, str]
     narrow_tags: Mapping[str, str]
     marks: Mapping[str, str]
     relations: Mapping[str, str]
     roles: Mapping[str, str]
+    narrow_roles: Mapping[str, str]
     names: Mapping[str, str]
     features: Mapping[str, Mapping[str, str]]
     discourse: Mapping[str, str]
@@ -98,10 +100,11 @@ def role(tests: Sequence[Test], name: str) -> Fact:
     by_verb: dict[str, list[str]] = {}
     for label in labels:
         noun = relation(label)
-        verb = "heads" if " clause" in noun and not is_phrase(name) else "is"
+        verb = "heads" if re.search(" clause|clausal", noun) and not is_phrase(name) else "is"
         # The relation, and not the tag of the same name.
         verb = "serves as" if noun in glosses().tags.values() and len(labels) == 1 else verb
-        verb, _, rest = glosses().roles.get(label, f"{verb} {a(noun)}").partition(" ")
+        roles = glosses().narrow_roles if name.split()[-1] in noun.split() else glosses().roles
+        verb, _, rest = roles.get(label, f"{verb} {a(noun)}").partition(" ")
         by_verb.setdefault(verb, []).append(rest)
     parts = [Fact(f"{verb} {series(rest)}") for verb, rest in by_verb.items()]
     fact = Fact(series(p.said for p in parts), series((p.denied().said for p in parts), "and"))

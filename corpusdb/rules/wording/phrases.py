@@ -17,6 +17,9 @@ def having(cast: Cast, governor: str, tests: Sequence[Test], facts: list[Fact]) 
     noun, labels = dependent(tests), labels_of(tests)
     below = [edge for edge in cast.edges if edge.governor == governor]
     named = [fact.text for fact in facts if fact.slot in (Slot.NOUN, Slot.WORD)]
+    if labels in (["conj"], ["conj:coord"]):
+        later = noun_phrase("", facts)
+        return Fact(f"is coordinated with {later}" if facts else "heads a coordination")
     if labels == ["punct"] and named:
         noun = ""
     if tests:
@@ -48,3 +51,12 @@ def folded(cast: Cast, node: str, facts: list[Fact]) -> list[Fact]:
     )
     said = f"is {'headed by ' * is_headed}{noun_phrase('', parts)}"
     return [Fact(said), *(fact for fact in facts if not fact.slot or fact.subject)]
+
+
+def on_a_verb(fact: Fact, feature: str, name: str) -> Fact:
+    """A verb is not itself feminine. `name` is what the node is called."""
+    is_verb = name.rpartition(" ")[2] in ("verb", "auxiliary", "copula")
+    if is_verb and feature in glosses().agreement and fact.slot is Slot.ADJECTIVE:
+        text = f"{fact.text} agreement"
+        return Fact(f"has {text}", slot=Slot.AFTER, text=f"with {text}")
+    return fact

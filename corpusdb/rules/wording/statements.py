@@ -21,6 +21,8 @@ class Yardstick(NamedTuple):
 
     share: float
     called: str
+    reversed_rule: int | None = None
+    """The rank of a rule that states the other outcome, whose share would only confuse."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,9 @@ class Phrasing:
         if usual.share < share < 0.5:
             often = f"{_times(share, usual.share)} {usual.called}"
             return f"{start} {often}: in {_cases(hits, n)} ({here}, against {there})."
+        if usual.reversed_rule and share > usual.share:
+            exception = f"an exception to rule {usual.reversed_rule}"
+            return f"{start} in {_cases(hits, n)} ({here}), {exception}."
         if hits == n and re.search(r"\bnot\b", self.outcomes[holds]):
             # "Is not in all cases" would be read as "is in some".
             other = Yardstick(1 - usual.share, usual.called)
