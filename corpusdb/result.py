@@ -1,6 +1,6 @@
 """What a command returns."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, Protocol
@@ -106,6 +106,12 @@ class Result:
     def printed_as(self, format: str) -> "Result":
         self.format = format
         return self
+
+    def close(self) -> None:
+        """End a stream of rows even if it was not read through: it holds the file."""
+        for stream in (self.rows, self.summary and self.summary.rows):
+            if isinstance(stream, Generator):
+                stream.close()
 
     def records(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]

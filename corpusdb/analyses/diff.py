@@ -1,8 +1,8 @@
 """The `diff` command: two annotations of one text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from corpusdb.commands import Names, Option, command
 from corpusdb.engine.store import Store
@@ -10,7 +10,7 @@ from corpusdb.engine.text import among, literal
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.alignment import Alignment, Sizes
 from corpusdb.query.differences import Differences
-from corpusdb.query.sentences import conllu_of
+from corpusdb.query.sentences import as_conllu, conllu_of
 from corpusdb.result import Kind, Result
 
 Layer = Literal["word", "upos", "xpos", "lemma", "feats", "head", "deprel"]
@@ -148,7 +148,7 @@ def _marked(differences: Differences) -> Result:
         found.setdefault((sentence, word), {}).setdefault(layer, []).append(value)
     numbers = store.column("SELECT sentence FROM aligned_sentences WHERE is_gold ORDER BY 1")
 
-    def blocks() -> Iterator[Sequence[Any]]:
+    def blocks() -> Iterator[str]:
         columns: list[str] = []
         for number, block in zip(numbers, conllu_of(store, numbers), strict=True):
             lines = block.split("\n")
@@ -162,9 +162,9 @@ def _marked(differences: Differences) -> Result:
                     items = [i for i in fields[at].split("|") if i != "_" and not _is_mark(i)]
                     fields[at] = "|".join([*items, *_marks(found.get((number, fields[0]), {}))])
                     lines[index] = "\t".join(fields)
-            yield ["\n".join(lines)]
+            yield "\n".join(lines)
 
-    return Result(["conllu"], blocks(), kinds={"conllu": Kind.DOCUMENT})
+    return as_conllu(blocks())
 
 
 def _marks(differing: Mapping[str, list[str]]) -> Iterator[str]:

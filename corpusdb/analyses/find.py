@@ -1,9 +1,9 @@
 """The `find` command."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 from corpusdb.commands import Explain, Option, Where, command
 from corpusdb.engine.store import Store
@@ -13,7 +13,7 @@ from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.query.requests import OneRequest, reads_requests
 from corpusdb.query.selection import explained
-from corpusdb.query.sentences import as_conllu
+from corpusdb.query.sentences import as_conllu, conllu_of
 from corpusdb.request.parser import parse_request
 from corpusdb.result import Result
 
@@ -64,7 +64,7 @@ def find(
             query = matches.page_query(limit, columns=keys, sample=sample, seed=seed, sort=sort)
             if explain:
                 return explained(store, query)
-            found = as_conllu(store, matches.sentences(query))
+            found = as_conllu(conllu_of(store, matches.sentences(query)))
             if tokenlists:
                 from corpusdb.formats.tokenlists import to_tokenlists
 
@@ -94,7 +94,7 @@ def _without(result: Result, names: list[str]) -> Result:
     places = [place for place, name in enumerate(result.columns) if name not in names]
 
     def rows() -> Iterator[list[Any]]:
-        with closing(cast(Generator[list[Any], None, None], result.rows)) as stream:
-            yield from ([row[place] for place in places] for row in stream)
+        with closing(result):
+            yield from ([row[place] for place in places] for row in result.rows)
 
     return Result([result.columns[place] for place in places], rows(), kinds=result.kinds)

@@ -1,7 +1,7 @@
 """The `export` command: what is asked for, and in which format."""
 
 import os
-from collections.abc import Generator
+from contextlib import closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -17,7 +17,9 @@ from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.output import new_file, refuse_database
 from corpusdb.formats.rows import write_file
 from corpusdb.formats.source import Source
+from corpusdb.query.sentences import as_conllu
 from corpusdb.result import Kind, Result
+from corpusdb.rules.runs.names import stored_names
 
 _EXPERIMENT = "discourse experiment"
 # The first format of each kind is its default.
@@ -115,8 +117,7 @@ def export(
         elif kind == "corpus":
             chosen = select_corpora(store, [*as_list(name), *as_list(corpus)])
             if path is None:
-                blocks = ([block] for block in writers.conllu_blocks(store, chosen))
-                return Result(["conllu"], blocks, kinds={"conllu": Kind.DOCUMENT})
+                return as_conllu(writers.conllu_blocks(store, chosen))
             if format == "parquet":
                 writers.parquet_folder(store, chosen, path, replace)
             elif is_folder or path.name in (each.name for each in chosen):
@@ -149,7 +150,7 @@ def export(
 def _kind_of(store: Store, name: str, format: str | None) -> str:
     known = {
         "corpus": [corpus.name for corpus in all_corpora(store)],
-        "study": store.column("SELECT DISTINCT study FROM runs"),
+        "study": stored_names(store),
         "table": _tables(store),
         _EXPERIMENT: store.column("SELECT DISTINCT experiment FROM experiments"),
     }
@@ -212,11 +213,6 @@ def _write_query(store: Store, query: str, format: str, path: Path, replace: boo
         with new_file(path, replace) as draft:
             write_parquet(store, query, draft)
         return []
-    rows = sql(store, query)
-    try:
+    with closing(sql(store, query)) as rows:
         write_file(rows, path, format, replace)
-    finally:
-        # A stream that was not read through holds the database.
-        if isinstance(rows.rows, Generator):
-            rows.rows.close()
     return rows.notes

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from corpusdb.commands import DropResults, File, Option, command
 from corpusdb.commands.options import ReplaceCorpus, SkipBad
 from corpusdb.corpus.gather import CorpusFiles, gather_archive
-from corpusdb.corpus.load import load_files
+from corpusdb.corpus.load import LoadOptions, load_files
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, FormatError, warn
 from corpusdb.formats.scratch import scratch_folder
@@ -100,9 +100,8 @@ def fetch(
             files.release = release
         if len(found) == 1 and name is None:
             found[0].name = treebank
-        rows = load_files(
-            store, found, replace=replace, skip_bad=skip_bad, drop_results=drop_results
-        )
+        options = LoadOptions(replace, skip_bad=skip_bad, drop_results=drop_results)
+        rows = load_files(store, found, options)
     archive = download.archive
     rows.notes.append(
         f"The archive is kept at {archive}; its SHA-256 is {pooch.file_hash(archive)}."

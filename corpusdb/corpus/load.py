@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from corpusdb.commands import DropResults, Option, command
 from corpusdb.commands.options import ReplaceCorpus, SkipBad
@@ -79,12 +79,10 @@ def load(
         return load_tables(store, listed, name, replace)
     options = LoadOptions(replace, language, scheme, skip_bad, drop_results)
     with gather(paths, name) as found:
-        return load_files(store, found, **asdict(options))
+        return load_files(store, found, options)
 
 
-def load_files(store: Store, found: Sequence[CorpusFiles], **given: Any) -> Result:
-    """Load what has been gathered, with any of the `LoadOptions`."""
-    options = LoadOptions(**given)
+def load_files(store: Store, found: Sequence[CorpusFiles], options: LoadOptions) -> Result:
     with store.creating():
         old = {corpus.name: corpus for corpus in all_corpora(store)}
         same = [

@@ -7,7 +7,7 @@ from typing import Annotated
 from corpusdb.commands import Corpora, DropResults, Files, Option, command
 from corpusdb.commands.options import ReplaceCorpus
 from corpusdb.corpus.gather import CorpusFiles
-from corpusdb.corpus.load import Paths, load, load_files
+from corpusdb.corpus.load import LoadOptions, Paths, load, load_files
 from corpusdb.discourse import parsing
 from corpusdb.discourse.mining.mine import mine_corpora
 from corpusdb.discourse.options import Lexicon, Parser, Seed
@@ -54,8 +54,8 @@ def parse(
                 output.write(parsing.parse(nlp, *document))
                 advance()
         files = CorpusFiles(name, ", ".join(map(os.path.abspath, listed)), [Source.of_path(parsed)])
-        options = {"replace": replace, "drop_results": drop_results}
-        return load_files(store, [files], language=nlp.lang, scheme="ud", **options)
+        options = LoadOptions(replace, nlp.lang, "ud", drop_results=drop_results)
+        return load_files(store, [files], options)
 
 
 @command(group="discourse", writes=True)

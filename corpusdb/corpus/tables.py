@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import identifier, literal
+from corpusdb.engine.views import comments_on
 from corpusdb.errors import CorpusdbError, FormatError, warn
 from corpusdb.formats import workbook
 from corpusdb.formats.languages import find_language, language_code
@@ -178,12 +179,7 @@ def _ungrouped(cells: list[str]) -> list[str]:
 
 def _write(store: Store, table: str, records: list[Record], comment: str, replace: bool) -> bool:
     """Whether there was anything to write."""
-    here = "database_name IN (current_database(), 'temp') AND schema_name = 'main'"
-    wanted = f"lower({literal(table)})"
-    taken = store.column(
-        f"SELECT comment FROM duckdb_tables() WHERE {here} AND lower(table_name) = {wanted} "
-        f"UNION ALL SELECT NULL FROM duckdb_views() WHERE {here} AND lower(view_name) = {wanted}"
-    )
+    taken = comments_on(store, table)
     if not all((old or "").startswith(_COMMENT) for old in taken):
         raise CorpusdbError(f"A table or view called {table} exists already. Choose a --name.")
     if taken and not replace:

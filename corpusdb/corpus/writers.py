@@ -4,18 +4,18 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import literal, script
+from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats.output import new_file, new_files, open_text
 from corpusdb.formats.source import Source
 from corpusdb.progress import progress
+from corpusdb.query.sentences import conllu_of
 
-BATCH_SENTENCES = 20_000
 _BY_NAME = ("multiword_tokens", "inventory")
 PARQUET_TABLES = ("corpora", "nodes", "sentences", "enhanced_edges", *_BY_NAME)
 
@@ -133,16 +133,10 @@ def _files(store: Store, corpus: Corpus) -> dict[str, range]:
 
 
 def _blocks(store: Store, spans: Sequence[range]) -> Iterator[str]:
-    numbers = chain.from_iterable(spans)
-    before: list[int] = []
     with progress("Exporting", sum(map(len, spans))) as advance:
-        while some := list(islice(numbers, BATCH_SENTENCES)):
-            # The query needs the sentence before, to tell whether the columns change.
-            asked = [*before, *some]
-            query = script("conllu.sql", first=asked[0], last=asked[-1], sentences=asked)
-            yield from store.column(query)[len(before) :]
-            before = some[-1:]
-            advance(len(some))
+        for block in conllu_of(store, chain.from_iterable(spans)):
+            yield block
+            advance()
 
 
 def _harmless(name: str) -> str:

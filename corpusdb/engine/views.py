@@ -10,15 +10,19 @@ from corpusdb.errors import CorpusdbError
 _COMMENT = "Made by corpusdb for {owner}."
 
 
-def is_free(store: Store, name: str, owner: str) -> bool:
-    """Whether nothing has this name but a view made for the same owner."""
+def comments_on(store: Store, name: str) -> list[str | None]:
+    """One for each table or view of this name."""
     here = "database_name = current_database() AND schema_name = 'main'"
     wanted = f"lower({literal(name)})"
-    comments = store.column(
-        f"SELECT NULL FROM duckdb_tables() WHERE {here} AND lower(table_name) = {wanted} UNION ALL "
-        f"SELECT comment FROM duckdb_views() WHERE {here} AND lower(view_name) = {wanted}"
+    return store.column(
+        f"SELECT comment FROM duckdb_tables() WHERE {here} AND lower(table_name) = {wanted} "
+        f"UNION ALL SELECT comment FROM duckdb_views() WHERE {here} AND lower(view_name) = {wanted}"
     )
-    if not comments:
+
+
+def is_free(store: Store, name: str, owner: str) -> bool:
+    """Whether nothing has this name but a view made for the same owner."""
+    if not (comments := comments_on(store, name)):
         return ("table", name.lower()) not in store.user.temporaries
     return all(comment == _COMMENT.format(owner=owner) for comment in comments)
 

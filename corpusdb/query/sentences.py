@@ -1,12 +1,15 @@
 """Stored sentences, as marked text, as trees and as CoNLL-U."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, script
 from corpusdb.result import Kind, Marked, Result
+
+BATCH_SENTENCES = 20_000
 
 
 class Word(NamedTuple):
@@ -102,16 +105,17 @@ def read_sentences(store: Store, numbers: Iterable[int]) -> dict[int, Sentence]:
     return sentences
 
 
-def as_conllu(store: Store, numbers: Sequence[int]) -> Result:
-    blocks = ([block] for block in conllu_of(store, numbers))
-    return Result(["conllu"], blocks, kinds={"conllu": Kind.DOCUMENT})
+def as_conllu(blocks: Iterable[str]) -> Result:
+    return Result(["conllu"], ([block] for block in blocks), kinds={"conllu": Kind.DOCUMENT})
 
 
-def conllu_of(store: Store, numbers: Sequence[int]) -> Iterator[str]:
+def conllu_of(store: Store, numbers: Iterable[int]) -> Iterator[str]:
     """CoNLL-U blocks of these sentences, which are in text order."""
+    waiting, before = iter(numbers), list[int]()
     with store.reading():
-        for start in range(0, len(numbers), 10_000):
-            some = numbers[start : start + 10_000]
-            yield from store.column(
-                script("conllu.sql", first=some[0], last=some[-1], sentences=some)
-            )
+        while some := list(islice(waiting, BATCH_SENTENCES)):
+            # The query needs the sentence before, to tell whether the columns change.
+            asked = [*before, *some]
+            query = script("conllu.sql", first=asked[0], last=asked[-1], sentences=asked)
+            yield from store.column(query)[len(before) :]
+            before = some[-1:]

@@ -11,7 +11,7 @@ from corpusdb.engine.text import among
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.columns import Field
 from corpusdb.query.matches import Matches
-from corpusdb.query.sentences import as_conllu, read_sentences
+from corpusdb.query.sentences import as_conllu, conllu_of, read_sentences
 from corpusdb.request.parser import parse_condition
 from corpusdb.result import Marked, Result
 from corpusdb.rules.findings import finding_of
@@ -111,7 +111,7 @@ def examples(
         found = one_run(store, study, corpus, value)
         cases = Cases(store, found, found.rule(rank), exceptions)
         if conllu:
-            return as_conllu(store, cases.sentences(limit))
+            return as_conllu(conllu_of(store, cases.sentences(limit)))
         rows = cases.page(limit, context=context, tree=tree, with_ids=True)
         some = cases.page(SHOWN if limit is None else limit, context=context, tree=tree)
         marked = [] if context or tree else cases.marked(SHOWN if limit is None else limit)

@@ -1,6 +1,7 @@
 """What the shell remembers of a result, so that a row can be asked about by its number."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
@@ -10,7 +11,6 @@ from corpusdb.commands import Command
 from corpusdb.errors import CorpusdbError
 from corpusdb.render.output import TABLE_ROWS
 from corpusdb.result import Behind, Kind, Result
-from corpusdb.terminal.session import reading
 
 if TYPE_CHECKING:
     from corpusdb.engine.store import Store
@@ -91,7 +91,7 @@ class Answer:
         """Of one of the sentences shown."""
         assert self.trees
         self.row(number)
-        with reading(rows := self.trees()):
+        with closing(rows := self.trees()):
             rows = rows.summary if self.is_summary and rows.summary else rows
             wanted = list(islice(rows.rows, number - 1, number))
         return Result(rows.columns, wanted, kinds=rows.kinds)
@@ -105,7 +105,7 @@ class Answer:
     def _noting(
         self, columns: Sequence[str], rows: Iterable[Sequence[Any]], numbered: bool
     ) -> Iterator[Sequence[Any]]:
-        with reading(self.rows):
+        with closing(self.rows):
             for row in rows:
                 self.count += 1
                 if self.count <= TABLE_ROWS:

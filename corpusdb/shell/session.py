@@ -6,7 +6,7 @@ import re
 import shutil
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any
 
 import click
@@ -20,7 +20,7 @@ from corpusdb.shell import statements
 from corpusdb.shell.answers import Answer
 from corpusdb.shell.redirect import Redirection
 from corpusdb.shell.statements import Statement
-from corpusdb.terminal.session import Printing, Session, leave_closed_pipe, reading, reporting
+from corpusdb.terminal.session import Printing, Session, leave_closed_pipe, reporting
 
 # As `kill -PIPE` gives. The rest of the script has not run, so this is no success.
 CLOSED_PIPE = 141
@@ -128,7 +128,7 @@ class Shell(Session):
 
     def answer(self, answer: Answer, format: str | None) -> None:
         """Show rows, and remember them for `.show` and `.tree`."""
-        with reading(answer.rows):
+        with closing(answer.rows):
             is_table = self._format(answer.rows, format) == "table"
             numbered = self.is_interactive and is_table and not self.output.path
             self.show(answer.watch(is_table=is_table, numbered=numbered), format, answer)
@@ -143,7 +143,7 @@ class Shell(Session):
         screen = screen_of(stream)
         # A table is laid out before it is paged, so that the file is free while the user reads.
         page = io.StringIO() if screen.width and format == "table" else None
-        with reading(rows):
+        with closing(rows):
             if self.output.workbook and rows.columns:
                 self.output.workbook.add(rows)
             else:

@@ -3,8 +3,8 @@
 import os
 import sys
 import warnings
-from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
@@ -56,14 +56,14 @@ class Session:
         format = file_format(path, printing.format)
         if os.path.exists(path) and not printing.overwrite:
             raise CorpusdbError(f"{path} exists already. Add --overwrite to replace it.")
-        with reading(rows := make()):
+        with closing(rows := make()):
             write_to(path, rows, format, bool(printing.overwrite))
         say_notes(rows)
         return True
 
     def show(self, rows: Result, format: str | None) -> None:
         try:
-            with reading(rows):
+            with closing(rows):
                 write_rows(rows, rows.format or format or "table", sys.stdout)
             sys.stdout.flush()
         except BrokenPipeError:
@@ -73,17 +73,6 @@ class Session:
     def close(self) -> None:
         if "store" in vars(self):
             self.store.close()
-
-
-@contextmanager
-def reading(rows: Result) -> Iterator[None]:
-    """Afterwards, end the stream of rows even if it was not read through: it holds the file."""
-    try:
-        yield
-    finally:
-        for stream in (rows.rows, rows.summary and rows.summary.rows):
-            if isinstance(stream, Generator):
-                stream.close()
 
 
 def leave_closed_pipe(status: int) -> NoReturn:

@@ -18,7 +18,6 @@ from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.result import Result
 from corpusdb.rules.catalog import PREFIX, catalog_names
 from corpusdb.rules.runs.names import stored_names
-from corpusdb.terminal.session import reading
 from corpusdb.web.pages import Refused, address, listed
 from corpusdb.web.safety import comes_from_elsewhere
 from corpusdb.web.workbench import bench
@@ -72,12 +71,12 @@ class Call:
         self._refuse_if_unsafe(is_post)
         if self.command.name not in _TAKE_SQL:
             store = workbench.store if is_post else workbench.reader
-            with reading(result := self.command.run(store, self.given)):
+            with closing(result := self.command.run(store, self.given)):
                 yield result
             return
         # A transaction or a setting must not outlast its page.
         with closing(workbench.own_store(read_only=not is_post)) as store:
-            with reading(result := self.command.run(store, self.given)):
+            with closing(result := self.command.run(store, self.given)):
                 yield result
             if store.user_transaction:
                 raise CorpusdbError("Nothing was stored: end a transaction with COMMIT.")

@@ -26,12 +26,14 @@ def test_a_corpus_goes_to_standard_output_a_file_or_its_own_files(demo, run, tmp
 
 
 def test_one_stream_of_files_with_different_columns_can_be_loaded(db, tmp_path, monkeypatch):
-    monkeypatch.setattr(writers, "BATCH_SENTENCES", 2)
+    monkeypatch.setattr("corpusdb.query.sentences.BATCH_SENTENCES", 2)
     plain = conllu("1 No")
     db.load([write(tmp_path / "a.cupt", PLUS), write(tmp_path / "b.conllu", plain)], name="both")
     db.export(output=(path := tmp_path / "both.conllu"))
     assert path.read_text().startswith(PLUS + "# global.columns = ID FORM LEMMA")
     assert db.load(path, name="again").words[0] == 6
+    found = db.find("pattern { X [] }", corpus="both", conllu=True)
+    assert "".join(found.conllu) == path.read_text()
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,9 @@ def test_csv_guards_text_but_not_numbers_and_says_so():
 def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
     day = datetime.datetime(2020, 1, 2)
     others = [-6, 1e-300, True, day, None, float("nan"), float("inf"), 2**60, ["a"], "a\x1b"]
-    write_file(Result(["=x"], [[value] for value in FORMS + others]), path := tmp_path / "x.xlsx")
+    write_file(
+        Result(["=x"], [[value] for value in FORMS + others]), path := tmp_path / "x.xlsx", "xlsx"
+    )
     header, *cells = (cell for [cell] in openpyxl.load_workbook(path).active.rows)
     assert {cell.data_type for cell in [header, *cells[: len(FORMS)]]} == {"s"}
     expected = [-6, 1e-300, True, day, None, None, "inf", str(2**60), '["a"]', "a␛"]
@@ -37,7 +39,7 @@ def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
 def test_what_a_sheet_cannot_hold_is_refused(tmp_path, monkeypatch, rows):
     monkeypatch.setattr(workbook, "MAX_ROWS", 2)
     with pytest.raises(CorpusdbError, match="at most"):
-        write_file(Result(["x"], rows), tmp_path / "x.xlsx")
+        write_file(Result(["x"], rows), tmp_path / "x.xlsx", "xlsx")
     assert not list(tmp_path.iterdir())
 
 
