@@ -74,7 +74,9 @@ def test_after_back_the_rules_are_those_that_the_controls_ask_for(studied, brows
     page.goto("about:blank")
     page.go_back()
     page.wait_for_timeout(100)
-    assert chosen != outline and ranks(page) == (chosen if page.input_value(".level") == "all" else outline)
+    assert chosen != outline and ranks(page) == (
+        chosen if page.input_value(".level") == "all" else outline
+    )
     page.close()
 
 

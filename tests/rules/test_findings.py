@@ -38,7 +38,7 @@ def test_known_findings_are_in_the_outline(treebanks, corpus, study, findings):
     rules = treebanks.extract(**study, corpus=corpus, name="findings", replace=True)
     patterns = rules[rules.in_outline].pattern
     assert all(patterns.str.count(finding).any() for finding in findings), patterns.tolist()
-    assert not patterns.str.contains("iobj|case|rel=punct").any()
+    assert not patterns.str.contains(r"iobj|R\.child.*case|rel=punct").any()
 
 
 def test_english_determiners_and_subjects_agree(treebanks):

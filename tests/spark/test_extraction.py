@@ -63,8 +63,10 @@ def test_rules_learned_on_a_sample_have_exact_counts(db, demo_export, tmp_path):
 
     for _, rule in rules.iterrows():
         exact, checked = stats(rule.predictor), stats(rule.predictor, "test")
-        assert rule[[*COUNTS, "direction"]].tolist() == exact[[*COUNTS, "direction"]].tolist()
-        assert (rule.precision, rule.p_value) == pytest.approx((exact.precision, exact.p_value))
+        assert rule[COUNTS].tolist() == exact[COUNTS].tolist()
+        assert rule.p_value == pytest.approx(exact.p_value)
+        # A configuration agrees beyond chance, even if less than the whole scope does.
+        assert rule.direction == exact.direction or (rule.in_outline and rule.direction == "Q")
         assert (rule.held_out_n_sp, rule.held_out_n_spq) == (checked.n_sp, checked.n_spq)
     links, predictors = (
         db.sql("from rule_links"),

@@ -16,10 +16,10 @@ from corpusdb.learn.tree import Conditions, rule_holds
 # Prices are in units of deviance. All but WORD grow with that of the scope, or a large corpus
 # would pay for every trifle: they are multiplied by BASE + deviance / LARGE.
 BASE, LARGE = 0.7, 5500
-CONDITION = 6.0
+CONDITION = 4.0
 FURTHER_CONDITION = 5.0
 NESTED = 8.0  # for narrowing another line, whose own conditions then come free
-REMOTE = 1.5  # for each step of remoteness
+REMOTE, FAR = 1.0, 0.4  # for remoteness, and for its square
 REBATE = 1.0  # for each line so far, up to five
 FURTHER_VALUE = 4.0
 WORD = 4.0  # for being one of so many
@@ -116,8 +116,8 @@ class Prices:
     def worth(self, gain: _Number, remoteness: _Number, length: int = 1) -> _Number:
         """Of lines without sets."""
         kept = (1 - REMOTE_SHARE) ** remoteness * (1 - FURTHER_SHARE) ** (length - 1)
-        fixed = CONDITION * length + FURTHER_CONDITION * (length - 1) + REMOTE * remoteness
-        return gain * kept - self.unit * fixed
+        fixed = CONDITION * length + FURTHER_CONDITION * (length - 1)
+        return gain * kept - self.unit * (fixed + remoteness * (REMOTE + FAR * remoteness))
 
     def worth_of(self, line: Conditions, gain: float, others: Sequence[Conditions] = ()) -> float:
         """A line that narrows one of the `others` does not pay again for what that one says."""

@@ -15,8 +15,10 @@ from corpusdb.learn.tree import Conditions, occurrences
 WIDEST = 0.85  # of the scope
 _ALIKE = 0.6  # the Jaccard index from which a line can only take another's place
 # On the log odds, from the scope or from the line that it stands under.
-_DEPARTURE, _EXCEPTION = 0.5, 1.5
+_DEPARTURE, _EXCEPTION = 0.7, 1.5
 _CASES, _EVIDENCE = 12, 12.0  # it needs as many cases that go its way, or such a G statistic
+_MOSTLY = 0.6  # and then such a share of its cases
+_OWN = 0.12  # of its G statistic, which a line must keep outside a stronger one
 _OWED = 0.9
 _GRADE = 2.0  # between two lists of the same words
 
@@ -43,14 +45,20 @@ class Reader:
         def cover(line: Conditions) -> Cover:
             return counted(occurrences(incidence, line))
 
+        def g_statistic(rows: RowSet, among: RowSet) -> float:
+            scope, own = counted(among), counted(among & rows)
+            rest = deviance_of(scope.size - own.size, scope.n_q - own.n_q)
+            return deviance_of(scope.size, scope.n_q) - deviance_of(own.size, own.n_q) - rest
+
         @cache
         def strength(line: Conditions, within: Conditions = ()) -> float:
-            """Its G statistic."""
-            own = cover(line)
-            both = counted(own.rows | cover(within).rows)
-            rest = deviance_of(both.size - own.size, both.n_q - own.n_q)
-            return deviance_of(both.size, both.n_q) - deviance_of(own.size, own.n_q) - rest
+            return g_statistic(cover(line).rows, cover(line).rows | cover(within).rows)
 
+        @cache
+        def strength_outside(line: Conditions, other: Conditions) -> float:
+            return g_statistic(cover(line).rows, incidence.everything & ~cover(other).rows)
+
+        self._strength_outside = strength_outside
         self.cover, self._strength, self._scope = cover, strength, cover(())
         self._rarer = q if self._scope.log_odds < 0 else incidence.everything ^ q
 
@@ -92,7 +100,8 @@ class Reader:
         departure = self.cover(line).log_odds - self.cover(around).log_odds
         own = self.cover(line)
         hits = own.n_q if departure > 0 else own.size - own.n_q
-        is_attested = hits >= _CASES or self._strength(line, around) >= _EVIDENCE
+        is_clear = hits > max(5, _MOSTLY * own.size) and self._strength(line, around) >= _EVIDENCE
+        is_attested = hits >= _CASES or is_clear
         return departure * (is_attested and abs(departure) >= _DEPARTURE)
 
     def stands(self, line: Conditions, weight: float, lines: Sequence[Conditions]) -> bool:
@@ -107,6 +116,17 @@ class Reader:
         """Whether it would mislead at the margin."""
         departure = self.departure(line, lines)
         return bool(departure) and departure * self.departure(line, ()) <= 0
+
+    def restates(self, line: Conditions, lines: Sequence[Conditions]) -> bool:
+        """Whether it says little outside a stronger line, of which it is an echo or a mirror."""
+        if self._words(line) or self.parent(line, lines) is not None:
+            return False  # a list of the words that go the other way is news
+        strength = self._strength(line)
+        return any(
+            self._strength(other) > strength
+            and self._strength_outside(line, other) < _OWN * strength
+            for other in lines
+        )
 
     def rivals(self, line: Conditions, lines: Sequence[Conditions]) -> list[int]:
         """The lines that it would seem to repeat."""

@@ -24,6 +24,7 @@ _SURE = 60  # a gain so large that a fold of the same sentences cannot undo it
 _DEPARTING = 1.0
 _LEAST_CONTRAST = 6.0
 _BOUND = 8.0  # for a line that must follow its parent, ahead of better lines
+_RESTATED = 15.0  # for one that mostly sharpens another
 _UNREADABLE = -1e6
 
 
@@ -178,8 +179,10 @@ class Search:
         others = [line for i, line in enumerate(self._lines, 1) if i != change.replaces]
         # Of two lines that split the scope alike, the one to state departs from the tendency.
         bonus = _DEPARTING * self._reader.goes_against_tendency(change.line)
-        if gain > 0 and self._reader.needs_parent(change.line, others):
-            bonus -= _BOUND * self._prices.unit
+        if gain > _LEAST_CONTRAST:
+            awkwardness = _BOUND * self._reader.needs_parent(change.line, others)
+            awkwardness += _RESTATED * self._reader.restates(change.line, others)
+            bonus -= awkwardness * self._prices.unit
         worth = self._prices.worth_of(change.line, gain + bonus, others)
         return worth + self._prices.rebate(len(others))
 

@@ -86,6 +86,11 @@ class Bound(OfWord):
 class BoundTag(Bound, Tag):
     kind, unbound, plainness = "bound_upos", Tag, 55
 
+    @property
+    def remoteness(self) -> float:
+        # That a subject is a noun, or a clause's head a verb, adds little to having one.
+        return super().remoteness + (self.value in ("NOUN", "VERB"))
+
 
 class BoundFeature(Bound, Feature):
     kind, unbound, plainness = "bound_feats", Feature, 75

@@ -16,10 +16,22 @@ SIMILAR_TAGS = (("NOUN", "PROPN", "PRON"), ("AUX", "VERB"), ("DET", "NUM"))
 _FAMILY = ("own", "parent", "child")
 # Each column, with those that tell it.
 _TOLD_BY = {"lemma": {"form", "upos"}, "form": {"lemma"}, "xpos": {"upos"}}
-# Features that make a kind of word or clause, and those that are no part of grammar.
-# The others, such as Gender and Tense, lie between.
-_KINDS = {"PronType", "VerbForm", "Mood", "Polarity", "Voice", "Definite", "Case", "Degree"}
-_KINDS |= {"NumType", "Poss", "Reflex", "Animacy", "Aspect", "FocusType", "AdvType", "PartType"}
+# How much more remote than a tag a feature is. Some make a kind of word or clause. Most, such as
+# Gender or Animacy, echo another word. `_NOTES` are no part of grammar.
+_KINDS = (
+    "PronType",
+    "VerbForm",
+    "Polarity",
+    "Voice",
+    "Case",
+    "Degree",
+    "NumType",
+    "Poss",
+    "Reflex",
+)
+_FEATURES = dict.fromkeys((*_KINDS, "FocusType", "AdvType", "PartType"), 0.0)
+_FEATURES |= {"Definite": 1, "Mood": 2, "Aspect": 2, "Person": 2, "Number": 2.5, "Tense": 3}
+_ECHO = 4.5
 _NOTES = {"Typo", "Abbr", "Foreign", "NumForm", "Style", "Shared", "InIdiom", "InTitle", "Variant"}
 _NOTES |= {"ExtPos"}
 # Most often, these only say that the word has the feature at all.
@@ -102,8 +114,10 @@ class Feature(OfWord):
 
     @property
     def remoteness(self) -> float:
-        further = 0 if self.name in _KINDS else math.inf if self.name in _NOTES else 2
-        further += f"{self.name}={self.value}" in _UNMARKED
+        further = _FEATURES.get(self.name, _ECHO) + 3.5 * (f"{self.name}={self.value}" in _UNMARKED)
+        # Several values, as in Gender=Fem,Neut, only say that a form is ambiguous.
+        if self.name in _NOTES or (further and "," in self.value):
+            return math.inf
         return super().remoteness + further * (1 + (self.place != "own"))
 
     @property

@@ -135,10 +135,12 @@ def _is_agreement(question: Question) -> bool:
     """Whether Q says only that features are the same, or that they do not differ."""
     blocks = question.conclusion if isinstance(question.conclusion, tuple) else ()
     return bool(blocks) and all(
-        isinstance(clause, Test)
-        and isinstance(clause.term, Feature)
-        and isinstance(clause.operand, Feature)
-        and clause.operator == ("=" if block.holds else "<>")
+        any(
+            isinstance(clause, Test)
+            and isinstance(clause.term, Feature)
+            and isinstance(clause.operand, Feature)
+            and clause.operator == ("=" if block.holds else "<>")
+            for clause in block.clauses
+        )
         for block in blocks
-        for clause in block.clauses
     )
