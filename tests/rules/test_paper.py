@@ -84,7 +84,9 @@ def test_the_papers_studies_give_rules_that_recount(treebanks, study, corpus):
 
 
 def test_gender_agreement_leaves_gender_out_and_says_so(treebanks):
-    rules = treebanks.extract("gender-agreement", corpus="UD_Spanish-GSD", space="paper")
+    rules = treebanks.extract(
+        "gender-agreement", corpus="UD_Spanish-GSD", space="paper", left_out=True
+    )
     assert len(rules) > 10
     assert not rules.pattern.str.contains("Gender").any()
     assert any("gives Q away" in note and "X.Gender" in note for note in rules.attrs["notes"])

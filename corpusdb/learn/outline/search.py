@@ -136,6 +136,7 @@ class Search:
         losses = [0.0] + [
             self._worth(Change(line, number), without[number] - model.deviance)
             if reader.stands(line, model.weights[number], self._lines)
+            and not reader.rivals(line, self._lines[: number - 1])
             else _UNREADABLE
             for number, line in enumerate(self._lines, 1)
         ]
