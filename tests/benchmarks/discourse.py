@@ -1,4 +1,4 @@
-"""Time mining and the nine systems beside udapi, and print the scores of docs/discourse.md.
+"""Time mining and the nine systems beside udapi, and print docs/discourse-scores.md.
 
     python tests/benchmarks/discourse.py DATA [--scores] [--encoder] [--keep FILE]
 
@@ -56,18 +56,36 @@ def main(options, scratch):
     ours = timed("mining and features", "-c", MINE, db)
     print(f"udapi takes {theirs / ours:.1f} times as long")
 
-    evaluate, rule_b = ["discourse", "evaluate"], ["--implicit", "second-unit"]
+    evaluate, annodis = ["discourse", "evaluate"], ["--corpus", "fra.sdrt.annodis"]
     run(*evaluate)
     if options.scores:
-        run(*evaluate, *rule_b)
-        run(*evaluate, *rule_b, "--shuffle-labels")
-        run(*evaluate, *rule_b, "--protocol", "paper")
-        run(*evaluate, "--protocol", "splits")
-    for features in ["rich"] * options.scores + ["encoder"] * options.encoder:
-        run(*evaluate, "--features", features, "--protocol", "splits")
-        run(*evaluate, "--features", features)
-        run(*evaluate, "--features", features, *rule_b)
-        run(*evaluate, "--features", features, *rule_b, "--shuffle-labels")
+        some = [*evaluate, "--system", "AutoOnly", "--system", "Union", "--system", "AddPred"]
+        run("discourse", "diagnose")
+        run(*some)
+        run(*some, "--mined-sample", "matched")
+        run(*some, "--mined-sample", "matched", "--select-by", "confidence")
+        run(*evaluate, "--features", "rich")
+    if not (options.scores or options.encoder):
+        return
+    # The other corpora are read with no lexicon, and ANNODIS with the bundled one.
+    db = scratch / "disrpt.duckdb"
+    corpora = [*(data / "disrpt2025").glob("*.*"), *(data / "irregular").iterdir()]
+    run("load", *sorted(corpora), data / "french_autoparsed/vikidia.conllu.gz")
+    if options.scores:
+        for task in ("segmentation", "attachment", "connectives"):
+            run(*evaluate, "--task", task)
+        gentle = ["--corpus", "eng.pdtb.gentle", "--train-on", "eng.pdtb.*"]
+        run(*evaluate, *gentle, "--task", "connectives")
+        run(*evaluate, *gentle, "--features", "rich", "--c", 0.3)
+        run(*evaluate, *annodis, "--features", "rich", "--protocol", "splits")
+        run("discourse", "train", "parser", "--task", "segmentation", *annodis)
+        run("discourse", "predict", "parser", "--corpus", "vikidia*", "-o", scratch / "units.tsv")
+    if options.encoder:
+        two, encoder = [*annodis, "--corpus", "nld.rst.nldt"], ["--features", "encoder"]
+        run(*evaluate, "--task", "segmentation", *encoder, *two, "--corpus", "spa.rst.rststb")
+        four = [*two, "--corpus", "*.sctb"]
+        run("discourse", "train", "pooled", *encoder, *four, "--c", 0.06)
+        run("discourse", "predict", "pooled", *four, "--split", "test", "-o", scratch / "pool.tsv")
 
 
 if __name__ == "__main__":

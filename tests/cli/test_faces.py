@@ -46,6 +46,7 @@ LINES = [
     "discourse lexicon starter-fr",
     "discourse project --implicit second-unit",
     "discourse mine",
+    "discourse diagnose",
     "discourse evaluate --system ManOnly --no-selection --seeds 1 --folds 3 --protocol paper",
     "discourse scores",
     "discourse confusions",

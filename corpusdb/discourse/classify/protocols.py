@@ -13,6 +13,7 @@ from corpusdb.learn.multinomial import Floats, Ints
 from corpusdb.learn.strategies import Learner, Masks, Setting
 
 FEWEST_FOLDS = 3
+_MOST_CROSS_VALIDATED = 3000
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,9 @@ def tune(data: Dataset, learner: Learner, grid: list[Setting], train: Masks, dev
         return choose(learner, grid, train[:, None], dev[:, None])
     few = len(set(data.document[data.manual][train & learner.sample])) < FEWEST_FOLDS
     fold = folds_of(data, learner, train & learner.sample, 5, "relation" if few else "document")
-    held = fold[:, None] == np.arange(fold.max() + 1)
+    # In a large corpus, one fold is as good as a dev file.
+    is_large = (train & learner.sample).sum() > _MOST_CROSS_VALIDATED
+    held = fold[:, None] == np.arange(1 if is_large else fold.max() + 1)
     return choose(learner, grid, train[:, None] & ~held, train[:, None] & held)
 
 
