@@ -101,7 +101,8 @@ class Question:
 def parse_conclusion(text: str) -> Conclusion:
     """Where text can be read both ways, `X -> Y` is a clause and `X.Case` a key."""
     key = parse_any_key(text)
-    if isinstance(key, syntax.Whether) or (isinstance(key, syntax.Relation) and not key.both_ways):
+    is_edge = isinstance(key, syntax.Relation) and not key.both_ways and key.governor != syntax.ANY
+    if is_edge or isinstance(key, syntax.Whether):
         return parse_condition(text)
     return key
 

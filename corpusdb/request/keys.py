@@ -19,6 +19,8 @@ def key_value(match: Bindings, key: syntax.Key) -> exp.Expr:
             return sql.case((match.holds(key.condition), "Yes"), otherwise="No")
         case syntax.WordOrder():
             return _word_order(match, key.nodes)
+        case syntax.Relation(syntax.ANY, dependent):
+            return sql.first_of(match.word(dependent)["deprel"], _NONE)
         case syntax.Relation():
             return _relation(match, key)
         case syntax.Frame():

@@ -253,6 +253,12 @@ class _Builder(Transformer[Token, Any]):
             found = regex.from_perl(source.replace("\\\\", "\\"), ignore_case=bool(flags))
         return found._replace(spelling=str(token))
 
+    def plain(self, key: syntax.Key) -> syntax.Key:
+        """`X.deprel` is no feature in Grew, so it can stand for the label of the edge to X."""
+        if isinstance(key, Feature) and key.names == ("deprel",) and key.owner != syntax.META:
+            return syntax.Relation(syntax.ANY, key.owner, False)
+        return key
+
     def sum(self, left: syntax.Key, sign: Token, right: Term) -> syntax.Combined:
         return _combined(str(sign), (left, right))
 

@@ -75,6 +75,8 @@ def key_text(key: syntax.Key) -> str:
         case syntax.Frame():
             labels = "|".join(n if re.fullmatch(_FEATURE, n) else _quoted(n) for n in key.labels)
             return f"frame({', '.join(filter(None, [key.node, labels]))})"
+        case syntax.Relation(syntax.ANY, dependent):
+            return f"{dependent}.deprel"
         case syntax.Relation():
             return f"{key.governor} {'<->' if key.both_ways else '->'} {key.dependent}"
     return blocks_text(key.condition) or "{ }"

@@ -36,3 +36,13 @@ def test_frames_are_those_of_the_words(demo, key, is_kept):
 def test_a_frame_can_be_a_conclusion(demo):
     found = demo.stats(scope=VERBS, conclusion="frame(V, subj)")
     assert found["n_sq"].sum() == demo.count(VERBS)["count"][0]
+
+
+def test_deprel_is_a_key_as_it_is_a_column(demo):
+    nouns = "pattern { X [upos=NOUN] }"
+    stored = demo.sql("select deprel, count(*) from tokens where upos = 'NOUN' group by all")
+    expected = dict(stored.values)
+    assert dict(demo.count(nouns, by="X.deprel")[["X.deprel", "count"]].values) == expected
+    shares = demo.stats(scope=nouns, conclusion="X.deprel")
+    assert dict(shares[["value", "n_sq"]].values) == expected
+    assert len(demo.find(f'{nouns} with {{ key(X.deprel) = "subj" }}')) == expected["subj"]

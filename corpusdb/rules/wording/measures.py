@@ -122,6 +122,8 @@ def key_phrase(key: Key, refer: Refer) -> str:
             return (" plus " if sign == "+" else " minus ").join(key_phrase(k, refer) for k in keys)
         case syntax.WordOrder(nodes):
             return f"the order of {series(map(refer, nodes), 'and')}"
+        case syntax.Relation(syntax.ANY, dependent, _):
+            return f"the relation of {refer(dependent)}"
         case syntax.Relation(governor, dependent, _):
             return f"the relation between {refer(governor)} and {refer(dependent)}"
     return key_text(key)
