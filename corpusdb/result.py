@@ -45,6 +45,24 @@ def percentage(share: float, places: int = 1) -> str:
     return "<0.0001%" if share < 0.5 else ">99.9999%"
 
 
+def how_many(number: int, plural: str) -> str:
+    """
+    >>> how_many(1174, "documents"), how_many(1, "blocks of 21 sentences")
+    ('1,174 documents', '1 block of 21 sentences')
+    """
+    first, space, rest = plural.partition(" ")
+    return f"{number:,} {first.removesuffix('s') if number == 1 else first}{space}{rest}"
+
+
+def some_of(names: Iterable[str], most: int) -> str:
+    """
+    >>> some_of("abcd", 2)
+    'a, b and 2 more'
+    """
+    names = list(names)
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
 class Marked(str):
     """A sentence with its matched words in brackets, at the offsets in `spans`."""
 

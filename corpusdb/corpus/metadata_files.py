@@ -21,6 +21,7 @@ from corpusdb.formats import metadata
 from corpusdb.formats.sheet import Sheet
 from corpusdb.formats.source import Source
 from corpusdb.request.keys import UNDEFINED
+from corpusdb.result import some_of
 
 _DECIMAL_COMMA = re.compile(r"(-?[0-9]+),([0-9]+)")
 
@@ -73,10 +74,9 @@ def warn_of_gaps(store: Store, corpus: Corpus, keys: Sequence[Attached]) -> None
             id: n for id, n in basis_values(store, corpus, basis).items() if UNDEFINED not in id
         }
         if absent := sorted(found.keys() - listed, key=lambda id: (-found[id], id)):
-            names = ", ".join(absent[:5]) + (f" and {len(absent) - 5:,} more" if absent[5:] else "")
             hint = nearest(absent[0], sorted(listed - found.keys())[:1000])
             warn(
-                f"{source} says nothing of {names}, the {basis} of "
+                f"{source} says nothing of {some_of(absent, 5)}, the {basis} of "
                 f"{sum(map(found.__getitem__, absent)):,} of the sentences in {corpus.name}.{hint}"
             )
 

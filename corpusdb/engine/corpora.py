@@ -7,6 +7,7 @@ from typing import NamedTuple
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.languages import facts_of, same_language
+from corpusdb.result import some_of
 
 Names = str | Sequence[str] | None
 
@@ -52,7 +53,7 @@ def select_corpora(store: Store, names: Names = None, languages: Names = None) -
             hint = nearest(language, [value for fact in facts for value in fact.values() if value])
             raise CorpusdbError(
                 f"No {'chosen ' * bool(chosen)}corpus is in {language}."
-                + (hint or f" The languages are {_listed(known)}.")
+                + (hint or f" The languages are {some_of(known, 20)}.")
             )
         kept.update(found)
     return [corpus for corpus in corpora if corpus in kept] or corpora
@@ -71,12 +72,8 @@ def _in_language(text: str, corpora: Sequence[Corpus]) -> list[Corpus]:
 
 def _hint(name: str, corpora: Sequence[Corpus]) -> str:
     if found := _in_language(name, corpora):
-        return f" In {name}: {_listed([corpus.name for corpus in found])}."
+        return f" In {name}: {some_of((corpus.name for corpus in found), 20)}."
     names = [corpus.name for corpus in corpora]
     if len(name) > 2 and (wider := [n for n in names if name.casefold() in n.casefold()]):
-        return f" Nearest: {_listed(wider)}."
+        return f" Nearest: {some_of(wider, 20)}."
     return nearest(name, names) or " `corpusdb corpora` lists them."
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:20]) + ", …" * (len(names) > 20)

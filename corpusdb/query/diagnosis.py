@@ -8,6 +8,7 @@ from corpusdb.query.matches import Matches
 from corpusdb.query.vocabulary import Vocabulary, mentions
 from corpusdb.request import regex, syntax
 from corpusdb.request.syntax import Block, Feature, Key, Test
+from corpusdb.result import some_of
 
 
 def diagnose(
@@ -69,7 +70,7 @@ def _warn_of_gaps(matches: Matches) -> None:
             name = "/".join(feature.names)
             warn(
                 f"The conclusion tests {feature.owner}.{name}, which is absent from "
-                f"{', '.join(gaps[:3])}{', …' * (len(gaps) > 3)}. "
+                f"{some_of(gaps, 3)}. "
                 "A test on an absent feature fails; "
                 f"add {feature.owner} [{name}] to the scope to leave those out."
             )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from corpusdb.query.sentences import Sentence, Word
+from corpusdb.result import how_many
 
 MOST_WORDS = 200
 _MOST_LETTERS = 80
@@ -36,7 +37,7 @@ def excerpt(sentence: Sentence, nodes: Collection[int | None], most: int = MOST_
 
 
 def _gap(ids: list[int]) -> Word:
-    size = "1 word" if len(ids) == 1 else f"{len(ids):,} words"
+    size = how_many(len(ids), "words")
     blank = Word._make([None] * len(Word._fields))
     return blank._replace(node=-1, id=ids[0], form="…", upos=size, is_glued=False)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from corpusdb.learn.clustering import Spread
 from corpusdb.learn.statistics import wilson
+from corpusdb.result import how_many
 
 OTHER_UNITS = "--unit block or --unit none assumes more independence."
 
@@ -64,22 +65,13 @@ def unit_of(names: Iterable[str | None]) -> str | None:
     return "units" if len(kinds) > 1 else next(iter(kinds), None)
 
 
-def units_in_words(number: int, unit: str) -> str:
-    """
-    >>> units_in_words(1174, "documents"), units_in_words(1, "blocks of 21 sentences")
-    ('1,174 documents', '1 block of 21 sentences')
-    """
-    first, space, rest = unit.partition(" ")
-    return f"{number:,} {first.removesuffix('s') if number == 1 else first}{space}{rest}"
-
-
 def unit_notes(scopes: Mapping[str, Share], figures: str | None = "Intervals") -> list[str]:
     """Which units were used and how many there are, given the scope of each corpus by name.
 
     `figures` names what rests on them, if anything does.
     """
     found = {name: (s.spread, s.unit) for name, s in scopes.items() if s.spread and s.n_s}
-    counted = {name: units_in_words(s.units, unit or "units") for name, (s, unit) in found.items()}
+    counted = {name: how_many(s.units, unit or "units") for name, (s, unit) in found.items()}
     if len(found) > 3:
         *kinds, last = dict.fromkeys(str(unit).split()[0] for _, unit in found.values())
         sizes = sorted({spread.units for spread, _ in found.values()})

@@ -16,6 +16,7 @@ from corpusdb.request.compiler import Match
 from corpusdb.request.joins import Graph
 from corpusdb.request.kinds import WORDS, NodeKind, kinds_of, kinds_of_request
 from corpusdb.request.syntax import META, Clause, Feature, Test, Values
+from corpusdb.result import some_of
 
 _UNLISTED = {
     "node": {"form", "lemma", "textform", "wordform"},
@@ -214,6 +215,4 @@ class Vocabulary:
 
 
 def _have(corpora: Sequence[Corpus]) -> str:
-    names = ", ".join(corpus.name for corpus in corpora[:3])
-    more = f" and {len(corpora) - 3} more" if len(corpora) > 3 else ""
-    return f"{names}{more} {'has' if len(corpora) == 1 else 'have'}"
+    return f"{some_of((c.name for c in corpora), 3)} {'has' if len(corpora) == 1 else 'have'}"

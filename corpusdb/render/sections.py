@@ -17,15 +17,11 @@ from corpusdb.rules.study import Study
 _PARTNER = "nominal-object-order"
 
 
-def gloss(study: Study) -> str | None:
-    return study.outcomes.get("holds")
-
-
 def axis_titles(studies: Sequence[Study]) -> dict[str, str]:
     """A title alone would not say which order 100% is, so the conclusion follows it."""
     titles = {}
     for study in studies:
-        q = gloss(study) or min(study.conclusion.values(), key=len)
+        q = study.outcomes.get("holds") or min(study.conclusion.values(), key=len)
         titles[study.name] = f"{clipped(study.title or study.name, 60)}\n({clipped(q, 60)})"
     return titles
 

@@ -12,7 +12,7 @@ from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
 from corpusdb.query.shares import Share
 from corpusdb.request.parser import parse_request
-from corpusdb.result import percentage
+from corpusdb.result import how_many, percentage
 from corpusdb.rules.catalog import as_revised
 from corpusdb.rules.runs.records import Run
 from corpusdb.rules.study import Phenomenon
@@ -129,8 +129,8 @@ def judge(
     if obstacle:
         return Finding(NOT_MEASURABLE, obstacle)
     if share.n_s < min_count:
-        what = "occurrence" if share.n_s == 1 else "occurrences"
-        return Finding(NOT_MEASURABLE, f"only {share.n_s} {what}, where {min_count} are needed")
+        found = how_many(share.n_s, "occurrences")
+        return Finding(NOT_MEASURABLE, f"only {found}, where {min_count} are needed")
     return _of_agreement(share, chance) if chance else Finding(MEASURED)
 
 

@@ -15,7 +15,7 @@ from corpusdb.commands import Command
 from corpusdb.engine.interrupts import interruptible
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.render.output import say, say_notes, screen_of, write_rows
-from corpusdb.result import Result
+from corpusdb.result import Result, how_many
 from corpusdb.shell import statements
 from corpusdb.shell.answers import Answer
 from corpusdb.shell.redirect import Redirection
@@ -203,5 +203,5 @@ class Shell(Session):
 
     def _stop_clock(self, count: int | None) -> None:
         if self.timer:
-            rows = "" if count is None else f"{count:,} row{'s' * (count != 1)}, "
+            rows = "" if count is None else f"{how_many(count, 'rows')}, "
             self._footer = f"{rows}{time.perf_counter() - self._started:.2f} s"

@@ -7,7 +7,7 @@ from itertools import product
 from corpusdb.analyses.typology.joining import by_voice
 from corpusdb.analyses.typology.measures import Measurement
 from corpusdb.errors import CorpusdbError
-from corpusdb.result import Result
+from corpusdb.result import Result, how_many
 from corpusdb.rules.study import Study
 
 Pair = tuple[Measurement, Measurement]
@@ -59,10 +59,8 @@ class Implication:
         languages, families = len(self.cells[cell]), self.families(cell)
         if not languages:
             return "no language"
-        return (
-            f"{languages} language{'s' * (languages > 1)} "
-            f"in {families} {'families' if families > 1 else 'family'}"
-        )
+        noun = "families" if families > 1 else "family"
+        return f"{how_many(languages, 'languages')} in {families} {noun}"
 
     def is_exception(self, cell: Cell) -> bool:
         """Whether more than twice as many families go the other way."""

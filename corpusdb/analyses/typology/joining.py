@@ -15,6 +15,7 @@ from corpusdb.engine.user_sql import sql, user_rows
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.languages import language_code
 from corpusdb.formats.source import Source
+from corpusdb.result import some_of
 from corpusdb.rules.catalog import study_names
 
 T = TypeVar("T", bound=Described)
@@ -114,7 +115,7 @@ def column_named(name: str, columns: Collection[str]) -> str:
     for column in columns:
         if column.lower() == name.lower():
             return column
-    hint = nearest(name, columns) or f" Choose among {', '.join(list(columns)[:12])}."
+    hint = nearest(name, columns) or f" Choose among {some_of(columns, 12)}."
     raise CorpusdbError(f"There is no column {name}; --join adds those of a table.{hint}")
 
 

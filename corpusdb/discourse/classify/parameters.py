@@ -7,6 +7,7 @@ from typing import Self
 
 from corpusdb.discourse.splits import Part
 from corpusdb.engine.corpora import Corpus
+from corpusdb.result import some_of
 
 _MOST_LISTED = 5
 
@@ -44,11 +45,9 @@ class Parameters:
         """A note of the annotated relations that the task is not about, if there are any."""
         parts = []
         if self.unmapped:
-            listed = [f"{label} {n:,}" for label, n in self.unmapped.items()][:_MOST_LISTED]
-            rest = len(self.unmapped) - len(listed)
-            more = f" and {rest} more" if rest else ""
+            listed = some_of((f"{label} {n:,}" for label, n in self.unmapped.items()), _MOST_LISTED)
             total = sum(self.unmapped.values())
-            parts.append(f"{total:,} relations with no core label ({', '.join(listed)}{more})")
+            parts.append(f"{total:,} relations with no core label ({listed})")
         if self.explicit:
             parts.append(f"{self.explicit:,} relations that are not implicit")
         return [f"{corpus}: the task leaves out {', and '.join(parts)}."] if parts else []

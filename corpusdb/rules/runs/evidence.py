@@ -1,8 +1,8 @@
 """What a run's evidence rests on, in words."""
 
 from corpusdb.learn.clustering import FEWEST_UNITS
-from corpusdb.query.shares import OTHER_UNITS, units_in_words
-from corpusdb.result import percentage
+from corpusdb.query.shares import OTHER_UNITS
+from corpusdb.result import how_many, percentage
 from corpusdb.rules.runs.records import Rule, Run
 
 _FEW_FOR_A_SEARCH = 20
@@ -19,7 +19,7 @@ def unit_note(run: Run) -> str:
         return ""
     if run.unit is None or run.units_s is None:
         return "Tests take the occurrences as independent."
-    units = units_in_words(run.units_s, run.unit)
+    units = how_many(run.units_s, run.unit)
     if cannot_be_told(run):
         return f"With only {units}, it cannot be told whether any rule is real. {OTHER_UNITS}"
     said = f"Tests take {units} as the independent units"

@@ -2,6 +2,7 @@
 
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.result import some_of
 
 
 def stored_names(store: Store) -> list[str]:
@@ -10,7 +11,7 @@ def stored_names(store: Store) -> list[str]:
 
 def require_study(store: Store, study: str) -> None:
     if study not in (known := stored_names(store)):
-        hint = nearest(study, known) or (f" Stored: {', '.join(known[:10])}." if known else "")
+        hint = nearest(study, known) or (f" Stored: {some_of(known, 10)}." if known else "")
         raise CorpusdbError(
             f"No rules are stored for {study}; `corpusdb extract` learns them.{hint}"
         )

@@ -16,6 +16,7 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
+from corpusdb.result import some_of
 from corpusdb.rules.catalog import as_revised
 from corpusdb.rules.runs.names import require_study
 from corpusdb.rules.settings import Settings
@@ -291,4 +292,4 @@ def one_run(store: Store, study: str, corpus: Names = None, value: str | None = 
 
 
 def _listed(runs: Sequence[Run], column: str) -> str:
-    return ", ".join(list(filter(None, dict.fromkeys(getattr(run, column) for run in runs)))[:10])
+    return some_of(filter(None, dict.fromkeys(getattr(run, column) for run in runs)), 10)

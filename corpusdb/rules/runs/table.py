@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 
-from corpusdb.query.shares import units_in_words
 from corpusdb.request.parser import parse_condition
-from corpusdb.result import Kind, Result, percentage
+from corpusdb.result import Kind, Result, how_many, percentage
 from corpusdb.rules.runs.evidence import cannot_be_told, held_out_in_words, unit_note
 from corpusdb.rules.runs.records import Line, Rule, Run
 from corpusdb.rules.wording.english import capitalised
@@ -89,7 +88,7 @@ def details(run: Run, rule: Rule) -> list[str]:
     if rule.coverage is not None:
         said.append(f"coverage {percentage(rule.coverage, 0)}")
     if run.unit and rule.units_hits is not None:
-        said.append(f"in {units_in_words(rule.units_hits, run.unit)}")
+        said.append(f"in {how_many(rule.units_hits, run.unit)}")
     if rule.chance is not None and "by chance" not in rule.statement:
         chance = rule.chance if rule.direction == "Q" else 1 - rule.chance
         said.append(f"{percentage(chance, 0)} by chance")
@@ -107,7 +106,7 @@ def _note(run: Run, unfit: str | None) -> str:
     if not run.n_s:
         return f"{place}: {unfit[0].lower() + unfit[1:] if unfit else 'no data.'}"
     significant = sum(bool(rule.significant) for rule in run.rules)
-    found = f"{len(run.rules)} rule{'s' * (len(run.rules) > 1)}, {significant} significant."
+    found = f"{how_many(len(run.rules), 'rules')}, {significant} significant."
     said = [f"{place}: {found if run.rules else 'no rule.'}", unfit, quality(run), unit_note(run)]
     return " ".join(filter(None, said))
 

@@ -12,6 +12,7 @@ from corpusdb.request import syntax
 from corpusdb.request.syntax import (
     ANY,
     META,
+    NOT_ANCHOR,
     Block,
     Clause,
     Condition,
@@ -32,7 +33,6 @@ from corpusdb.rules.wording.names import Cast
 from corpusdb.rules.wording.phrases import folded, having, on_a_verb
 
 _SENTENCE = "the sentence"
-_NOT_ANCHOR = Test(Feature("", ("form",)), "<>", Values(("__0__",)))
 _OF_EDGES = {"><": "crosses", "<>": "is apart from", "<<": "lies within"}
 
 
@@ -120,7 +120,7 @@ class _Block:
         match clause:
             case Node(name, (items,)):
                 for item in items:
-                    if item != (_NOT_ANCHOR,):
+                    if item != (NOT_ANCHOR,):
                         yield Node(name, ((item,),))
             case Test(Feature(owner, (name,))) if edge := self.edges.get(owner):
                 if name in ("length", "delta"):

@@ -137,7 +137,7 @@ def _near(matches: Matches, counts: Counter[str], offset: int, size: int) -> tup
         seen += counts[corpus.name]
     if not kept:
         return matches, offset
-    return Matches(matches.store, matches.question.on(selection.only(*kept))), offset - skipped
+    return matches.on(selection.only(*kept)), offset - skipped
 
 
 def _show_groups(page: Page, call: Call, counted: Result, keys: list[str]) -> None:
