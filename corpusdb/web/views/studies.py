@@ -1,7 +1,7 @@
 """Asking why: rules learned from a search, each with its sentences, and learned again."""
 
 import re
-from dataclasses import asdict, fields
+from dataclasses import asdict
 
 from flask import Blueprint, redirect, request
 from werkzeug import Response
@@ -16,7 +16,6 @@ from corpusdb.rules.catalog import find_studies
 from corpusdb.rules.findings import finding_of
 from corpusdb.rules.runs.records import Run, find_runs, read_runs
 from corpusdb.rules.runs.table import details, in_its_place, quality, verdict
-from corpusdb.rules.settings import Options
 from corpusdb.web.calls import Call
 from corpusdb.web.pages import Page, address, listed, page_of
 from corpusdb.web.sides import SHOWN, search_for
@@ -132,8 +131,7 @@ def _again(run: Run) -> Call:
         # An empty list means "as stored", so start afresh and give all the rest.
         if run.subcorpus:
             raise CorpusdbError("To empty that list, run `corpusdb extract` with --fresh.")
-        stored = asdict(run.settings)
-        given = {each.name: stored.get(each.name) or None for each in fields(Options)} | given
+        given = asdict(run.settings) | given
         given |= {"fresh": True, "enhanced": run.enhanced, "pool": len(run.pooled) > 1 or None}
     return Call.of("extract", **given, name=request.form.get("name", "").strip())
 
