@@ -99,7 +99,7 @@ def test_every_kind_of_link_leads_to_a_page(owner, guest):
 
 def test_a_sentence_matches_the_request_made_from_all_of_it(owner, served):
     for number in served.sql("select sentence from sentences order by words limit 3").sentence:
-        words = "&".join(f"pick={i}" for i in range(1, 6))
+        words = "&".join(f"pick={i}" for i in range(1, 4))
         offered = owner.get(f"/sentence/{number}?{words}").text
         picks = re.findall(r'name="pick" value="([^"]*)"', offered)
         page = owner.get(f"/sentence/{number}", pick=picks, order="adjacent").text

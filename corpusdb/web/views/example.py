@@ -1,13 +1,16 @@
 """Query by example: a sentence, what matters in it, and the request that says so."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from itertools import pairwise
 
 from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
+from corpusdb.cancellation import Cancellation, TimedOut
 from corpusdb.engine.corpora import select_corpora
 from corpusdb.engine.text import among
+from corpusdb.errors import RequestError
 from corpusdb.query.listing import neighbours
 from corpusdb.query.sentences import Sentence, Word, read_sentences
 from corpusdb.render.trees import Tree
@@ -21,6 +24,7 @@ from corpusdb.web.workbench import bench
 pages = Blueprint("example", __name__)
 
 _CONTEXT = 2
+_COUNT_SECONDS = 0.7
 _INITIALS = {"PRON": "P", "PROPN": "N", "ADP": "P", "AUX": "V"}
 
 
@@ -56,7 +60,10 @@ def sentence(number: int) -> Response:
         if names:
             page.show(text=(text := request_of(names, picks, request.args.get("order"))))
             call = Call.of("count", request=text, corpus=[found.corpus])
-            page.show(count=next(iter(call.run().rows))[1], calls=[call])
+            page.show(count=None, calls=[call])
+            # Words that nothing ties together have very many combinations.
+            with suppress(RequestError, TimedOut), Cancellation(_COUNT_SECONDS):
+                page.show(count=next(iter(call.run().rows))[1])
     return page.respond()
 
 
