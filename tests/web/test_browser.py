@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from samples import HOSTILE, conllu, write
+from samples import HOSTILE, conllu
 
 import corpusdb
 from corpusdb.engine.store import Store
@@ -12,6 +12,11 @@ from corpusdb.web.server import serving
 CORPUS = "SUD_French-Demo"
 SUBJECTS = "pattern { V -[1=subj]-> S }"
 FITS = "document.documentElement.scrollWidth <= innerWidth"
+DROP = """text => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "x.conllu"));
+    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -117,15 +122,14 @@ def test_long_work_can_be_cancelled_and_blocks_no_other_tab(page):
     assert "Cancelled" in page.text_content(".error")
 
 
-def test_an_upload_stays_text_and_runs_in_the_direction_of_its_script(page, tmp_path):
+def test_an_upload_stays_text_and_runs_in_the_direction_of_its_script(page):
     def sentence(a, b):
         return f"# sent_id = {a}\n# {a} = {b}\n1 {a} {a} VERB _ _ 0 root\n2 {b} {b} NOUN _ _ 1 obj"
 
     text = conllu(sentence("كتب", "رسالة"), *(sentence(word, word) for word in HOSTILE))
-    page.set_input_files("[type=file]", write(tmp_path / "x.conllu", f"{text}1\tshort\n"))
     page.click("text=Options")
     page.fill("[name=name]", HOSTILE[0])
-    page.click("button:text('Load')")
+    page.evaluate(DROP, f"{text}1\tshort\n")
     assert f"x.conllu, line {text.count(chr(10)) + 1}" in page.text_content(
         ".upload .error:visible"
     )
