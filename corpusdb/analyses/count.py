@@ -90,6 +90,7 @@ def count(
             from corpusdb.analyses.dispersion import cluster_figures
 
             figures, notes = cluster_figures(matches, list(keys.values()), shares)
+        notes += matches.parallel_edges(sum(found.values()))
 
     by_corpus: dict[int, list[tuple[Any, ...]]] = {}
     for (number, *values), n in found.items():

@@ -49,6 +49,7 @@ def stats(
             return explained(source, Tallying(matches.question, [p]).query(matches.compile))
         tallies = matches.tally([p])
         diagnose(matches, [Whether(p)], {i for i, (whole, _) in tallies.items() if whole.n})
+        repeats = matches.parallel_edges(sum(whole.n for whole, _ in tallies.values()))
     question, records = matches.question, []
     values = {v for whole, _ in tallies.values() for v in whole.answers if question.is_categorical}
     for corpus in question.selection.corpora:
@@ -78,6 +79,6 @@ def stats(
     lines = [r | untold if r["phi"] is not None and r["p_value"] is None else r for r in records]
     summary = Result.of(lines, shown, kinds=_KINDS, missing="no data")
     scopes = {corpus.name: tallies[corpus.id][0].share() for corpus in question.selection.corpora}
-    notes = unit_notes(scopes, "Tests and intervals" if p else "Intervals")
+    notes = unit_notes(scopes, "Tests and intervals" if p else "Intervals") + repeats
     columns = [name for name in records[0] if name not in ("p_adjusted", "significant")]
     return Result.of(records, columns, notes=notes, summary=summary, behind=behind)

@@ -48,7 +48,7 @@ def listed(
                 yield [sentence.corpus, sentence.sent_id, *rest[len(names) :], *shown]
 
 
-def marks_of(names: Sequence[str], found: Sequence[Any]) -> dict[int | None, str]:
+def marks_of(names: Sequence[str], found: Sequence[Any]) -> dict[Any, str]:
     """The name on each word. A span names all of its words, unless they have their own."""
     pairs = list(zip(found, names, strict=False))
     spans = {word: name for words, name in pairs if isinstance(words, list) for word in words}

@@ -22,7 +22,7 @@ from corpusdb.request import build as sql
 from corpusdb.request.compiler import Match
 from corpusdb.request.joins import Names
 from corpusdb.request.kinds import KINDS
-from corpusdb.request.syntax import Condition, Key, Request, Whether
+from corpusdb.request.syntax import Condition, Edge, Key, Request, Whether
 from corpusdb.result import Kind, Result
 
 if TYPE_CHECKING:
@@ -134,6 +134,17 @@ class Matches:
         )
         rows = self.store.rows(sql.grouped(query, range(1, len(by) + 2)))
         return {row[:-2]: row[-2:] for row in rows}
+
+    def parallel_edges(self, total: int) -> list[str]:
+        """A note, if in the enhanced graph the `total` matches are on fewer sets of words."""
+        has_edge = any(isinstance(clause, Edge) for clause in self.question.scope.pattern)
+        if not (total and has_edge and self.question.selection.enhanced):
+            return []
+        words = self.select(lambda match: {f"n{i}": c for i, c in enumerate(match.identities())})
+        distinct = sql.source(words.distinct(copy=False), "matches")
+        n = self.store.value(sql.select([exp.Count(this=exp.Star())], [distinct]))
+        said = f"Parallel edges multiply these {total:,} matches. Distinct sets of words: {n:,}."
+        return [said] * (n < total)
 
     def tally(
         self,

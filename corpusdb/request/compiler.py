@@ -133,8 +133,8 @@ class Match(Bindings):
             self.joins.conditions.append(self.inner((clause,)).joins.exists())
             return
         else:
-            ends = self.node(clause.governor), self.word(clause.dependent)
-            edge = self.join_edge(*ends, clause.name)
+            governor, dependent = self.node(clause.governor), self.word(clause.dependent)
+            edge = self.join_edge(governor, dependent, clause.name)
         if clause.name:
             self._check_unused(clause.name)
             self.edges[clause.name] = edge

@@ -184,3 +184,12 @@ def test_filename_is_grews_name_for_the_file(demo):
 @pytest.mark.parametrize("end", ["\r", "\r\n", "\n"])
 def test_a_comment_ends_with_its_line_however_that_is_saved(demo, end):
     assert demo.count(f"\ufeff% nouns{end}{NOUNS}{end}").equals(demo.count(NOUNS))
+
+
+def test_matches_that_parallel_edges_multiply_are_also_counted_by_their_words(db, tmp_path):
+    text = conllu("1 we we PRON _ _ 2 nsubj 2:nsubj\n2 go go VERB _ _ 0 root 0:root")
+    db.load(write(tmp_path / "en_two.conllu", text))
+    found = db.count("pattern { V -[1=nsubj]-> S }", enhanced=True)
+    assert found["count"][0] == 2
+    assert "2 matches. Distinct sets of words: 1." in found.attrs["notes"][0]
+    assert db.count("pattern { V -[1=nsubj]-> S; S < V }", enhanced=True)["count"][0] == 1

@@ -1,6 +1,6 @@
 """Discourse units and connectives, which the links of a relation lead to."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from sqlglot import exp
@@ -20,7 +20,7 @@ class Spans(NodeKind):
     name = opening = identity = place = "span"
     table, marked = "span_attributes", "nodes"
     view_columns = ("kind", "text")
-    attributes = ("kind", "label", "text", "lexicon", "discontinuous")
+    attributes: Sequence[str] = ("kind", "label", "text", "lexicon", "discontinuous")
     links: ClassVar[Mapping[str, Link]] = {
         "word": Link("word", "SELECT span AS source, node AS target FROM span_words"),
         "head": Link("word", "SELECT span AS source, head AS target FROM spans", False),
