@@ -43,7 +43,7 @@ def source_shares(store: Store, corpus: Corpus, mined: Sequence[str]) -> dict[st
     for _ in range(50):
         likelihood = mixture[source] * share
         mixture = np.bincount(source, wanted * likelihood / np.bincount(word, likelihood)[word])
-        mixture /= mixture.sum()
+        mixture = mixture / mixture.sum()
     return dict(zip(names.tolist(), mixture.tolist(), strict=True))
 
 
