@@ -51,7 +51,7 @@ class Outlining:
                 replace(
                     found,
                     conditions=line.conditions,
-                    searched=self._searched(line.conditions, fit.n_candidates),
+                    searched=self._searched(line.conditions, fit, training),
                     stability=share,
                     synonyms=_other_wordings(found, line.conditions),
                     direction="Q" if line.agrees else None,
@@ -84,7 +84,7 @@ class Outlining:
 
         # Only a line at the margin is set against the rest of the scope.
         searched = [
-            self._searched(line.conditions, fit.n_candidates)
+            self._searched(line.conditions, fit, training)
             * (line.parent is None and not line.agrees)
             for line in outline.lines
         ]
@@ -94,14 +94,22 @@ class Outlining:
             lambda half: rows_of(self._chooser.lines(sample.take(half))),
         )
 
-    def _searched(self, line: Conditions, n_candidates: int) -> int:
-        """A set is one of all the sets of its size."""
-        variable, columns = self._language.variable, len(self._language.sort)
-        # A tree's candidates include far longer rules than any line.
-        searched = min(max(n_candidates, columns), columns**self._language.degree)
+    def _searched(self, line: Conditions, fit: Fit, training: Training) -> int:
+        """A set is one of all the sets of its size.
+
+        That choice inflates the G statistic of the occurrences. Where the units show less than
+        that statistic does, what the set is charged shrinks in the same proportion.
+        """
+        variable, sets = self._language.variable, 1
         for first, *others in (members_of(column) for column, _ in line):
-            searched *= math.comb(int(np.count_nonzero(variable == variable[first])), len(others))
-        return searched
+            sets *= math.comb(int(np.count_nonzero(variable == variable[first])), len(others))
+        if sets > 1:
+            rows = occurrences(training.incidence, line)
+            found = statistics_by_unit(rows, training.y, training.unit)
+            shown = -2 * math.log(10) * (found["log10_p"] or 0)
+            share = min(1, shown / (found["g_statistic"] or 1))
+            sets = 10 ** round(share * math.log10(sets))
+        return sets * max(fit.n_candidates, len(variable))
 
 
 def _is_beyond_habit(line: Line, sample: Sample, unit: np.ndarray) -> bool:
