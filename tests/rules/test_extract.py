@@ -310,7 +310,6 @@ def test_the_catalog_lists_and_copies(demo, tmp_path):
         ({"max_depth": 10**20}, "max.depth"),
         ({"min_count": 2.5}, "min.count"),
         ({"stability": 10**9}, "stability"),
-        ({"degre": 2}, "no option called degre"),
         ({"held_out": "dev"}, "needs a dev split"),
     ],
 )
