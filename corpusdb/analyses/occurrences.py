@@ -40,7 +40,7 @@ def occurrences(
     """Give a row per occurrence of a study, with its outcome and factors, for a regression.
 
     Examples:
-      corpusdb occurrences subject-inversion --columns 'subject=text(Y)' -o inversion.csv
+      corpusdb occurrences subject-inversion --columns 'subject=text(Y)' -o inversion.tsv
     """
     own = parse_columns(columns)
     with store.reading():

@@ -52,7 +52,7 @@ class Discourse(_Running, methods.DiscourseCommands):
 
 
 class Database(_Running, methods.Commands):
-    """A corpusdb file. It is locked only while a method runs."""
+    """A corpusdb file. Only a method that writes takes the write lock."""
 
     def run(self, study: str, *, corpus: methods.Names = None, value: str | None = None) -> "Run":
         """A stored run as an object, whose rules lead to their examples, recounts and plots.

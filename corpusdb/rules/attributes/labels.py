@@ -169,4 +169,4 @@ def _spelled(label: str) -> str:
 
 
 def _first_part(label: str) -> str:
-    return re.split("[:@]", label.removeprefix("E:"))[0]
+    return re.split("[:@$/]", label.removeprefix("E:"))[0]

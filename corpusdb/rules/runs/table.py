@@ -79,7 +79,7 @@ def quality(run: Run) -> str:
 
 def p_in_words(run: Run, rule: Rule) -> str:
     p = rule.p_adjusted or 1
-    return "cannot be told" if cannot_be_told(run) else f"{p:.0e}" if p < 0.001 else f"{p:.2g}"
+    return "cannot be told" if cannot_be_told(run) else f"{p:.0e}" if p < 0.00095 else f"{p:.2g}"
 
 
 def details(run: Run, rule: Rule) -> list[str]:
