@@ -88,10 +88,12 @@ class Sample:
     fold: Array
     sides: Sequence[Array] = ()
     """Of an agreement, the two values, numbered alike."""
+    share: float = 1
+    """Of the corpus that it stands for. A half can show only half of a line's cases."""
 
     def take(self, rows: Array) -> Sample:
         sides = [side[rows] for side in self.sides]
-        return Sample(self.incidence.take(rows), self.y[rows], self.fold[rows], sides)
+        return Sample(self.incidence.take(rows), self.y[rows], self.fold[rows], sides, self.share)
 
     def holds(self, line: Conditions) -> Array:
         return rule_holds(self.incidence, line)

@@ -34,7 +34,7 @@ class Reader:
     """With `exceptions`, a line stands only if Q fails far more often under it than around it."""
 
     def __init__(self, sample: Sample, language: Language, exceptions: bool = False) -> None:
-        self._language, self._exceptions = language, exceptions
+        self._language, self._exceptions, self._share = language, exceptions, sample.share
         incidence, q = sample.incidence, row_set(sample.y)
 
         def counted(rows: RowSet) -> Cover:
@@ -100,8 +100,11 @@ class Reader:
         departure = self.cover(line).log_odds - self.cover(around).log_odds
         own = self.cover(line)
         hits = own.n_q if departure > 0 else own.size - own.n_q
-        is_clear = hits > max(5, _MOSTLY * own.size) and self._strength(line, around) >= _EVIDENCE
-        is_attested = hits >= _CASES or is_clear
+        is_clear = (
+            hits > max(5 * self._share, _MOSTLY * own.size)
+            and self._strength(line, around) >= _EVIDENCE * self._share
+        )
+        is_attested = hits >= _CASES * self._share or is_clear
         return departure * (is_attested and abs(departure) >= _DEPARTURE)
 
     def stands(self, line: Conditions, weight: float, lines: Sequence[Conditions]) -> bool:

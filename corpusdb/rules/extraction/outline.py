@@ -91,7 +91,7 @@ class Outlining:
         return outline, Resampling(sample.y, unit, settings.stability, settings.seed).stability(
             rows_of(outline.lines),
             searched,
-            lambda half: rows_of(self._chooser.lines(sample.take(half))),
+            lambda half: rows_of(self._chooser.lines(replace(sample.take(half), share=0.5))),
         )
 
     def _searched(self, line: Conditions, fit: Fit, training: Training) -> int:
