@@ -152,8 +152,12 @@ def run_section(store: Store, run: Run, each: int, is_brief: bool) -> Section:
     language = run.matches(store).question.selection.corpora[0].language or ""
     section = Section(run.n_s, run.n_sq, run=run, language=language, is_brief=is_brief)
     found = finding_of(store, run)
+    is_partial = found.sight and found.sight.seen < found.sight.whole
     section = replace(
-        section, caveat=found.caveat, seen=str(found.sight or ""), chance=found.chance
+        section,
+        caveat=found.caveat,
+        seen=str(found.sight) if is_partial else "",
+        chance=found.chance,
     )
     # Asked for by name, rules are shown whatever stands against them.
     if not run.n_s or (is_brief and found.status != MEASURED):

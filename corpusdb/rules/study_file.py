@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any, get_type_hints
 
 import yaml
 
 from corpusdb.commands.parameter import checked
-from corpusdb.errors import CorpusdbError, FormatError, RequestError, nearest
+from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.source import Source
 from corpusdb.query.question import having, negation, parse_conclusion
 from corpusdb.request.kinds import WORDS
@@ -27,6 +27,7 @@ from corpusdb.rules.study import (
     Study,
     for_both,
 )
+from corpusdb.rules.yaml_entries import Entry, read_yaml
 
 _TEXTS = ("title", "description", "topic", "wals")
 _FLAGS = ("lemmas", "weight", "length")
@@ -50,94 +51,8 @@ _GREX_KEYS = ("templates", "features", "positive", "conclusion_meta")
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 
-@dataclass(frozen=True)
-class _Entry:
-    """A YAML node. Nodes are only ever read as text, so no tag can build an object."""
-
-    file: str
-    key: str
-    node: yaml.Node
-
-    def mistake(self, cause: str) -> FormatError:
-        where = f"{self.key}: " if self.key else ""
-        return FormatError(self.file, self.node.start_mark.line + 1, where + cause)
-
-    @property
-    def is_empty(self) -> bool:
-        return self.node.tag.endswith(":null")
-
-    def text(self) -> str:
-        if not self.node.tag.startswith("tag:yaml.org,2002:") or "python" in self.node.tag:
-            raise self.mistake(f"{self.node.tag} is read as a YAML tag; put the value in quotes")
-        if not isinstance(self.node, yaml.ScalarNode):
-            raise self.mistake("expected text; put it in quotes if it starts with { or [")
-        return str(self.node.value).strip()
-
-    def phrase(self) -> str:
-        if self.is_empty or not self.text():
-            raise self.mistake("expected a few words")
-        return " ".join(self.text().split())
-
-    def texts(self) -> list[str]:
-        if isinstance(self.node, yaml.SequenceNode):
-            return [_Entry(self.file, self.key, item).text() for item in self.node.value]
-        return [] if self.is_empty else [self.text()]
-
-    def choice(self, allowed: Collection[str]) -> str:
-        if (text := self.text().lower()) not in allowed:
-            raise self.mistake(f"expected {' or '.join(allowed)}, not {self.text()}")
-        return text
-
-    def number(self) -> int:
-        if not re.fullmatch(r"-?[0-9]{1,9}", self.text()):
-            raise self.mistake(f"expected a whole number, not {self.text()}")
-        return int(self.text())
-
-    def regexes(self) -> list[str]:
-        for text in self.texts():
-            try:
-                for part in (text, *text.split("=", 1)):
-                    re.compile(part)
-            except re.error as error:
-                raise self.mistake(f"{text} is not a regex: {error.msg}") from None
-        return self.texts()
-
-    def checked(self, parse: Callable[[str], object], text: str | None = None) -> str:
-        text = self.text() if text is None else text
-        try:
-            parse(text)
-        except RequestError as error:
-            raise self.mistake(str(error)) from None
-        return text
-
-    def mapping(
-        self, allowed: Collection[str] | None = None, required: Collection[str] = ()
-    ) -> "dict[str, _Entry]":
-        if not self.is_empty and not isinstance(self.node, yaml.MappingNode):
-            raise self.mistake("expected lines of the form `key: value`")
-        entries: dict[str, _Entry] = {}
-        merged: dict[str, _Entry] = {}
-        for key_node, node in [] if self.is_empty else self.node.value:
-            key = _Entry(self.file, self.key, key_node)
-            name = key.text()
-            if name == "<<" and node.start_mark.index < self.node.start_mark.index:
-                merged = _Entry(self.file, self.key, node).mapping(allowed)
-            elif name in entries:
-                raise key.mistake(f"the key {name} is given twice")
-            elif allowed is not None and name not in allowed:
-                hint = nearest(name, allowed) or f" The keys are {', '.join(allowed)}."
-                raise key.mistake(f"unknown key {name}.{hint}")
-            else:
-                entries[name] = _Entry(self.file, f"{self.key}.{name}".lstrip("."), node)
-        entries = merged | entries
-        for name in required:
-            if name not in entries or entries[name].is_empty:
-                raise self.mistake(f"the key {name} is missing or empty")
-        return entries
-
-
 def read_study(source: Source) -> Study:
-    top = _document(source).mapping(_KEYS + _GREX_KEYS, required=("scope", "conclusion"))
+    top = read_yaml(source).mapping(_KEYS + _GREX_KEYS, required=("scope", "conclusion"))
     scope = _by_scheme(top["scope"], parse_request)
     conclusion = _by_scheme(top["conclusion"], parse_conclusion)
     if positive := top.get("positive"):
@@ -172,32 +87,13 @@ def read_study(source: Source) -> Study:
     return Study(top["name"].text() if "name" in top else source.stem, scope, conclusion, **options)
 
 
-def _document(source: Source) -> _Entry:
-    text = source.read_text()
-    try:
-        node = yaml.compose(text, yaml.SafeLoader)
-    except yaml.MarkedYAMLError as error:
-        line, cause = error.problem_mark.line + 1 if error.problem_mark else None, error.problem
-        if found := re.search(r"(?m)^ *\t|^[ \w]*:?\xa0", text):
-            line = text.count("\n", 0, found.start()) + 1
-            cause = "a tab or a no-break space stands where YAML needs a plain space"
-        elif "mapping values" in str(cause):
-            cause = f"{cause}; put quotes around a value that holds a colon and a space"
-        raise FormatError(source.name, line, f"not valid YAML: {cause}") from None
-    except (yaml.YAMLError, RecursionError) as error:
-        raise FormatError(source.name, None, f"not valid YAML: {error}") from None
-    if node is None:
-        raise FormatError(source.name, None, "the file is empty; a study needs a scope")
-    return _Entry(source.name, "", node)
-
-
-def _by_scheme(entry: _Entry, parse: Callable[[str], object]) -> dict[str, str]:
+def _by_scheme(entry: Entry, parse: Callable[[str], object]) -> dict[str, str]:
     if isinstance(entry.node, yaml.MappingNode):
         return {scheme: text.checked(parse) for scheme, text in entry.mapping(SCHEMES).items()}
     return for_both(entry.checked(parse))
 
 
-def _phenomenon(entry: _Entry) -> Phenomenon:
+def _phenomenon(entry: Entry) -> Phenomenon:
     keys = entry.mapping(("name", "scope", "unseen", "least", "needs"), ("name", "scope"))
     least = keys["least"].text() if "least" in keys else f"{Phenomenon.least:.0%}"
     if not re.fullmatch(r"(100|[0-9]{1,2}(\.[0-9]+)?) ?%", least):
@@ -211,7 +107,7 @@ def _phenomenon(entry: _Entry) -> Phenomenon:
     )
 
 
-def _recipe(entry: _Entry) -> Recipe:
+def _recipe(entry: Entry) -> Recipe:
     keys = entry.mapping(("corpus", "pool", "sentences", "enhanced", *SETTINGS))
     types, options = get_type_hints(Options, include_extras=True), {}
     for name in filter(keys.__contains__, SETTINGS):
@@ -231,20 +127,20 @@ def _recipe(entry: _Entry) -> Recipe:
     return Recipe(corpora, sentences=sentences, options=Options(**options).given, **flags)
 
 
-def _positive(conclusion: str, positive: _Entry) -> str:
+def _positive(conclusion: str, positive: Entry) -> str:
     asked = parse_conclusion(conclusion)
     if not isinstance(asked, tuple):
         return positive.checked(parse_condition, condition_text(having(asked, positive.text())))
     return conclusion if _TRUTH[positive.choice(_TRUTH)] else condition_text(negation(asked))
 
 
-def _predictors(entry: _Entry) -> dict[str, str]:
+def _predictors(entry: Entry) -> dict[str, str]:
     if isinstance(entry.node, yaml.MappingNode):
         return {name: text.checked(parse_condition) for name, text in entry.mapping().items()}
     return {text: entry.checked(parse_condition, text) for text in entry.texts()}
 
 
-def _slots(features: _Entry, templates: dict[str, _Entry], nodes: list[str]) -> list[Slot]:
+def _slots(features: Entry, templates: dict[str, Entry], nodes: list[str]) -> list[Slot]:
     slots = []
     for node, entry in features.mapping([*nodes, SENTENCE]).items():
         template = None
