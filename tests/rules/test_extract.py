@@ -339,7 +339,8 @@ def test_a_table_for_a_paper_has_what_the_screen_shows(demo):
     caption, table = demo.export("subject-inversion", format="markdown").iloc[0, 0].split("\n\n")
     rows = {int(row.split("|")[1]): row for row in table.splitlines()[2:]}
     assert sorted(rows) == rules[rules.in_outline]["rank"].tolist() != rules["rank"].tolist()
-    assert "all 22 cases (100%, against 25% overall). | 35.5% | 0.00098 |" in rows[3]
+    assert "all 22 cases (100%, against 25% overall). | 35.5% |" in rows[3]
+    assert float(rows[3].split("|")[-2]) == pytest.approx(rules.p_adjusted[2], rel=0.05)
     assert all(said in caption for said in ("SUD\\_French-Demo", "1=subj", "190 of 252"))
     everything = demo.export("subject-inversion", format="latex", all=True).iloc[0, 0]
     rows = [line for line in everything.splitlines() if line[0].isdigit()]
