@@ -88,7 +88,7 @@ def shell(context: click.Context, format: str | None) -> None:
     cls=Documented,
     epilog="""
   corpusdb serve
-  corpusdb --db class.duckdb serve --public --host 0.0.0.0 --port 8000""",
+  corpusdb serve --public --host 0.0.0.0 --port 8000""",
 )
 @click.option(
     "--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8642, or any that is free."

@@ -30,8 +30,11 @@ def key_value(match: Bindings, key: syntax.Key) -> exp.Expr:
         case syntax.Piece():
             text = sql.cast(match.term(key.term)[0], "TEXT")
             piece = sql.call("split_part", text, key.separator, key.index + (key.index >= 0))
-            pieces = sql.call("len", sql.call("string_split", text.copy(), key.separator))
-            return sql.case((sql.op(pieces, ">", max(key.index, -key.index - 1)), piece))
+            # A piece may be empty, which differs from there being none.
+            bare = sql.call("replace", text.copy(), key.separator, "")
+            removed = sql.op(sql.call("length", text.copy()), "-", sql.call("length", bare))
+            needed = max(key.index, -key.index - 1) * len(key.separator)
+            return sql.case((sql.op(removed, ">=", needed), piece))
         case syntax.Combined(operator=","):
             texts = [part for item in key.keys for part in (",", key_text(match, item))]
             return sql.concat("(", *texts[1:], ")")

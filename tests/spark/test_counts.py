@@ -1,12 +1,10 @@
 """Counts on a real Spark, against Grew's and DuckDB's."""
 
-import json
-import os
 import warnings
-from pathlib import Path
 
 import pytest
 from pandas.testing import assert_frame_equal
+from request.test_grew_counts import RECORDS as OF_GREW
 from samples import conllu, write
 
 from corpusdb import Cancellation, CorpusdbError, RequestError, TimedOut
@@ -17,8 +15,7 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning"),
 ]
 
-_FILE = Path(os.environ.get("CORPUSDB_TEST_DATA", "-")) / "reference" / "grew_counts.jsonl"
-RECORDS = list(map(json.loads, _FILE.read_text("utf-8").splitlines())) if _FILE.exists() else []
+RECORDS = [record for record in OF_GREW if record["topic"] != "parseme_nodes"]
 # For each topic, a request with matches, if possible on a corpus whose two graphs differ.
 SAMPLE = {
     record["topic"]: record
@@ -45,7 +42,7 @@ def test_counts_are_those_of_grew(db, reference, record):
     found = count(enhanced=True)
     assert found["count"].sum() == expected
     if key := record.get("key"):
-        assert dict(zip(found[key], found["count"], strict=True)) == record["clusters"]
+        assert dict(zip(map(str, found[key]), found["count"], strict=True)) == record["clusters"]
     if "basic_count" in record or record["corpus"] == "SUD_French-GSD":
         assert count()["count"].sum() == record.get("basic_count", expected)
 
