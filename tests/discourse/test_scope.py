@@ -8,7 +8,7 @@ COUNTS = ["n_s", "n_sq", "n_sp", "n_spq"]
 
 
 def test_stats_counts_what_plain_sql_counts(annodis):
-    annodis.discourse.project(implicit="both-units")
+    annodis.discourse.project(implicit="second-unit")
     found = annodis.stats(scope=CAUSAL, conclusion=IMPLICIT, predictor="R [same_sentence=no]")
     [apart] = annodis.store.rows(
         """SELECT count(*), count_if(implicit) FROM relation_texts
@@ -22,7 +22,7 @@ def test_stats_counts_what_plain_sql_counts(annodis):
 
 @pytest.mark.parametrize("options", [{}, {"learner": "tree", "max_depth": 2}, {"held_out": "test"}])
 def test_every_rule_about_relations_is_a_query(annodis, options):
-    annodis.discourse.project(implicit="both-units")
+    annodis.discourse.project(implicit="second-unit")
     rules = annodis.extract(scope=CAUSAL, conclusion=IMPLICIT, name="causal", **options)
     assert len(rules) >= 2
     assert not rules.pattern.str.contains("implicit|rel_type").any()

@@ -142,7 +142,9 @@ def test_an_address_is_read_by_spark_alone(demo_export):
 
 
 def test_a_time_limit_stops_spark(demo_export):
-    endless = "SELECT max(md5(a.form || b.form || c.form)) FROM nodes AS a, nodes AS b, nodes AS c"
+    # It must end by itself, since Spark gives up a cancelled job before its cross join stops.
+    endless = """SELECT max(md5(a.form || b.form || c.form))
+        FROM nodes AS a, nodes AS b, (SELECT form FROM nodes LIMIT 10) AS c"""
     with pytest.raises(TimedOut), Cancellation(seconds=4), open_exports(demo_export[1]) as exports:
         exports.rows(endless)
 
