@@ -134,6 +134,8 @@ class Joins:
     def _finish(self) -> list[exp.Expr]:
         in_edges = {table for edge in self._basic_edges for table in edge}
         self._link_sentences()
+        if self._bridges:
+            self._follow_ties()
         joins = [equality for _, _, equality in self._links + self._bridges] + self._join_edges()
         own = []
         for table in self.tables:
@@ -152,6 +154,15 @@ class Joins:
         for table in self.tables:
             if groups.merge(home, table):
                 self.link(home, table, sql.op(table["sentence"], "=", home["sentence"]))
+
+    def _follow_ties(self) -> None:
+        """Put each table after one it is tied to: DuckDB joins our views in the order given."""
+        ties = [*self._basic_edges, *(link[:2] for link in self._links + self._bridges)]
+        waiting, self.tables = self.tables, []
+        while waiting:
+            tied = (t for t in waiting if any(t in tie and set(tie) - set(waiting) for tie in ties))
+            self.tables.append(table := next(tied, waiting[0]))
+            waiting.remove(table)
 
     def _join_edges(self) -> list[exp.Expr]:
         """Join basic edges, leaving out a governor that its dependent can answer for."""

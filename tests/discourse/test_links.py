@@ -78,3 +78,15 @@ def test_predictions_are_attributes(sample):
     assert count(sample, "relation { R [correct__and_two=no] }") == wrong
     with pytest.raises(CorpusdbError, match="Name one"):
         count(sample, "relation { R [correct=no] }")
+
+
+def test_links_are_followed_on_a_real_corpus(annodis):
+    """Joined in the order written, these would pair every word with every other."""
+    units = "R -[unit1]-> U; R -[unit2]-> V; U -> A; V -> B"
+    found = annodis.count(f"relation {{ {units}; A [upos=NOUN]; A.lemma = B.lemma }}")
+    assert found["count"].item() == annodis.store.value(
+        """SELECT count(*) FROM relations
+           JOIN span_words u ON u.span = span1 JOIN nodes a ON a.node = u.node
+           JOIN span_words v ON v.span = span2 JOIN nodes b ON b.node = v.node
+           WHERE a.upos = 'NOUN' AND a.lemma = b.lemma AND a.node <> b.node"""
+    )
