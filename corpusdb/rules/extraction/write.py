@@ -101,7 +101,7 @@ def _write(store: Store, run: Run, learned: Learned, outcome: Outcome) -> None:
         "parameters": json.dumps(vars(run.settings) | parameters),
         "versions": json.dumps(_versions()),
         "features_sql": seen.space.query,
-        "created_at": datetime.now(UTC).strftime("%F %T"),
+        "created_at": datetime.now(UTC).strftime("%F %T.%f"),
     }
     store.insert_records("runs", [row])
     store.insert_records("rules", [vars(rule) | owner for rule in run.rules])
