@@ -25,11 +25,11 @@ RENAMED = {
 
 @pytest.fixture(scope="module")
 def inversion(treebanks):
-    return treebanks.extract("subject-inversion", corpus=FRENCH, space="paper")
+    return treebanks.extract("subject-inversion", corpus=FRENCH, space="paper", name="table-1")
 
 
 def test_the_search_space_gives_the_counts_of_table_1(treebanks, shared, inversion):
-    x, y, columns = treebanks.matrix("subject-inversion", corpus=FRENCH)
+    x, y, columns = treebanks.matrix("table-1", corpus=FRENCH)
     with (shared / "reference" / "table1_counts.tsv").open() as file:
         scope, *rows = csv.DictReader(file, delimiter="\t")
     assert (len(y), y.sum()) == (int(scope["devtest_p"]), int(scope["devtest_p_and_q"]))
@@ -52,7 +52,7 @@ def test_the_papers_rules_are_among_the_first_15(inversion, wanted):
 
 
 def test_the_stored_path_is_optimal_on_the_explicit_matrix(treebanks, inversion):
-    x, y, columns = treebanks.matrix("subject-inversion", corpus=FRENCH, degree=2)
+    x, y, columns = treebanks.matrix("table-1", corpus=FRENCH, degree=2)
     run, column_of = inversion.run[0], [columns.index(pattern) for pattern in inversion.pattern]
     weights = treebanks.sql(f"from path_coefficients where run = {run}")
     steps = treebanks.sql(f"from path_steps where run = {run}")
@@ -71,8 +71,9 @@ def test_the_stored_path_is_optimal_on_the_explicit_matrix(treebanks, inversion)
 @pytest.mark.parametrize("corpus", ["UD_Spanish-GSD", "UD_Wolof-WTB", "UD_French-GSD", FRENCH])
 @pytest.mark.parametrize("study", ["subject-inversion", "object-order", "number-agreement"])
 def test_the_papers_studies_give_rules_that_recount(treebanks, study, corpus):
-    rules = treebanks.extract(study, corpus=corpus, space="paper")
-    asked = treebanks.sql(f"from studies where study = '{study}' and corpus = '{corpus}'").iloc[0]
+    name = f"paper-{study}"
+    rules = treebanks.extract(study, corpus=corpus, space="paper", name=name)
+    asked = treebanks.sql(f"from studies where study = '{name}' and corpus = '{corpus}'").iloc[0]
     assert len(rules)
     for rule in rules.iloc[:: max(1, len(rules) // 12)].itertuples():
         counted = treebanks.stats(
@@ -85,7 +86,7 @@ def test_the_papers_studies_give_rules_that_recount(treebanks, study, corpus):
 
 def test_gender_agreement_leaves_gender_out_and_says_so(treebanks):
     rules = treebanks.extract(
-        "gender-agreement", corpus="UD_Spanish-GSD", space="paper", left_out=True
+        "gender-agreement", corpus="UD_Spanish-GSD", space="paper", left_out=True, name="gender"
     )
     assert len(rules) > 10
     assert not rules.pattern.str.contains("Gender").any()
