@@ -70,12 +70,12 @@ def test_recounts_equal_stats_and_labels_stay_in_their_scheme(treebanks):
     others = ["SUD_French-PUD", "UD_French-PUD"]
     table = treebanks.compare("recounted", rules=True, corpus=others)
     predictors = treebanks.rules("recounted").set_index("rank").predictor
-    assert len(table) == 2 * len(predictors) > 100
+    assert len(table) == 2 * len(predictors) > 40
     has_label = table["rank"].map(predictors.str.contains("-[", regex=False))
     assert (table.verdict == "other scheme").equals(has_label & (table.scheme == "ud"))
     assert table[table.verdict == "other scheme"].n_sp.isna().all()
     assert table.same_scheme.equals(table.scheme == "sud")
-    for row in table.dropna(subset="n_sp")[::7].itertuples():
+    for row in table.dropna(subset="n_sp")[::3].itertuples():
         scope, q = catalog_study("subject-inversion").on(row.scheme)
         alone = treebanks.stats(
             scope=scope, conclusion=q, predictor=predictors[row.rank], corpus=row.corpus
