@@ -5,6 +5,7 @@ from typing import Any
 
 from corpusdb.discourse import storage
 from corpusdb.discourse.classify import scores as tables
+from corpusdb.discourse.classify.scores import SYSTEM, labels_of
 from corpusdb.discourse.documents import documents_of, read_document
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
@@ -16,7 +17,6 @@ from corpusdb.result import percentage
 Record = dict[str, Any]
 _DOCUMENTS_SHOWN = 2
 _BASELINES = ("Majority", "ManOnly")
-_SYSTEM = ("corpus", "strategy", "setting", "tested_on")
 
 
 def evaluation(store: Store, experiment: str | None) -> Record:
@@ -30,16 +30,16 @@ def evaluation(store: Store, experiment: str | None) -> Record:
     scores = rows.records()
     name = scores[0]["experiment"]
     best = [score for score in scores if score.get("optimistic_best", True)]
-    beaten = {tuple(score[key] for key in _SYSTEM) for score in scores if score not in best}
+    beaten = {tuple(score[key] for key in SYSTEM) for score in scores if score not in best}
     counted = tables.confusions(store, name)
-    labels = [column.removeprefix("as_") for column in counted.columns if column[:3] == "as_"]
+    labels = labels_of(counted)
     matrices: list[Record] = []
-    for system, group in groupby(counted.records(), lambda r: tuple(r[key] for key in _SYSTEM)):
+    for system, group in groupby(counted.records(), lambda r: tuple(r[key] for key in SYSTEM)):
         if system not in beaten:
             counts = {line["gold"]: [line[f"as_{label}"] for label in labels] for line in group}
             # Rows in the order of the columns, or the diagonal would not be the hits.
             lines = {label: counts.get(label, [0] * len(labels)) for label in labels}
-            matrices.append(dict(zip(_SYSTEM, system, strict=True)) | {"lines": lines})
+            matrices.append(dict(zip(SYSTEM, system, strict=True)) | {"lines": lines})
     ranked = sorted(best, key=lambda score: (score["tested_on"] == "mined", -score["accuracy"]))
     order = [_trial(score) for score in ranked]
     matrices.sort(key=lambda matrix: [*order, _trial(matrix)].index(_trial(matrix)))

@@ -13,6 +13,7 @@ from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
 from corpusdb.result import Kind, Result
 
+SYSTEM = ("corpus", "strategy", "setting", "tested_on")
 _WIDEST_TABLE = 6
 # With n differences, the two-sided signed-rank test gives at least 2 / 2^n.
 _FEWEST_COMPARED = 6
@@ -116,7 +117,7 @@ def confusions(
     Examples:
       corpusdb discourse confusions --system ManOnly
     """
-    keys = ["corpus", "strategy", "setting", "tested_on", "gold"]
+    keys = [*SYSTEM, "gold"]
     with store.reading():
         only = "" if system is None else f"AND lower(strategy) = lower({literal(system)})"
         found = store.rows(
@@ -131,6 +132,10 @@ def confusions(
     rows = [[*key, *(counts.get(label, 0) for label in labels)] for *key, counts in found]
     columns = [*keys, *(f"as_{label}" for label in labels)]
     return Result(columns, rows, behind=partial(Answers, store, name))
+
+
+def labels_of(confusions: Result) -> list[str]:
+    return [name.removeprefix("as_") for name in confusions.columns if name.startswith("as_")]
 
 
 def _named(store: Store, experiment: str | None) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from flask import Blueprint, request
 from werkzeug import Response
 
+from corpusdb.discourse.classify.scores import SYSTEM, labels_of
 from corpusdb.discourse.documents import documents_of, read_document
 from corpusdb.engine.text import among
 from corpusdb.render.document import document_plot
@@ -14,8 +15,6 @@ from corpusdb.web.tables import behind, table_of
 from corpusdb.web.workbench import bench
 
 pages = Blueprint("discourse", __name__)
-
-_SYSTEM = ("corpus", "strategy", "setting", "tested_on")
 
 
 class Confusion(NamedTuple):
@@ -75,11 +74,11 @@ def _show_confusions(page: Page, experiment: str, scores: list[dict[str, object]
     """Of the system that the address names, and else of the most accurate."""
     call = Call.of("discourse confusions", experiment=experiment)
     counted = call.run()
-    labels = [name.removeprefix("as_") for name in counted.columns if name.startswith("as_")]
+    labels = labels_of(counted)
     systems: dict[str, dict[str, list[Confusion]]] = {}
     accuracies: dict[str, tuple[bool, object]] = {}
     for row in counted.records():
-        own = {key: row[key] for key in _SYSTEM if row[key] is not None}
+        own = {key: row[key] for key in SYSTEM if row[key] is not None}
         name = " · ".join(own.values())
         systems.setdefault(name, {})[row["gold"]] = [
             Confusion(
