@@ -66,6 +66,17 @@ def treebanks(shared, tmp_path_factory):
         yield database
 
 
+@pytest.fixture(scope="session")
+def evaluated_file(tmp_path_factory):
+    """The demo, a second treebank and a discourse evaluation."""
+    path = tmp_path_factory.mktemp("evaluated") / "served.duckdb"
+    with corpusdb.connect(path) as db:
+        db.demo()
+        db.load(DEMO / "fr_demo-sud-train.conllu", name="other", language="oc")
+        db.discourse.evaluate(seeds=1, system="ManOnly")
+    return path
+
+
 @pytest.fixture
 def run(tmp_path):
     """Run the real program in a scratch folder, on the file that `db` opens."""

@@ -1,19 +1,15 @@
 import shutil
 
 import pytest
-from samples import DEMO
 
 import corpusdb
 
 
 @pytest.fixture(scope="session")
-def studied_file(tmp_path_factory):
+def studied_file(evaluated_file, tmp_path_factory):
     path = tmp_path_factory.mktemp("report") / "studied.duckdb"
-    with corpusdb.connect(path) as db:
-        db.demo()
-        db.load(DEMO / "fr_demo-sud-train.conllu", name="other", language="oc")
+    with corpusdb.connect(shutil.copy(evaluated_file, path)) as db:
         db.compare("subject-inversion", rules=True)
-        db.discourse.evaluate(seeds=1, system="ManOnly")
     return path
 
 

@@ -3,7 +3,6 @@ import shutil
 from html import unescape
 
 import pytest
-from samples import DEMO
 
 import corpusdb
 from corpusdb.engine.store import Store
@@ -11,20 +10,9 @@ from corpusdb.web.app import create_app
 from corpusdb.web.workbench import Workbench
 
 
-@pytest.fixture(scope="session")
-def served_file(tmp_path_factory):
-    """The demo, a second treebank and a discourse evaluation."""
-    path = tmp_path_factory.mktemp("web") / "served.duckdb"
-    with corpusdb.connect(path) as db:
-        db.demo()
-        db.load(DEMO / "fr_demo-sud-train.conllu", name="other", language="oc")
-        db.discourse.evaluate(seeds=1, system="ManOnly")
-    return path
-
-
 @pytest.fixture
-def served(served_file, tmp_path):
-    with corpusdb.connect(shutil.copy(served_file, tmp_path / "test.duckdb")) as db:
+def served(evaluated_file, tmp_path):
+    with corpusdb.connect(shutil.copy(evaluated_file, tmp_path / "test.duckdb")) as db:
         yield db
 
 

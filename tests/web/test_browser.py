@@ -20,8 +20,8 @@ DROP = """text => {
 
 
 @pytest.fixture(scope="module")
-def site(served_file, tmp_path_factory):
-    path = shutil.copy(served_file, tmp_path_factory.mktemp("site"))
+def site(evaluated_file, tmp_path_factory):
+    path = shutil.copy(evaluated_file, tmp_path_factory.mktemp("site"))
     with serving(Store(path)) as address, corpusdb.connect(path) as db:
         yield address, db
 
