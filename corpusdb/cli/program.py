@@ -14,7 +14,7 @@ from corpusdb.terminal.session import Session
 
 
 class Program(click.Group):
-    """It lists the commands only if it must: finding an analysis by its name is quicker."""
+    """It lists the commands only if it must: finding one by its name is quicker."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -27,7 +27,7 @@ class Program(click.Group):
         return self.commands
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        entry = index.entry(cmd_name)
+        entry = None if "commands" in vars(self) else index.entry(cmd_name)
         return Declared(entry) if entry and not entry.python_only else self.commands.get(cmd_name)
 
 

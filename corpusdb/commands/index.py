@@ -1,7 +1,7 @@
 """Where each command is declared. It is read from the source, so that nothing else is imported."""
 
+import os
 import re
-from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -27,20 +27,40 @@ class Entry(NamedTuple):
 
 @cache
 def entries() -> dict[str, Entry]:
-    found = (entry for path in _PACKAGE.rglob("*.py") for entry in _entries_in(path))
+    found = (entry for path in _sources() for entry in _entries_in(path))
     return {entry.name: entry for entry in sorted(found)}
 
 
 @cache
 def entry(name: str) -> Entry | None:
-    # An analysis is in the file of its name, which saves reading all the others.
-    likely = _PACKAGE / "analyses" / f"{name}.py"
-    found = _entries_in(likely) if name.isidentifier() and likely.is_file() else ()
-    return next((each for each in found if each.name == name), None) or entries().get(name)
+    # Most commands are in the file of their name, which saves reading all the others.
+    paths = sorted(_sources(), key=lambda path: not path.endswith(f"{os.sep}{name}.py"))
+    return next((each for path in paths for each in _entries_in(path) if each.name == name), None)
 
 
-def _entries_in(path: Path) -> Iterator[Entry]:
-    for about, function, summary in _DECLARATION.findall(path.read_text("utf-8", "replace")):
-        module = ".".join(path.relative_to(_PACKAGE.parent).with_suffix("").parts)
-        name = " ".join([*re.findall(r'group="(\w+)"', about), function])
-        yield Entry(name, module, " ".join(summary.split()), "python_only=True" in about)
+@cache
+def _sources() -> list[str]:
+    found: list[str] = []
+    for folder, inner, files in os.walk(_PACKAGE):
+        inner[:] = sorted(name for name in inner if name != "__pycache__")
+        found += [f"{folder}{os.sep}{name}" for name in files if name.endswith(".py")]
+    return found
+
+
+@cache
+def _entries_in(path: str) -> list[Entry]:
+    with open(path, "rb", buffering=0) as file:
+        source = file.read()
+    if b"\n@command" not in source:
+        return []
+    module = ".".join(Path(path).relative_to(_PACKAGE.parent).with_suffix("").parts)
+    text = source.decode("utf-8", "replace").replace("\r\n", "\n")
+    return [
+        Entry(
+            " ".join([*re.findall(r'group="(\w+)"', about), function]),
+            module,
+            " ".join(summary.split()),
+            "python_only=True" in about,
+        )
+        for about, function, summary in _DECLARATION.findall(text)
+    ]

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 import duckdb
 
 from corpusdb.cancellation import stoppable
-from corpusdb.engine import leftovers, schema
+from corpusdb.engine import early, leftovers, schema
 from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
 
@@ -74,7 +74,7 @@ def running(connection: Connection) -> Iterator[Connection]:
 
 def scratch() -> Connection:
     """A connection to no file."""
-    return _connect().execute(SETTINGS)
+    return early.instance().execute(SETTINGS)
 
 
 def create_file(path: str) -> None:
