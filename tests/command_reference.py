@@ -1,21 +1,25 @@
-"""Write the Python methods and docs/commands.md from the declarations of the commands.
+"""Write the Python methods, docs/commands.md and the end of docs/python.md from the source.
 
 Run `python tests/command_reference.py` after changing a command's signature or docstring.
 """
 
+import inspect
 import json
 import re
 import textwrap
 from pathlib import Path
 from typing import get_args
 
-from corpusdb.commands import index
+import corpusdb
+from corpusdb.commands import Where, index
 from corpusdb.commands.parameter import REQUIRED
 from corpusdb.result import Result
 
 ROOT = Path(__file__).parents[1]
 METHODS = ROOT / "corpusdb/api/methods.py"
 PAGE = ROOT / "docs/commands.md"
+PYTHON = ROOT / "docs/python.md"
+MARK = "<!-- The rest is written by tests/command_reference.py: edit the docstrings instead. -->\n"
 
 HEAD = '''\
 """The commands as methods. Written by tests/command_reference.py: edit the commands instead."""
@@ -47,12 +51,9 @@ INTRODUCTION = """\
 
 Each command works on the command line, in [the shell](shell.md) after a dot, and in [Python](python.md) as a
 method. There `--per-thousand` is `per_thousand=True`, and an option marked … takes one value or a list. On the
-command line such an option repeats.
-
-Before the command, `--db FILE` names the database (else `$CORPUSDB`, else `corpusdb.duckdb`), and
-`--memory-limit 4GB` limits DuckDB. After it, `--format` and `--output` choose [how rows are written](shell.md#output-formats).
-A glob in a path is expanded on every system, and nothing else is.
+command line such an option repeats. A glob in a path is expanded on every system, and nothing else is.
 """
+COLUMNS = "| Command line | Python | Meaning |\n|---|---|---|"
 
 
 def commands():
@@ -134,18 +135,51 @@ def _signed(parameter):
 
 
 def page():
-    rows = [
-        f"| [`{entry.name}`](#{entry.name.replace(' ', '-')}) | {entry.summary} |"
-        for entry in index.entries().values()
+    from corpusdb.cli.program import cli
+    from corpusdb.terminal.declared import printing_options
+
+    find = index.entry("find").load()
+    choosing = [_row(find.parameters[name], find) for name in inspect.signature(Where).parameters]
+    sections = {each.name: _section(each, choosing) for each in commands()}
+    sections |= {name: _program(cli.commands[name]) for name in ("serve", "shell")}
+    sections = dict(sorted(sections.items()))
+    summaries = [
+        f"| [`{name}`](#{name.replace(' ', '-')}) | {' '.join(parts[0].split(2 * chr(10))[0].split())} |"
+        for name, parts in sections.items()
     ]
-    contents = "\n".join(["| Command | Does |", "|---|---|", *rows])
-    return "\n".join([INTRODUCTION, contents + "\n", *map(_section, commands())])
+    shared = [
+        "Before the command:",
+        _options(cli.params),
+        "After a command that prints rows, to choose [how they are written](export.md#output-formats):",
+        _options(printing_options()),
+        "To choose sentences:",
+        "\n".join([COLUMNS, *choosing]),
+    ]
+    parts = [INTRODUCTION.strip(), "\n".join(["| Command | Does |", "|---|---|", *summaries])]
+    for name, section in ({"Shared options": shared} | sections).items():
+        parts += [f"## {name}", *section]
+    return "\n\n".join(parts) + "\n"
 
 
-def _section(command):
+def _program(command):
+    """A command that is no method."""
+    examples = textwrap.dedent(command.epilog).strip()
+    return [inspect.cleandoc(command.help), f"```sh\n{examples}\n```", _options(command.params)]
+
+
+def _options(options):
+    rows = ["| Command line | Meaning |", "|---|---|"]
+    for option in options:
+        choices = "\\|".join(getattr(option.type, "choices", ()))
+        value = "" if option.is_flag else f" {choices or option.metavar or option.name.upper()}"
+        rows.append(f"| {', '.join(f'`{o}{value}`' for o in option.opts)} | {option.help} |")
+    return "\n".join(rows)
+
+
+def _section(command, choosing):
     from corpusdb.api.wording import as_call
 
-    parts = [f"## {command.name}", command.help]
+    parts = [command.help]
     if command.writes:
         parts.append("It may change the database.")
     if command.python_only:
@@ -155,9 +189,11 @@ def _section(command):
         parts.append("```sh\n" + "\n".join(command.examples) + "\n```")
         if call := as_call(lines[0]):
             parts.append(f"```python\n{call}\n```")
-    if rows := [_row(each, command) for each in command.parameters.values()]:
-        parts.append("\n".join(["| Command line | Python | Meaning |", "|---|---|---|", *rows]))
-    return "\n\n".join(parts) + "\n"
+    rows = [_row(each, command) for each in command.parameters.values()]
+    if chooses := set(choosing) <= set(rows):
+        rows = [row for row in rows if row not in choosing]
+    parts += ["\n".join([COLUMNS, *rows])] * bool(rows)
+    return parts + ["It takes the options that [choose sentences](#shared-options)."] * chooses
 
 
 def _row(parameter, command):
@@ -185,7 +221,61 @@ def _row(parameter, command):
     return "| " + " | ".join(cell.strip().replace("|", "\\|") for cell in cells) + " |"
 
 
+def python_page():
+    from corpusdb.api.runs import Rule, Run
+    from corpusdb.render.figures import Plot
+    from corpusdb.render.trees import Tree
+    from corpusdb.rules.export import Matrix
+
+    objects = {
+        corpusdb.Database: "run close",
+        Run: "rule examples exceptions recount plot to_pandas",
+        Rule: "examples exceptions tree recount plot",
+        Matrix: "to_pandas to_arrow",
+        Plot: "save svg",
+        Tree: "save svg",
+        corpusdb.Cancellation: "cancel",
+    }
+    exported = [getattr(corpusdb, name) for name in corpusdb.__all__]
+    errors = [each for each in exported if isinstance(each, type) and issubclass(each, Exception)]
+    assert set(exported) <= {*objects, *errors, corpusdb.connect}
+    parts = ["## Objects", f"`corpusdb.{_signature(corpusdb.connect)}`: {_said(corpusdb.connect)}"]
+    for kind, names in objects.items():
+        members = [getattr(kind, name) for name in names.split()]
+        rows = [
+            f"| `{_signature(each)}` | {_gives_back(each)} | {_said(each)} |" for each in members
+        ]
+        table = "\n".join(["| Method | Gives | Meaning |", "|---|---|---|", *rows])
+        parts += [f"### {kind.__name__}", _said(kind), table]
+    errors.sort(key=lambda error: len(error.__mro__))
+    rows = [f"| `{e.__name__}` | `{e.__base__.__name__}` | {_said(e)} |" for e in errors]
+    parts += [
+        "## Errors",
+        "\n".join(["| In `corpusdb` | A kind of | Meaning |", "|---|---|---|", *rows]),
+    ]
+    written = PYTHON.read_text(encoding="utf-8").partition(MARK)[0]
+    return written + MARK + "".join(f"\n{part}\n" for part in parts)
+
+
+def _signature(function):
+    signature = inspect.signature(function)
+    bare = [
+        p.replace(annotation=p.empty) for p in signature.parameters.values() if p.name != "self"
+    ]
+    return function.__name__ + str(inspect.Signature(bare))
+
+
+def _gives_back(function):
+    kind = inspect.signature(function).return_annotation or ""
+    return re.sub(r"\w+\.", "", getattr(kind, "__name__", kind)).replace("|", "or")
+
+
+def _said(documented):
+    return " ".join(documented.__doc__.split("\n\n")[0].split())
+
+
 if __name__ == "__main__":
     # The page's Python examples are read from the new methods.
     METHODS.write_text(methods(), encoding="utf-8", newline="\n")
     PAGE.write_text(page(), encoding="utf-8", newline="\n")
+    PYTHON.write_text(python_page(), encoding="utf-8", newline="\n")

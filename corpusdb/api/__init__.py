@@ -68,6 +68,7 @@ class Database(_Running, methods.Commands):
         return Discourse(self.store)
 
     def close(self) -> None:
+        """Let go of the file, and roll back any open transaction. `with` does this."""
         self.store.close()
 
     def __enter__(self) -> Self:

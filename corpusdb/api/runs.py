@@ -23,11 +23,11 @@ class Rule(records.Rule):
     of: "Run" = field(compare=False)
 
     def examples(self, limit: int | None = None, *, context: int = 0) -> "DataFrame":
-        """The occurrences of P that go the rule's way: all, or the `limit` shortest."""
+        """The cases that go the rule's way: all, or the `limit` shortest."""
         return self._cases("example", limit, context)
 
     def exceptions(self, limit: int | None = None, *, context: int = 0) -> "DataFrame":
-        """The occurrences of P that go against the rule: all, or the `limit` shortest."""
+        """The cases that go against the rule: all, or the `limit` shortest."""
         return self._cases("exception", limit, context)
 
     def recount(self, corpus: Names = None) -> "DataFrame":
@@ -94,11 +94,11 @@ class Run(records.Run):
         return self.rules[super().rule(rank).rank - 1]
 
     def examples(self, rank: int = 1, limit: int | None = None) -> "DataFrame":
-        """Those of the rule of this rank."""
+        """The examples of the rule of this rank."""
         return self.rule(rank).examples(limit)
 
     def exceptions(self, rank: int = 1, limit: int | None = None) -> "DataFrame":
-        """Those of the rule of this rank."""
+        """The exceptions to the rule of this rank."""
         return self.rule(rank).exceptions(limit)
 
     def recount(self, corpus: Names = None) -> "DataFrame":
@@ -107,7 +107,7 @@ class Run(records.Run):
         return found if self.value is None else found[found["value"] == self.value]
 
     def plot(self, kind: Literal["precision", "path", "heatmap"] = "precision") -> "Plot | Tree":
-        """`heatmap` shows the recounts."""
+        """Its rules by precision and coverage, along the path, or as a heat map of recounts."""
         return self.db.plot(kind, self.current_name(), corpus=self.corpus, value=self.value)
 
     def to_pandas(self) -> "DataFrame":

@@ -59,6 +59,7 @@ class Plot:
             write(path, self.render(format_of(path)), replace)
 
     def svg(self) -> str:
+        """The text of an SVG file."""
         return self.render("svg").decode()
 
     def inline(self, name: str) -> str:

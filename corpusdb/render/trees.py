@@ -82,6 +82,7 @@ class Tree:
             self.arcs.append(Arc(start, end, top, label, is_marked, words[dependent].id))
 
     def svg(self, *, standalone: bool = True) -> str:
+        """The text of an SVG file or, if not `standalone`, of an element of a page."""
         paths = {
             is_marked: "".join(
                 command + " ".join(f"{x} {y}" for x, y in points)

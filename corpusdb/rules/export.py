@@ -51,6 +51,7 @@ class Matrix:
         return pa.table([self.sentence, self.y, *columns], ["sentence", "q", *self.columns])
 
     def to_pandas(self) -> "pd.DataFrame":
+        """The columns of `to_arrow`."""
         return self.to_arrow().to_pandas()
 
     def save_npz(self, path: Path) -> None:
