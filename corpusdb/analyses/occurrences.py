@@ -23,6 +23,7 @@ from corpusdb.rules.catalog import find_study
 from corpusdb.rules.extraction.plan import plan
 from corpusdb.rules.runs.records import Run, runs_of
 from corpusdb.rules.settings import Options
+from corpusdb.rules.wording.statements import Phrasing
 
 MOST_RULES = 20
 # A leading zero marks an identifier.
@@ -51,7 +52,7 @@ def occurrences(
         # Each corpus has rules of its own, which would not mean the same down a column.
         stored = [run for run in runs if [run.corpus] == [job.corpus for job in jobs]]
         rules = _rules(stored[0]) if len(stored) == 1 else {}
-        pages, numeric = [], set()
+        pages, numeric, meanings = [], set(), set()
         for job in jobs:
             selection = replace(job.selection, subcorpus=job.subcorpus)
             texts = job.study.on(selection.corpora[0].scheme)
@@ -64,11 +65,14 @@ def occurrences(
             numeric |= {name for name, key in about.items() if metadata[key] and name not in own}
             wanted = {name: Feature(META, (key,)) for name, key in about.items()} | wanted
             pages.append(matches.page(columns=wanted | own))
+            if not matches.question.is_categorical:
+                meanings.add(Phrasing(job.study, *texts).outcomes[True])
             if own:
                 diagnose(matches, keys_among(own), names=not asked.from_catalog)
     last = pages[0].columns[-1]
     header = [*dict.fromkeys(name for page in pages for name in page.columns[:-1]), last]
-    notes = [f"{name}: {pattern}" for name, (_, pattern) in rules.items()]
+    notes = [f"q is Yes where {meaning}." for meaning in sorted(meanings)]
+    notes += [f"{name}: {pattern}" for name, (_, pattern) in rules.items()]
     return Result(header, _rows(pages, header, numeric), notes, kinds=pages[0].kinds)
 
 

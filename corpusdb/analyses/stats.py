@@ -21,22 +21,27 @@ from corpusdb.result import Kind, Result
 _SHARE = ["share", "share_low", "share_high"]
 _KINDS = dict.fromkeys([*_SHARE, "precision", "precision_low", "precision_high"], Kind.SHARE)
 _KINDS |= {"coverage": Kind.SHARE, "p_value": Kind.P_VALUE}
-_OF_RULE = ["direction", "precision", "coverage", "g_statistic", "p_value"]
+_SIDES = {"Q": "holds", "not Q": "fails"}
+_OF_RULE = ["conclusion", "precision", "coverage", "g_statistic", "p_value"]
 
 
 @command
 def stats(
     store: Store,
     *,
-    scope: Annotated[str, Option("S", "A Grew request.")],
-    conclusion: Annotated[str, Option("Q", "Clauses, or a key such as Y.Case or S#V#O.")],
-    predictor: Annotated[str | None, Option("P", "Clauses or blocks over S's nodes.")] = None,
+    scope: Annotated[str, Option("REQUEST", "The cases to count, in Grew.")],
+    conclusion: Annotated[
+        str, Option("CLAUSES", "What is asked of each, or a key such as Y.Case.")
+    ],
+    predictor: Annotated[
+        str | None, Option("CLAUSES", "A context, over the scope's nodes.")
+    ] = None,
     unit: Unit = None,
     where: Where,
     spark: Spark,
     explain: Explain = False,
 ) -> Result:
-    """Count a rule: within S, how often P brings Q.
+    """Count how often a conclusion holds in a scope, and how often in one context.
 
     Examples:
       corpusdb stats --scope 'pattern { X -[1=subj]-> Y }' --conclusion 'X << Y' --predictor 'G -[mod@relcl]-> X'
@@ -68,7 +73,7 @@ def stats(
 
     def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
         row = row or (records[0] if len(records) == 1 else {})
-        denies = bool(p) and row.get("direction") == "not Q"
+        denies = bool(p) and (row.get("direction") == "not Q" or row.get("conclusion") == "fails")
         found = Matches(store, question).in_corpus(row.get("corpus")).where(p)
         return found.answering(denies == exceptions, row.get("value"))
 
@@ -77,8 +82,11 @@ def stats(
     shown += ["units_sp" if p else "units_sq"] * any(record["unit"] for record in records)
     untold = {"p_value": "cannot be told"}
     lines = [r | untold if r["phi"] is not None and r["p_value"] is None else r for r in records]
+    lines = [r | {"conclusion": _SIDES.get(r["direction"])} for r in lines]
     summary = Result.of(lines, shown, kinds=_KINDS, missing="no data")
     scopes = {corpus.name: tallies[corpus.id][0].share() for corpus in question.selection.corpora}
-    notes = unit_notes(scopes, "Tests and intervals" if p else "Intervals") + repeats
+    counted = "n_s counts the scope, and n_sq its cases where the conclusion holds"
+    notes = [counted + "; n_sp and n_spq, those with the predictor" * bool(p) + "."]
+    notes += unit_notes(scopes, "Tests and intervals" if p else "Intervals") + repeats
     columns = [name for name in records[0] if name not in ("p_adjusted", "significant")]
     return Result.of(records, columns, notes=notes, summary=summary, behind=behind)

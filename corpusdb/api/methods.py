@@ -357,7 +357,7 @@ class Commands(Face):
             held_out: A split or a corpus to check the rules on, or none.
             unit: What is independent: a key such as speaker, block or none. Default: document.
             stability: Resample N (50) times.
-            balance: Learn from as many occurrences of each value of Q.
+            balance: Learn from as many occurrences of each outcome.
             learner: Default: lasso.
             solver: Default: working-set.
             alpha_start: The first λ of an even grid, as in Grex (0.1).
@@ -378,13 +378,14 @@ class Commands(Face):
         return self._run("extract", locals())
 
     def fetch(
-        self, treebank: str, *, release: str = "2.19", name: str | None = None,
+        self, treebank: Names, *, release: str = "2.19", name: str | None = None,
         sha256: str | None = None, mirror: str | None = None, cache: File | None = None,
         replace: bool = False, skip_bad: bool = False, drop_results: bool = False,
     ) -> "DataFrame":
-        """Download and load a treebank, or with UD or SUD a whole release.
+        """Download and load treebanks, or with UD or SUD a whole release.
 
         Args:
+            treebank: Such as UD_French-GSD or SUD_Wolof-WTB.
             release: Such as 2.14.
             name: The corpus's name. Default: the treebank's.
             sha256: Refuse an archive with another checksum.
@@ -602,12 +603,12 @@ class Commands(Face):
         enhanced: bool = False, spark: Files = None, master: str | None = None,
         explain: bool = False,
     ) -> "DataFrame":
-        """Count a rule: within S, how often P brings Q.
+        """Count how often a conclusion holds in a scope, and how often in one context.
 
         Args:
-            scope: A Grew request.
-            conclusion: Clauses, or a key such as Y.Case or S#V#O.
-            predictor: Clauses or blocks over S's nodes.
+            scope: The cases to count, in Grew.
+            conclusion: What is asked of each, or a key such as Y.Case.
+            predictor: A context, over the scope's nodes.
             unit: What is independent: a key such as speaker, block or none. Default: document.
             corpus: A corpus or a glob. Default: all.
             language: Only this language, by name or code, or this family or genus.

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlsplit
 
-from corpusdb.commands import DropResults, File, Option, command
+from corpusdb.commands import DropResults, File, Names, Option, command
 from corpusdb.commands.options import ReplaceCorpus, SkipBad
 from corpusdb.corpus.gather import CorpusFiles, gather_archive
 from corpusdb.corpus.load import LoadOptions, load_files
+from corpusdb.engine.corpora import as_list
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, FormatError, warn
 from corpusdb.formats.scratch import scratch_folder
@@ -56,7 +57,7 @@ class _Failure(Exception):
 @command(writes=True)
 def fetch(
     store: Store,
-    treebank: str,
+    treebank: Annotated[Names, "Such as UD_French-GSD or SUD_Wolof-WTB."],
     *,
     release: Annotated[str, Option("NUMBER", "Such as 2.14.")] = LATEST_RELEASE,
     name: Annotated[str | None, "The corpus's name. Default: the treebank's."] = None,
@@ -72,7 +73,7 @@ def fetch(
     skip_bad: SkipBad = False,
     drop_results: DropResults = False,
 ) -> Result:
-    """Download and load a treebank, or with UD or SUD a whole release.
+    """Download and load treebanks, or with UD or SUD a whole release.
 
     Examples:
       corpusdb fetch UD_French-GSD --release 2.14
@@ -86,29 +87,38 @@ def fetch(
     release = release.lstrip("rv")
     folder = Path(cache or os.environ.get("CORPUSDB_CACHE") or pooch.os_cache("corpusdb"))
     mirror = mirror or os.environ.get("CORPUSDB_MIRROR")
-    downloads = []
+    wanted = {each: _downloads(each, release, mirror, folder) for each in as_list(treebank)}
+    if len(wanted) > 1 and (name or sha256):
+        raise CorpusdbError("--name and --sha256 are about one treebank: fetch it alone.")
+    corpora, notes = [], []
+    with ExitStack() as unpacked:
+        for each, downloads in wanted.items():
+            download, found = _first_good(each, release, downloads, sha256, name, unpacked)
+            for files in found:
+                files.release = release
+            if len(found) == 1 and name is None:
+                found[0].name = each
+            corpora += found
+            checksum = pooch.file_hash(download.archive)
+            notes.append(f"The archive is kept at {download.archive}; its SHA-256 is {checksum}.")
+            if len(found) == 1:
+                notes.append(f"Licence: {found[0].licence or 'not stated in its README'}.")
+        if len({files.name for files in corpora}) < len(corpora):
+            raise CorpusdbError("A whole release holds its treebanks already: fetch it alone.")
+        options = LoadOptions(replace, skip_bad=skip_bad, drop_results=drop_results)
+        rows = load_files(store, corpora, options)
+    rows.notes += notes
+    return rows
+
+
+def _downloads(treebank: str, release: str, mirror: str | None, folder: Path) -> list[Download]:
+    """Best first: a released archive, and one that is kept already."""
+    found = []
     for address in addresses(treebank, release):
         url = mirror.rstrip("/") + urlsplit(address).path if mirror else address
         filename = f"{treebank}-{release}-{hashlib.sha256(url.encode()).hexdigest()[:8]}.tgz"
-        downloads.append(
-            Download(url, folder.expanduser() / filename, address.startswith(_SUD_DRAFTS))
-        )
-    downloads.sort(key=lambda download: (download.is_draft, not download.archive.exists()))
-    with ExitStack() as unpacked:
-        download, found = _first_good(treebank, release, downloads, sha256, name, unpacked)
-        for files in found:
-            files.release = release
-        if len(found) == 1 and name is None:
-            found[0].name = treebank
-        options = LoadOptions(replace, skip_bad=skip_bad, drop_results=drop_results)
-        rows = load_files(store, found, options)
-    archive = download.archive
-    rows.notes.append(
-        f"The archive is kept at {archive}; its SHA-256 is {pooch.file_hash(archive)}."
-    )
-    if len(found) == 1:
-        rows.notes.append(f"Licence: {found[0].licence or 'not stated in its README'}.")
-    return rows
+        found.append(Download(url, folder.expanduser() / filename, address.startswith(_SUD_DRAFTS)))
+    return sorted(found, key=lambda download: (download.is_draft, not download.archive.exists()))
 
 
 def addresses(treebank: str, release: str) -> list[str]:

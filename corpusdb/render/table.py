@@ -5,9 +5,9 @@ import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, compress
 from numbers import Number
 from typing import Any
 
@@ -184,7 +184,18 @@ def _panels(columns: list[_Column], rows: Result, screen: Screen) -> list[list[_
         if panels[-1] and not _fit([*panels[-1], column], screen, 2 * NARROW):
             panels.append([key for key in keys if key is not column])
         panels[-1].append(column)
-    return panels
+    return [panels[0], *(_without_blank_rows(panel, keys) for panel in panels[1:])]
+
+
+def _without_blank_rows(panel: list[_Column], keys: list[_Column]) -> list[_Column]:
+    own = [column.cells for column in panel if all(column is not key for key in keys)]
+    kept = [any(cells) for cells in zip(*own, strict=True)]
+    return [
+        replace(c, values=[*compress(c.values, kept)], cells=[*compress(c.cells, kept)])
+        if any(kept)
+        else c
+        for c in panel
+    ]
 
 
 def _widths(columns: Sequence[_Column], screen: Screen) -> list[int]:

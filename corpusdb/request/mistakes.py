@@ -59,4 +59,6 @@ def _hint(before: str, rest: str) -> str:
         return ". A layered feature is spelled Number__psor"
     if not before.strip() and "{" not in rest and "[" in rest:
         return ". Clauses go inside pattern { … }"
+    if not rest.strip() and (name := before.strip()).isidentifier():
+        return f". Say whose it is: meta.{name} for a sentence's, or X.{name} for the node X's"
     return ""

@@ -55,7 +55,7 @@ class Options:
     stability: Annotated[
         int | None, Option("[N]", "Resample N (50) times.", alone=50, least=0, most=10_000)
     ] = None
-    balance: Annotated[bool | None, "Learn from as many occurrences of each value of Q."] = None
+    balance: Annotated[bool | None, "Learn from as many occurrences of each outcome."] = None
     learner: Annotated[Literal["lasso", "tree"] | None, "Default: lasso."] = None
     solver: Annotated[Literal["working-set", "skglm"] | None, "Default: working-set."] = None
     alpha_start: Annotated[

@@ -193,3 +193,8 @@ def test_matches_that_parallel_edges_multiply_are_also_counted_by_their_words(db
     assert found["count"][0] == 2
     assert "2 matches. Distinct sets of words: 1." in found.attrs["notes"][0]
     assert db.count("pattern { V -[1=nsubj]-> S; S < V }", enhanced=True)["count"][0] == 1
+
+
+def test_a_bare_name_as_a_key_says_how_to_write_it(demo):
+    with pytest.raises(CorpusdbError, match=r"meta\.genre for a sentence's, or X\.genre"):
+        demo.count("NOUN", by="genre")

@@ -85,3 +85,8 @@ def test_examples_lead_to_their_lines(learned):
         [line] = [line for line in block.splitlines() if line.startswith(f"{row['Y.id']}\t")]
         assert block in text
         assert line.split("\t")[6:8] == [str(row["X.id"]), "subj"]
+
+
+def test_a_note_says_what_the_outcome_is(demo):
+    said = demo.occurrences("subject-inversion").attrs["notes"]
+    assert said == ["q is Yes where the subject follows the verb."]

@@ -99,6 +99,15 @@ def test_wide_rows_are_split_into_panels_that_repeat_the_key(width):
         assert all(cell in mine for cell in row)
 
 
+def test_a_further_panel_lists_only_the_rows_that_have_something_in_it():
+    table = [[f"key{row}", 10**35, 10**35, "why " * 9 * (row == 1) or None] for row in range(3)]
+    first, second = written(Result(["name", "a", "b", "why"], table), width=80).split("\n\n")
+    assert [re.findall(r"key\d", panel) for panel in (first, second)] == [
+        ["key0", "key1", "key2"],
+        ["key1"],
+    ]
+
+
 def test_a_pipe_gets_whole_lines_under_a_short_rule():
     lines = written(Result(["id", "sentence"], [[1, "word " * 80 + "end"]])).splitlines()
     assert [len(lines), len(lines[1]) < 50, lines[2][-3:]] == [3, True, "end"]

@@ -70,6 +70,20 @@ def test_a_treebank_is_downloaded_once_and_its_origin_recorded(db, run, server):
     assert server.asked == [GITHUB]
 
 
+def test_several_treebanks_are_fetched_together_or_not_at_all(db, server):
+    both = ["UD_Wolof-WTB", "SUD_Wolof-WTB"]
+    with pytest.raises(CorpusdbError, match="SUD_Wolof-WTB was not found"):
+        db.fetch(both, release="2.14")
+    with pytest.raises(CorpusdbError, match="about one treebank"):
+        db.fetch(both, release="2.14", name="one")
+    with pytest.raises(CorpusdbError):
+        db.fetch([])
+    assert db.corpora().empty
+    server.files[RELEASED.replace("2.17", "2.14")] = archive("anything")
+    assert sorted(db.fetch(both, release="2.14").corpus) == sorted(both)
+    assert server.asked.count(GITHUB) == 1
+
+
 def test_the_release_of_a_sud_treebank_comes_first_though_it_be_busy_once(db, server):
     server.files |= {RELEASED: [503, archive("anything")], WORKING: archive("draft")}
     for _ in range(2):
