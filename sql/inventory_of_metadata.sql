@@ -1,4 +1,4 @@
--- Lists the metadata of a corpus, as inventory.sql does the rest.
+-- Lists the metadata of a corpus. The reader counts the rest of its inventory.
 INSERT INTO inventory
 SELECT $corpus, 'meta', name, CASE WHEN different <= 100 THEN value END AS listed_value, sum(n)
 FROM (

@@ -4,17 +4,16 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from corpusdb.commands import DropResults, Option, command
 from corpusdb.commands.options import ReplaceCorpus, SkipBad
-from corpusdb.corpus.attached import attached_to
 from corpusdb.corpus.drop import refuse_to_lose_results, remove_corpus
 from corpusdb.corpus.folders import CorpusFiles
 from corpusdb.corpus.gather import Input, gather
 from corpusdb.corpus.listing import corpora_named
-from corpusdb.corpus.metadata_files import restore
 from corpusdb.corpus.tables import is_table, load_tables
 from corpusdb.discourse import storage as discourse
 from corpusdb.engine.corpora import Corpus, all_corpora
@@ -91,8 +90,7 @@ def load_files(store: Store, found: Sequence[CorpusFiles], options: LoadOptions)
         notes = [f"{name} is loaded already, with the same data." for name in same]
         for files in (files for files in found if files.name in same and files.metadata):
             with store.writing():
-                keys = attached_to(store, files.name)
-                notes += restore(store, files, keys, options.replace, options.drop_results)
+                notes += _metadata_of(store, files)(options.replace, options.drop_results)
         changed = [files for files in found if files.name not in same]
         try:
             notes += _write_all(store, changed, old, options) if changed else []
@@ -145,19 +143,31 @@ def _write_all(
     total = sum(source.size for files in found for source in files.treebanks)
     counted = {source for files in found if files.discourse for source in files.treebanks}
     with (
-        store.appending(),
         progress(f"Loading {title}", total) as advance,
         read_corpora([files.treebanks for files in ordered], options.skip_bad, counted) as readings,
     ):
-        for transaction in filter(None, [*([files] for files in singly), together]):
-            with store.writing():
+        transactions = list(filter(None, [*([files] for files in singly), together]))
+        for transaction in transactions:
+            with store.appending(transaction is transactions[-1]), store.writing():
                 for files in transaction:
-                    keys = attached_to(store, files.name)
+                    restore_metadata = _metadata_of(store, files)
                     if files.name in old:
                         remove_corpus(store, old[files.name], options.drop_results)
                     notes += _write(store, files, next(readings), options, advance)
-                    notes += restore(store, files, keys)
+                    notes += restore_metadata(False, False)
     return notes
+
+
+def _metadata_of(store: Store, files: CorpusFiles) -> Callable[[bool, bool], list[str]]:
+    """What gives a corpus the keys that it has now, and those of its metadata.json."""
+    has_keys = store.rows(f"SELECT 1 FROM attached_metadata WHERE corpus = {literal(files.name)}")
+    if not (has_keys or files.metadata):
+        return lambda replace, drop_results: []
+    # These bring in the compiler, which takes as long as loading a small treebank.
+    from corpusdb.corpus.attached import attached_to
+    from corpusdb.corpus.metadata_files import restore
+
+    return partial(restore, store, files, attached_to(store, files.name))
 
 
 def _write(
@@ -187,8 +197,7 @@ def _write(
         "loaded_at": datetime.now(UTC).strftime("%F %T"),
     }
     store.insert_records("corpora", [record])
-    for name in ("inventory.sql", "inventory_of_metadata.sql"):
-        store.execute(script(name, corpus=files.name, corpus_id=treebank.id))
+    store.execute(script("inventory_of_metadata.sql", corpus=files.name, corpus_id=treebank.id))
     if store.rows(f"FROM inventory WHERE name = 'PARSEME:MWE' AND corpus = {literal(files.name)}"):
         store.execute(script("expressions.sql"))
     notes = discourse.load_relations(store, files.name, files.discourse, options.skip_bad)

@@ -85,12 +85,10 @@ def restore(
     store: Store,
     files: CorpusFiles,
     old: Sequence[Attached],
-    replace: bool = False,
-    drop_results: bool = False,
+    replace: bool,
+    drop_results: bool,
 ) -> list[str]:
     """Give a loaded corpus the keys that it had, and those of any metadata.json beside it."""
-    if not (old or files.metadata):
-        return []
     [corpus] = select_corpora(store, files.name)
     found = list(_beside(store, corpus, files.metadata))
     kept = [key for key in old if not (found and key.source == metadata.FILENAME)]

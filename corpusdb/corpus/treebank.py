@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
-import numpy as np
 import pyarrow as pa
 
 from corpusdb.engine.store import Store
@@ -14,6 +13,7 @@ from corpusdb.formats import columns
 from corpusdb.formats.ahead import ahead
 from corpusdb.formats.columns import Coded
 from corpusdb.formats.conllu.fields import LABEL_PARTS, RENAMED_IN_UD, label_parts
+from corpusdb.formats.conllu.inventory import Used, inventory
 from corpusdb.formats.conllu.reader import Batch
 from corpusdb.formats.detect import detect_scheme, outside_ud
 from corpusdb.formats.languages import find_language, tagged_language
@@ -50,6 +50,7 @@ class Treebank:
         self.id = store.reserve("corpus")
         self.counts = Counts()
         self._filled: set[Source] = set()
+        self._used = Used()
         self._labels: Counter[str] = Counter()
         self._rejected = self._unparsed = 0
 
@@ -69,6 +70,13 @@ class Treebank:
             self._insert(name, parts)
         for counter in first:
             self.store.reserve(counter, following[counter] - first[counter])
+        self.store.insert_records(
+            "inventory",
+            [
+                {"corpus": self.name, "kind": kind, "name": name, "value": value, "count": count}
+                for kind, name, value, count in inventory(self._used, self.scheme or "ud")
+            ],
+        )
 
     def remarks(self) -> list[str]:
         """Warn of what was not loaded, and say what has no tree."""
@@ -139,7 +147,9 @@ class Treebank:
 
     def _insert(self, table: str, parts: list[pa.Table]) -> None:
         same = {"corpus": self.name, "corpus_id": self.id}
-        self.store.insert(table, pa.concat_tables(parts), **{k: same[k] for k in _KEYS[table]})
+        rows = pa.concat_tables(parts)
+        filled = [name for name in rows.column_names if rows[name].null_count < len(rows)]
+        self.store.insert(table, rows.select(filled), **{k: same[k] for k in _KEYS[table]})
 
     def _prepared(
         self, batches: Iterator[Batch], following: dict[str, int]
@@ -178,6 +188,7 @@ class Treebank:
     def _count(self, batch: Batch) -> None:
         self._filled.add(batch.source)
         self._labels += _labels([batch])
+        self._used.update(batch.used)
         sentences = batch.tables["sentences"]
         self.counts.sentences += _length(batch, "sentences")
         self.counts.words += int(sentences["words"].sum())
@@ -199,6 +210,6 @@ def _labels(group: list[Batch]) -> Counter[str]:
     labels: Counter[str] = Counter()
     for batch in filter(lambda batch: batch.tables, group):
         column = batch.tables["nodes"]["deprel"]
-        for label, count in zip(column.values, np.bincount(column.codes).tolist(), strict=False):
+        for label, count in zip(column.values, column.counts().tolist(), strict=True):
             labels[label or ""] += count
     return +labels

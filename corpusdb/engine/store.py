@@ -20,8 +20,12 @@ if TYPE_CHECKING:
     from sqlglot import exp
 
 BATCH_ROWS = 5000
-# Each checkpoint compresses the last row group again, so a long load should make few.
-APPENDING_LOG = "256MB"
+_APPENDING = {
+    # Compress each row group when it is full, while the next is being read.
+    "write_buffer_row_group_count": 1,
+    # These would be tried on every column, and save next to nothing.
+    "disabled_compression_methods": "rle,zstd",
+}
 
 
 class Store(Sessions):
@@ -94,11 +98,15 @@ class Store(Sessions):
             yield
 
     @contextmanager
-    def appending(self) -> Iterator[None]:
-        """Around a series of transactions that insert many rows."""
-        before = self.value("SELECT current_setting('checkpoint_threshold')")
+    def appending(self, is_last: bool) -> Iterator[None]:
+        """Around a transaction that inserts many rows, in a series of them."""
+        # Each checkpoint compresses the last row group again, so a series should make few.
+        # The last commit might as well be one: it then writes no log.
+        wanted = _APPENDING | {"checkpoint_threshold": "1MB" if is_last else "256MB"}
+        [before] = self.rows(f"SELECT {', '.join(f'current_setting({n!r})' for n in wanted)}")
         during, after = (
-            f"SET checkpoint_threshold = {literal(v)}" for v in (APPENDING_LOG, before)
+            "".join(f"SET {name} = {literal(v)};" for name, v in zip(wanted, values, strict=True))
+            for values in (wanted.values(), before)
         )
         with self._between(during, after):
             yield

@@ -17,9 +17,10 @@ def depths(parent: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     climbing = np.flatnonzero(above >= 0)
     # Each round doubles the distance climbed, so only a cycle outlasts them all.
     for _ in range(len(parent).bit_length() + 1):
-        depth[climbing] += depth[above[climbing]]
-        above[climbing] = above[above[climbing]]
-        climbing = climbing[above[climbing] >= 0]
+        reached = above.take(climbing)
+        depth[climbing] += depth.take(reached)
+        above[climbing] = reached = above.take(reached)
+        climbing = climbing.compress(reached >= 0)
     return depth, np.unique(above[climbing])
 
 

@@ -112,7 +112,7 @@ def test_a_load_killed_after_its_commit_is_whole(data, path):
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_release_keeps_the_treebanks_it_finished(data, tmp_path, run, number):
     path = tmp_path / "test.duckdb"
-    stopped(path, number, "WITH bundles", 3, "load", data / "release")
+    stopped(path, number, "Lists the metadata", 3, "load", data / "release")
     assert sorted(sizes(path)) == ["SUD_French-A", "SUD_French-B"]
     assert run("load", data / "release").stderr.count("loaded already") == 2
     assert len(set(sizes(path).values())) == 1

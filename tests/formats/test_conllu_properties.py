@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from samples import conllu
 
 import corpusdb
 from corpusdb import CorpusdbError
@@ -133,3 +134,49 @@ def test_bundle_map_gives_every_item_that_has_a_name_and_a_value(load, items):
     assert store.value(f"SELECT bundle_map({literal(bundle)})") == {
         k: v for k, v in items if k and v
     }
+
+
+COMMENTS = ["# a = 1", "#a=2=3 ", "# b =", "# é\u0301 = \u2003x", "# free", "#", "# newdoc d"]
+
+
+@settings(max_examples=20)
+@given(st.lists(st.lists(st.sampled_from(COMMENTS), max_size=5), min_size=1, max_size=4))
+def test_a_repeated_comment_has_its_first_place_and_its_last_value(load, sentences):
+    word = "\t".join(["1", "w", *"_" * 8])
+    db = load("".join("\n".join([*comments, word, "\n"]) for comments in sentences).encode())
+    found = db.store.column("SELECT metadata FROM sentences ORDER BY sentence")
+    for comments, metadata in zip(sentences, found, strict=True):
+        pairs = (comment.replace("newdoc", "newdoc =")[1:].split("=", 1) for comment in comments)
+        expected = {pair[0].strip(): pair[1].strip() for pair in pairs if pair[1:]}
+        assert list(metadata.items()) == list(expected.items())
+
+
+@pytest.mark.parametrize("size", [2000, 1 << 20])
+def test_the_inventory_counts_what_is_stored(load, monkeypatch, size):
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", size)
+    sentence = """
+        1-2 ab _ X _ A=range _ _ _ Few=range
+        1 a a NOUN N Number[psor]=Sing|A=1 2 obl:in 2:obl:in:loc Time={0}|Few={1}|Bare|No=
+        2 b b VERB _ A=1 0 root 0:root
+        2.1 c c VERB _ _ _ _ 2:conj Few=0
+    """
+    store = load(conllu(*(sentence.format(n, n % 100) for n in range(101))).encode()).store
+    rows = store.rows("SELECT kind, name, value, count FROM inventory WHERE kind <> 'meta'")
+    assert {row[2:] for row in rows if row[1] == "Few"} == {
+        (str(n), 1 if n else 103) for n in range(100)
+    }
+    assert [row for row in rows if row[1] != "Few"] == [
+        *(("edge", "1", label, 101) for label in ("obl", "root")),
+        ("edge", "2", "in", 101),
+        *(("edge", "label", label, 101) for label in ("obl:in", "root")),
+        *(("enhanced", "1", label, 101) for label in ("conj", "obl", "root")),
+        ("enhanced", "2", "in:loc", 101),
+        ("enhanced", "enhanced", "yes", 303),
+        *(("enhanced", "label", f"E:{label}", 101) for label in ("conj", "obl:in:loc", "root")),
+        ("feats", "A", "1", 202),
+        ("feats", "Number__psor", "Sing", 101),
+        ("misc", "Time", None, 101),
+        ("tag", "upos", "NOUN", 101),
+        ("tag", "upos", "VERB", 202),
+        ("tag", "xpos", "N", 101),
+    ]

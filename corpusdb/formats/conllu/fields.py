@@ -65,19 +65,8 @@ def composed(text: str) -> Field:
     return Field(text)
 
 
-def are_plain(texts: list[str]) -> bool:
-    """Whether `form`, `lemma` and `tag` would change none of these. Quicker than asking each."""
-    return all(texts) and list(map(str.strip, texts)) == texts and is_composed("\n".join(texts))
-
-
 def is_composed(text: str) -> bool:
     return "\ufeff" not in text and unicodedata.is_normalized("NFC", text)
-
-
-def repeats_a_name(bundles: list[str]) -> bool:
-    """Values differ far more than the lists of names do."""
-    shapes = set(re.sub(r"=[^|\n]*", "", "\n".join(bundles)).split("\n"))
-    return any(len(set(shape.split("|"))) <= shape.count("|") for shape in shapes)
 
 
 def form(text: str) -> Field:

@@ -8,24 +8,12 @@ import numpy as np
 from corpusdb.formats import trees
 from corpusdb.formats.columns import Coded, ranges
 from corpusdb.formats.conllu import fields
-from corpusdb.formats.conllu.chunks import COLUMNS
-from corpusdb.formats.conllu.fields import EMPTY, INVALID, RANGE, WORD, Field
+from corpusdb.formats.conllu.fields import EMPTY, INVALID, RANGE, WORD
 from corpusdb.formats.conllu.lines import Lines
+from corpusdb.formats.conllu.values import read_values
 
 MAX_SENTENCE_WORDS = 10_000
 ANCHOR_FORM = "__0__"
-
-_READERS: dict[str, Callable[[str], Field]] = {
-    "form": fields.form,
-    "lemma": fields.lemma,
-    "upos": fields.tag,
-    "xpos": fields.tag,
-    "feats": fields.feats,
-    "head": fields.tag,
-    "deprel": fields.tag,
-    "deps": fields.deps,
-    "misc": fields.misc,
-}
 
 
 class Graph:
@@ -37,11 +25,7 @@ class Graph:
         raw = lines.fields()
         self.ids = raw["ID"]
         self._read_ids()
-        self.columns = {
-            name: self._read(raw[name.upper()], read) for name, read in _READERS.items()
-        }
-        for name in list(raw)[len(COLUMNS) :]:
-            self.columns["misc"] = _with_item(self.columns["misc"], name, raw[name])
+        self.columns, self.misc_items = read_values(lines, raw)
         self._number_nodes()
         self._attach_words()
 
@@ -53,7 +37,7 @@ class Graph:
     def _read_ids(self) -> None:
         refuse = self.lines.refuse
         parsed = np.array(self.ids.map(fields.parse_id).values, np.int32).reshape(-1, 3)
-        self.kind, self.number, self.second = (column[self.ids.codes] for column in parsed.T)
+        self.kind, self.number, self.second = parsed.T.take(self.ids.codes, axis=1)
         refuse(np.flatnonzero(self.kind == INVALID), lambda t: f"{self.ids[t]!r} is not a word ID")
         self.is_word = self.kind == WORD
         expected = self._count_so_far(self.is_word) + (self.kind == RANGE)
@@ -78,7 +62,7 @@ class Graph:
         keys = np.stack([self.sentence[empty], self.number[empty], self.second[empty]], axis=1)
         repeated = np.delete(empty, np.unique(keys, axis=0, return_index=True)[1])
         refuse(repeated, lambda t: f"ID {self.ids[t]} is used twice")
-        self._note_irregular(self.is_word & self.ids.array(_is_padded))
+        self.lines.note_irregular(self.is_word & self.ids.array(_is_padded))
 
     def _read_ranges(self, expected: np.ndarray) -> None:
         self.ranges = np.flatnonzero(self.kind == RANGE)
@@ -97,14 +81,14 @@ class Graph:
         if not self.keep_words:
             return self.lines.refuse(tokens, lambda t: f"the range {self.ids[t]} {fault}")
         self.lines.warn(self.lines.tokens[tokens], f"a range {fault}; only its words are kept")
-        self._note_irregular(tokens)
+        self.lines.note_irregular(tokens)
         self.ranges = np.setdiff1d(self.ranges, tokens)
 
     def _drop_trees(self, tokens: np.ndarray, cause: Callable[[int], str]) -> None:
         if not self.keep_words or not len(tokens):
             return self.lines.refuse(tokens, cause)
         self.lines.warn(self.lines.tokens[tokens], "the tree is broken; only its words are kept")
-        self._note_irregular(tokens)
+        self.lines.note_irregular(tokens)
         lost = np.isin(self.sentence, self.sentence[tokens])
         self.head[lost] = -1
         for name in ("deprel", "deps"):
@@ -114,36 +98,6 @@ class Graph:
         governor = np.where(self.head >= 0, self.anchors[self.sentence] + self.head, -1)
         self.parent = self._per_node(governor, -1)
         return trees.depths(self.parent)
-
-    def _read(self, raw: Coded, read: Callable[[str], Field]) -> Coded:
-        is_free = read in (fields.form, fields.lemma, fields.tag) or (
-            read is fields.misc and not fields.repeats_a_name(raw.values)
-        )
-        if is_free and fields.are_plain(raw.values):
-            if read is not fields.form and "_" in raw.values:
-                raw.values[raw.values.index("_")] = None
-            return raw
-        read_fields = raw.map(read)
-        values = read_fields.map(lambda field: field.value)
-        odd = [
-            code
-            for code, (text, field) in enumerate(zip(raw.values, read_fields.values, strict=True))
-            if field.warning or (field.value or "_") != text
-        ]
-        if odd:
-            tokens = np.flatnonzero(np.isin(raw.codes, odd))
-            self.lines.refuse(
-                tokens[read_fields.array(lambda field: bool(field.fault))[tokens]],
-                lambda token: read_fields[token].fault,
-            )
-            self._note_irregular(tokens)
-            for token in tokens:
-                if warning := read_fields[token].warning:
-                    self.lines.warn([self.lines.tokens[token]], warning)
-        return values
-
-    def _note_irregular(self, tokens: np.ndarray) -> None:
-        self.lines.is_irregular[self.sentence[tokens]] = True
 
     def _number_nodes(self) -> None:
         is_empty = self.kind == EMPTY
@@ -160,7 +114,7 @@ class Graph:
     def _attach_words(self) -> None:
         written = self.columns["head"]
         head = written.array(fields.head, np.int32)
-        self._note_irregular((self.kind == EMPTY) & (head != -1) | written.array(_is_padded))
+        self.lines.note_irregular((self.kind == EMPTY) & (head != -1) | written.array(_is_padded))
         self.head = np.where(self.is_word, head, -1)
         self._drop_trees(
             np.flatnonzero(self.head == -2), lambda t: f"head {written[t]!r} is not a word ID"
@@ -199,7 +153,7 @@ class Graph:
         return f"words {', '.join(map(str, others))} and {last} govern each other in a cycle"
 
     def _per_node(self, values: np.ndarray, for_anchor: int) -> np.ndarray:
-        return np.append(values, values.dtype.type(for_anchor))[self.token_of_node]
+        return np.append(values, values.dtype.type(for_anchor)).take(self.token_of_node)
 
     def nodes(self) -> dict[str, Any]:
         tokens, forest = self.token_of_node, self.forest
@@ -227,14 +181,16 @@ class Graph:
     def _textforms(self, is_empty: np.ndarray) -> Coded:
         surface = self.columns["form"]
         codes = np.zeros(len(is_empty), np.int32)
-        codes[self._per_node(surface.array(lambda form: form == "_"), False)] = 2
+        codes[self._per_node(surface.underscores().take(surface.codes), False)] = 2
         widths = self.second[self.ranges] - self.number[self.ranges] + 1
         codes[ranges(self.node[self.ranges], widths)] = codes[is_empty] = 1
         used, codes[self.node[self.ranges]] = np.unique(
             surface.codes[self.ranges], return_inverse=True
         )
         codes[self.node[self.ranges]] += 3
-        return Coded([None, "_", "UNDERSCORE", *(surface.values[code] for code in used)], codes)
+        return Coded(
+            [None, "_", "UNDERSCORE", *Coded(surface.texts, used).spelled().to_pylist()], codes
+        )
 
     def multiword_tokens(self) -> dict[str, Any]:
         tokens = self.ranges
@@ -242,8 +198,8 @@ class Graph:
             "sentence": self.sentence[tokens],
             "first_id": self.number[tokens],
             "last_id": self.second[tokens],
-            "form": self.columns["form"].take(tokens).tolist(),
-            "misc": self.columns["misc"].take(tokens).tolist(),
+            "form": self.columns["form"].take(tokens).spelled(),
+            "misc": self.columns["misc"].take(tokens).spelled(),
             "position": self.position[tokens] + 1,
             "line": self.lines.texts(self.lines.tokens[tokens]),
         }
@@ -281,15 +237,3 @@ class Graph:
 
 def _is_padded(number: str | None) -> bool:
     return bool(number and number != "0" and (number[0] in "0 " or number[-1].isspace()))
-
-
-def _with_item(misc: Coded, name: str, extra: Coded) -> Coded:
-    """MISC with a CoNLL-U Plus column as one more item."""
-    width = len(extra.values)
-    pairs, codes = np.unique(misc.codes.astype(np.int64) * width + extra.codes, return_inverse=True)
-    values = []
-    for pair in pairs.tolist():
-        items, value = misc.values[pair // width], fields.tag(extra.values[pair % width]).value
-        item = value and name + "=" + value.replace("|", "\\p")
-        values.append(fields.misc("|".join(filter(None, [items, item]))).value)
-    return Coded(values, codes.astype(np.int32))

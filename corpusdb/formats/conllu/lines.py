@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Iterable
 
 import numpy as np
+import pyarrow as pa
 
 from corpusdb.formats.columns import Coded, is_utf8, slices
 from corpusdb.formats.conllu.chunks import COLUMNS, MAX_LINE_BYTES, Chunk
 
+_TAB = ord("\t")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
@@ -24,8 +26,15 @@ class Lines:
     def __init__(self, chunk: Chunk) -> None:
         self.chunk, self.data = chunk, chunk.data
         self.bytes = np.frombuffer(self.data, np.uint8)
-        self._controls = np.flatnonzero(self.bytes <= ord("\n"))
-        self.ends = self._positions_of("\n")
+        marks = np.flatnonzero(self.bytes <= ord("\n"))
+        kinds = self.bytes.take(marks)
+        self._nuls = marks[:0]
+        if kinds.min(initial=_TAB) < _TAB:
+            self._nuls, marks, kinds = marks[kinds == 0], marks[kinds >= _TAB], kinds[kinds >= _TAB]
+        self._marks = marks
+        """Where the tabs and the line feeds are."""
+        self._last_marks = np.flatnonzero(kinds != _TAB)
+        self.ends = marks.take(self._last_marks)
         self.starts = np.append(0, self.ends[:-1] + 1)
 
         first = self.bytes[self.starts]
@@ -42,7 +51,8 @@ class Lines:
         is_first = np.diff(block[self.tokens], prepend=-1) != 0
         self.first_tokens = np.flatnonzero(is_first)
         self.sentence_of_token = np.cumsum(is_first) - 1
-        self.sentence_of_line = np.searchsorted(block[self.tokens[is_first]], block)
+        begun = np.searchsorted(block[self.tokens[is_first]], np.arange(block[-1] + 1))
+        self.sentence_of_line = begun.take(block)
         self.count = len(self.first_tokens)
         self.is_irregular = np.zeros(self.count, bool)
         """Sentences that their stored columns would not give back."""
@@ -51,7 +61,7 @@ class Lines:
     def text(self, line: int | np.integer) -> str:
         return self.data[self.starts[line] : self.ends[line]].decode(errors="backslashreplace")
 
-    def texts(self, lines: np.ndarray) -> list[str]:
+    def texts(self, lines: np.ndarray) -> pa.Array:
         return slices(self.data, self.starts[lines], self.ends[lines])
 
     def of_sentence(self, sentence: int | np.integer) -> np.ndarray:
@@ -65,6 +75,9 @@ class Lines:
     def warn(self, lines: Iterable[int], cause: str) -> None:
         for line in lines:
             self.warnings.setdefault(cause, []).append(self.chunk.first_line + int(line))
+
+    def note_irregular(self, tokens: np.ndarray) -> None:
+        self.is_irregular[self.sentence_of_token[tokens]] = True
 
     def refuse(self, tokens: np.ndarray, cause: Callable[[int], str]) -> None:
         """Stop at the first of these tokens in each sentence, if there are any."""
@@ -81,14 +94,14 @@ class Lines:
         if len(long := np.flatnonzero(self.ends - self.starts > MAX_LINE_BYTES)):
             cause = f"the line is longer than the limit of {MAX_LINE_BYTES:,} bytes"
             raise BadLines(dict.fromkeys(long.tolist(), cause))
-        if len(nul := np.searchsorted(self.ends, self._positions_of("\0"))):
+        if len(nul := np.searchsorted(self.ends, self._nuls)):
             cause = "the line holds a NUL byte; the file is not UTF-8 text"
             raise BadLines(dict.fromkeys(nul.tolist(), cause))
 
-        columns, tabs = self.chunk.columns, self._positions_of("\t")
-        starts, ends = self.starts[self.tokens], self.ends[self.tokens]
-        first_tab = np.searchsorted(tabs, starts)
-        widths = np.searchsorted(tabs, ends) - first_tab + 1
+        columns, tabs = self.chunk.columns, self._marks
+        starts, ends = self.starts.take(self.tokens), self.ends.take(self.tokens)
+        first_tab = np.append(-1, self._last_marks).take(self.tokens) + 1
+        widths = self._last_marks.take(self.tokens) - first_tab + 1
         wide = np.flatnonzero(widths > len(columns))
         last_ends = tabs[first_tab[wide] + len(columns) - 1]
         for token, end in zip(wide, last_ends, strict=True):
@@ -98,7 +111,7 @@ class Lines:
             np.flatnonzero(widths != len(columns)), lambda t: _wrong_width(widths[t], len(columns))
         )
         self.warn(self.tokens[wide], "a tab at the end of the line was ignored")
-        self.is_irregular[self.sentence_of_token[wide]] = True
+        self.note_irregular(wide)
         self.is_irregular |= columns != COLUMNS
 
         fields = {name: Coded.constant("_", len(starts)) for name in COLUMNS}
@@ -106,12 +119,9 @@ class Lines:
             ranks = np.arange(len(starts)) - self.first_tokens[self.sentence_of_token]
             fields["ID"] = Coded([str(n + 1) for n in range(ranks.max() + 1)], ranks)
         for index, name in enumerate(columns):
-            stops = ends if index == len(columns) - 1 else tabs[first_tab + index]
+            stops = ends if index == len(columns) - 1 else tabs[index:].take(first_tab)
             fields[name], starts = Coded.of_slices(self.data, starts, stops), stops + 1
         return fields
-
-    def _positions_of(self, character: str) -> np.ndarray:
-        return np.asarray(self._controls[self.bytes[self._controls] == ord(character)])
 
 
 def _wrong_width(found: int, expected: int) -> str:

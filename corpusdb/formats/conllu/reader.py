@@ -13,6 +13,7 @@ from corpusdb.errors import FormatError, warn
 from corpusdb.formats.ahead import ahead
 from corpusdb.formats.conllu.chunks import Chunk, read_chunks
 from corpusdb.formats.conllu.graph import Graph
+from corpusdb.formats.conllu.inventory import Used, count_used
 from corpusdb.formats.conllu.lines import BadLines, Lines
 from corpusdb.formats.conllu.sentences import describe_sentences
 from corpusdb.formats.source import Source
@@ -29,6 +30,7 @@ class Batch:
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)
     rejected: list[dict[str, Any]] = field(default_factory=list)
     warnings: dict[str, list[int]] = field(default_factory=dict)
+    used: Used = field(default_factory=Used)
 
 
 class Reading(NamedTuple):
@@ -96,6 +98,7 @@ def _read_chunk(chunk: Chunk, skip_bad: bool, keep_words: bool) -> Batch:
             "multiword_tokens": graph.multiword_tokens(),
             "sentences": describe_sentences(graph),
         }
+        batch.used = count_used(graph, batch.tables["enhanced_edges"]["deprel"])
         batch.warnings = lines.warnings
         break
     batch.rejected.sort(key=lambda sentence: sentence["line"])

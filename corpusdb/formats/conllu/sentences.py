@@ -1,22 +1,16 @@
-"""What the comments say about each sentence."""
+"""A row for each sentence."""
 
-import re
-from functools import lru_cache
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from corpusdb.formats.columns import Coded, ranges
-from corpusdb.formats.conllu import fields
+from corpusdb.formats.columns import Coded, bytes_of, integers, numbers, ranges, strings
 from corpusdb.formats.conllu.chunks import COLUMNS
+from corpusdb.formats.conllu.comments import DOCUMENT_KEYS, Comments
 from corpusdb.formats.conllu.fields import EMPTY, RANGE
 from corpusdb.formats.conllu.graph import Graph
-from corpusdb.formats.conllu.lines import Lines
-
-# Early UD releases wrote these two with no equals sign.
-_BARE = re.compile(r"(sent_id|newdoc)\b\s*(.*)")
-_DOCUMENT_KEYS = ("newdoc id", "newdoc_id", "newdoc")
 
 
 def describe_sentences(graph: Graph) -> dict[str, Any]:
@@ -35,100 +29,55 @@ def describe_sentences(graph: Graph) -> dict[str, Any]:
     lines.is_irregular[sentence_of_comment[is_inside]] = True
     np.minimum.at(first_lines, sentence_of_comment, comment_lines)
 
-    comments, metadata = _read_comments(lines, comment_lines, sentence_of_comment)
-    texts = [entries.get("text") for entries in metadata]
-    untitled = np.flatnonzero([not text for text in texts])
-    for sentence, rebuilt in zip(untitled.tolist(), _rebuilt_texts(graph, untitled), strict=True):
-        texts[sentence] = rebuilt
+    comments = Comments(lines, comment_lines, sentence_of_comment)
     verbatim: list[str | None] = [None] * lines.count
     for sentence in np.flatnonzero(lines.is_irregular).tolist():
         verbatim[sentence] = lines.verbatim(sentence)
     return {
         "sentence": np.arange(lines.count),
-        "sent_id": [entries.get("sent_id") for entries in metadata],
-        "text": texts,
-        "document": [_document(entries) for entries in metadata],
+        "sent_id": comments.value("sent_id").spelled().to_pylist(),
+        "text": _texts(graph, comments.value("text").spelled()),
+        "document": comments.value(*DOCUMENT_KEYS).spelled().to_pylist(),
         "line": first_lines + lines.chunk.first_line,
         "words": graph.words,
         "empty_nodes": graph.empty_nodes,
         "anchor": graph.anchors,
-        "metadata": metadata,
+        "metadata": comments.metadata(),
         "is_tree": graph.forest.size[graph.anchors] == graph.words + 1,
         "is_projective": ~np.logical_or.reduceat(graph.forest.has_gap, graph.anchors),
-        "comments": comments,
+        "comments": comments.as_written(),
         "verbatim": verbatim,
         "header": Coded.constant(_header(lines.chunk.columns), lines.count),
     }
-
-
-def _read_comments(
-    lines: Lines, places: np.ndarray, sentences: np.ndarray
-) -> tuple[list[str | None], list[dict[str, str]]]:
-    """Each sentence's comments as they stand, and as keys with values."""
-    texts = written = lines.texts(places)
-    if not fields.is_composed("\n".join(texts)):
-        composed = list(map(fields.composed, texts))
-        texts = [field.value or "" for field in composed]
-        for line, field in zip(places.tolist(), composed, strict=True):
-            lines.warn([line] if field.warning else [], field.warning or "")
-    bounds = np.searchsorted(sentences, np.arange(lines.count + 1)).tolist()
-    comments = ["\n".join(written[start:end]) or None for start, end in pairwise(bounds)]
-    metadata = [_metadata(texts[start:end]) for start, end in pairwise(bounds)]
-
-    # Comments that stand apart with an identifier of their own are a sentence without words.
-    before_blank = np.flatnonzero(np.append(lines.is_blank, True)[places + 1])
-    for sentence, index in dict(
-        zip(sentences[before_blank], before_blank.tolist(), strict=True)
-    ).items():
-        start, end = bounds[sentence : sentence + 2]
-        apart, own = _metadata(texts[start : index + 1]), _metadata(texts[index + 1 : end])
-        if "sent_id" in apart and "sent_id" in own:
-            lines.warn([places[start]], "a sentence with comments and no word was left out")
-            metadata[sentence] = {k: apart[k] for k in _DOCUMENT_KEYS if k in apart} | own
-    return comments, metadata
-
-
-def _metadata(comments: list[str]) -> dict[str, str]:
-    entries = {}
-    for comment in comments:
-        key, equals, value = comment.partition("=")
-        if equals:
-            entries[_key(key)] = value.strip()
-        elif bare := _BARE.fullmatch(_key(key)):
-            entries[bare[1]] = bare[2]
-    return entries
-
-
-@lru_cache(maxsize=1 << 10)
-def _key(start_of_comment: str) -> str:
-    return start_of_comment.strip()[1:].strip()
 
 
 def _header(columns: tuple[str, ...]) -> str | None:
     return None if columns == COLUMNS else f"# global.columns = {' '.join(columns)}"
 
 
-def _document(metadata: dict[str, str]) -> str | None:
-    for key in _DOCUMENT_KEYS:
-        if key in metadata:
-            return metadata[key]
-    return None
-
-
-def _rebuilt_texts(graph: Graph, sentences: np.ndarray) -> list[str]:
-    """Surface tokens, spaced as MISC says."""
-    if not len(sentences):
-        return []
+def _texts(graph: Graph, stated: pa.Array) -> pa.Array:
+    """Where no comment gives the text, it is the surface tokens, spaced as MISC says."""
+    is_stated = np.diff(bytes_of(stated)[1]) > 0
+    if is_stated.all():
+        return stated
     is_covered = np.zeros(len(graph.token_of_node), bool)
     widths = graph.second[graph.ranges] - graph.number[graph.ranges] + 1
     is_covered[ranges(graph.node[graph.ranges], widths)] = True
     is_hidden = (graph.kind == EMPTY) | graph.is_word & is_covered[graph.node]
     is_hidden[np.setdiff1d(np.flatnonzero(graph.kind == RANGE), graph.ranges)] = True
-    tokens = np.flatnonzero(~is_hidden & np.isin(graph.sentence, sentences))
+    tokens = np.flatnonzero(~is_hidden & ~is_stated.take(graph.sentence))
 
-    forms = graph.columns["form"]
-    spellings = np.array([[form + " ", form] for form in forms.values], object)
-    is_glued = graph.columns["misc"].array(lambda misc: "SpaceAfter=No" in (misc or ""), np.int8)
-    pieces = spellings[forms.codes[tokens], is_glued[tokens]].tolist()
-    ends = np.searchsorted(graph.sentence[tokens], sentences, "right").tolist()
-    return ["".join(pieces[a:b]).removesuffix(" ") for a, b in zip([0, *ends], ends, strict=False)]
+    forms, misc = graph.columns["form"], graph.columns["misc"]
+    glues = pc.find_substring(misc.texts, "SpaceAfter=No").fill_null(
+        numbers(np.full(1, -1, np.int32))[0]
+    )
+    nothing, space = strings(["", " "])
+    spaced = pc.binary_join_element_wise(forms.texts, space, nothing)
+    is_spaced = integers(glues).take(misc.codes.take(tokens)) < 0
+    bounds = np.searchsorted(graph.sentence.take(tokens), np.arange(len(stated) + 1))
+    is_spaced[bounds[1:][~is_stated] - 1] = False
+    pieces = Coded(
+        pa.concat_arrays([forms.texts, spaced]), forms.codes.take(tokens) + len(spaced) * is_spaced
+    )
+    listed = pa.ListArray.from_arrays(numbers(bounds.astype(np.int32)), pieces.spelled())
+    return pc.if_else(numbers(is_stated), stated, pc.binary_join(listed, nothing))
