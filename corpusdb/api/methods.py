@@ -311,10 +311,10 @@ class Commands(Face):
         return self._run("export", locals())
 
     def extract(
-        self, study: File | None = None, *, scope: str | None = None,
-        conclusion: str | None = None, contrast: str | None = None, name: str | None = None,
-        corpus: Names = None, language: Names = None, split: Names = None, file: Names = None,
-        document: Names = None, meta: Names | Mapping[str, object] = None, enhanced: bool = False,
+        self, study: Files = None, *, scope: str | None = None, conclusion: str | None = None,
+        contrast: str | None = None, name: str | None = None, corpus: Names = None,
+        language: Names = None, split: Names = None, file: Names = None, document: Names = None,
+        meta: Names | Mapping[str, object] = None, enhanced: bool = False,
         pool: bool | None = None, space: Literal["full", "paper"] | None = None,
         degree: int | None = None, min_count: int | None = None, lemmas: bool | None = None,
         weight: bool | None = None, length: bool | None = None, predictor: Names = (),
@@ -324,16 +324,18 @@ class Commands(Face):
         solver: Literal["working-set", "skglm"] | None = None, alpha_start: float | None = None,
         alpha_end: float | None = None, alpha_num: int | None = None, max_depth: int | None = None,
         only_leaves: bool | None = None, threshold: float | None = None, seed: int | None = None,
-        sample: int | None = None, fresh: bool = False, replace: bool = False, spark: Files = None,
-        master: str | None = None, all: bool = False, left_out: bool = False,
+        sample: int | None = None, fresh: bool = False, replace: bool = False,
+        cores: int | None = None, spark: Files = None, master: str | None = None,
+        all: bool = False, left_out: bool = False,
     ) -> "DataFrame":
         """Learn and store the rules of a study: a catalog name, or a YAML file of ours or Grex's.
 
         A study that is stored already repeats its settings and its choice of sentences, except for
-        those that you give.
+        those that you give. Given a glob or several studies, it skips those that are up to date,
+        and gives a row per study and corpus.
 
         Args:
-            study: A stored study, a catalog name or a YAML file.
+            study: A stored study, a catalog name or a YAML file; or a glob.
             scope: A Grew request.
             conclusion: Clauses, or a key such as Y.Case or S#V#O.
             contrast: Make Q the corpus, the language, metadata or any key, and balance it.
@@ -370,6 +372,7 @@ class Commands(Face):
             sample: With `spark`, learn from at most N (200,000) matches.
             fresh: Start from the defaults, not from the stored settings.
             replace: Delete rules that answer another question under this name.
+            cores: Processes that learn at once (one per core).
             spark: Have Spark read this Parquet export, not the database.
             master: The Spark master. Default: local[2].
             all: Show every rule, not only the outline.

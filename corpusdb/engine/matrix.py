@@ -9,6 +9,7 @@ from corpusdb.engine.store import Store
 from corpusdb.engine.text import Query
 
 Feature = tuple[Any, ...]
+Choose = Callable[[dict[Feature, int]], Sequence[Feature]]
 
 
 class Entries(NamedTuple):
@@ -19,11 +20,7 @@ class Entries(NamedTuple):
     values: np.ndarray | None
 
 
-def read_entries(
-    store: Store,
-    query: Query,
-    choose: Callable[[dict[Feature, int]], Sequence[Feature]] = sorted,
-) -> Entries:
+def read_entries(store: Store, query: Query, choose: Choose = sorted) -> Entries:
     """The query gives a list of row numbers, `rows`, and for numeric features a list, `values`.
 
     Its other columns name a feature, which may come several times. `choose` gets each feature's

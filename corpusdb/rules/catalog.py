@@ -144,6 +144,26 @@ def find_studies(store: Store, given: Files) -> list[Study]:
     return list(studies.values())
 
 
+def several_studies(store: Store, given: Files) -> list[str]:
+    """The names and files that a glob or a list stands for, and none for one plain name.
+
+    A glob that matches studies of the catalog stands for those alone: a stored study may be a
+    contrast of two corpora, or an earlier run that was set aside.
+    """
+    asked = study_names(given, [])
+    globs = [name for name in asked if set(name) & set("*?[") and not os.path.isfile(name)]
+    if len(asked) < 2 and not globs:
+        return []
+    stored, names = stored_names(store), []
+    if len(asked) == 1 and asked[0] in stored:
+        return []
+    for name in asked:
+        prefix = PREFIX * name.startswith(PREFIX)
+        found = study_names(name, [prefix + each for each in catalog_names()])
+        names += found if found != [name] else study_names(name, stored)
+    return list(dict.fromkeys(names))
+
+
 def study_names(given: Files, known: Sequence[str]) -> list[str]:
     """Names and paths, with each glob replaced by the known names that it matches."""
     names = []

@@ -18,8 +18,8 @@ from corpusdb.learn.statistics import grex_statistics
 from corpusdb.query.selection import select
 from corpusdb.result import Kind, Result
 from corpusdb.rules.catalog import find_study
-from corpusdb.rules.extraction.jobs import observed
 from corpusdb.rules.extraction.plan import plan
+from corpusdb.rules.extraction.tasks import observed
 from corpusdb.rules.runs import papers
 from corpusdb.rules.runs.records import Run, find_runs, one_run, runs_of
 from corpusdb.rules.runs.table import rule_rows

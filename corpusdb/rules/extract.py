@@ -8,13 +8,19 @@ from dataclasses import replace as changed
 from functools import partial
 from typing import Annotated
 
-from corpusdb.commands import File, Option, Spark, Where, command
+from corpusdb.commands import File, Files, Option, Spark, Where, command
 from corpusdb.engine.source import reading_from
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.selection import select
 from corpusdb.result import Result
-from corpusdb.rules.catalog import catalog_names, catalog_study, find_study
+from corpusdb.rules.catalog import (
+    catalog_names,
+    catalog_study,
+    find_study,
+    several_studies,
+    study_names,
+)
 from corpusdb.rules.extraction.jobs import run_jobs
 from corpusdb.rules.extraction.plan import plan, repeated
 from corpusdb.rules.rules import LeftOut, show_runs
@@ -26,7 +32,7 @@ from corpusdb.rules.study import Study, for_both
 @command(writes=True)
 def extract(
     store: Store,
-    study: Annotated[File | None, "A stored study, a catalog name or a YAML file."] = None,
+    study: Annotated[Files, "A stored study, a catalog name or a YAML file; or a glob."] = None,
     *,
     scope: Annotated[str | None, Option("S", "A Grew request.")] = None,
     conclusion: Annotated[
@@ -42,6 +48,9 @@ def extract(
     options: Options,
     fresh: Annotated[bool, "Start from the defaults, not from the stored settings."] = False,
     replace: Annotated[bool, "Delete rules that answer another question under this name."] = False,
+    cores: Annotated[
+        int | None, Option("N", "Processes that learn at once (one per core).", least=1, most=256)
+    ] = None,
     spark: Spark,
     all: Annotated[bool, "Show every rule, not only the outline."] = False,
     left_out: LeftOut = False,
@@ -49,21 +58,35 @@ def extract(
     """Learn and store the rules of a study: a catalog name, or a YAML file of ours or Grex's.
 
     A study that is stored already repeats its settings and its choice of sentences, except for
-    those that you give.
+    those that you give. Given a glob or several studies, it skips those that are up to date, and
+    gives a row per study and corpus.
 
     Examples:
       corpusdb extract subject-inversion
       corpusdb extract adjective-order --lemmas --held-out test --stability 50
       corpusdb extract --scope 'pattern { V -[comp:obj]-> O }' --conclusion 'O << V' --name clitics
+      corpusdb extract '*'
     """
+    if options.sample is not None and not spark.spark:
+        raise CorpusdbError("--sample goes with --spark FOLDER.")
+    if names := several_studies(store, study):
+        of_one: dict[str, object] = {"scope": scope, "conclusion": conclusion, "name": name}
+        of_one |= {"contrast": contrast, "all": all, "left-out": left_out}
+        of_one["spark"] = spark.spark or spark.master
+        for flag in filter(of_one.get, of_one):
+            raise CorpusdbError(f"--{flag} goes with one study, not with a glob or several.")
+        from corpusdb.rules.survey import survey
+
+        return survey(
+            store, names, where, options, pool=pool, fresh=fresh, replace=replace, cores=cores
+        )
+    study = next(iter(study_names(study, [])), None)
     if contrast:
         if conclusion:
             raise CorpusdbError("--contrast takes the place of a conclusion. Give only one.")
         is_bare_name = re.fullmatch(r"\w[\w:-]*(\[.*\])?", contrast)
         conclusion = f"meta.{contrast}" if is_bare_name else contrast
         options = changed(options, balance=options.balance is not False)
-    if options.sample is not None and not spark.spark:
-        raise CorpusdbError("--sample goes with --spark FOLDER.")
     exports = reading_from(store, spark)
     with (
         exports if spark.spark or spark.master else nullcontext(store) as source,
@@ -90,10 +113,9 @@ def extract(
             from corpusdb.rules.extraction.spark import work_on_spark
 
             work = partial(work_on_spark, source)
-        runs, notes = run_jobs(store, jobs, replace=replace, work=work)
+        runs, notes = run_jobs(store, jobs, replace=replace, cores=cores, work=work)
         rows = show_runs(store, runs, all, left_out=left_out)
-    origin = "in the file" if asked.recipe else "stored"
-    rows.notes[:0] = repeated(jobs, selection, options, origin) + notes
+    rows.notes[:0] = repeated(jobs, selection, options, asked) + notes
     return rows
 
 

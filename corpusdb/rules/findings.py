@@ -146,3 +146,7 @@ def _of_agreement(share: Share, chance: Chance) -> Finding:
     if is_slight and is_ruled_out and share.n_s * room >= _FEWEST_CONTRASTS:
         return Finding(NO_AGREEMENT, said)
     return Finding(NOT_MEASURABLE, f"too few contrasts to tell: {said}")
+
+
+def findings_of(store: Store, runs: Sequence[Run]) -> list[Finding]:
+    return [finding_of(store, run) for run in runs]

@@ -14,7 +14,7 @@ from corpusdb.query.matches import Matches
 from corpusdb.query.sentences import as_conllu, conllu_of, read_sentences
 from corpusdb.request.parser import parse_condition
 from corpusdb.result import Marked, Result
-from corpusdb.rules.findings import finding_of
+from corpusdb.rules.findings import findings_of
 from corpusdb.rules.marking import Witnesses, as_text, pieces_of
 from corpusdb.rules.runs.records import Rule, Run, find_runs, one_run
 from corpusdb.rules.runs.table import rule_rows
@@ -48,12 +48,12 @@ def rules(
 def show_runs(
     store: Store, runs: Sequence[Run], all: bool, outline: bool = False, left_out: bool = False
 ) -> Result:
-    unfit = {}
     # A listing of several studies is not worth a recount of each.
-    for each in runs if len({run.study for run in runs}) == 1 else ():
-        # The corpus of a run from Spark may not be here.
-        if each.corpora_in(store):
-            unfit[each.run] = finding_of(store, each).sentence
+    is_one_study = len({run.study for run in runs}) == 1
+    # The corpus of a run from Spark may not be here.
+    judged = [run for run in runs if is_one_study and run.corpora_in(store)]
+    findings = zip(judged, findings_of(store, judged), strict=True)
+    unfit = {run.run: finding.sentence for run, finding in findings}
     rows = rule_rows(sorted(runs, key=lambda run: (run.study, run.corpus)), all, outline, unfit)
     if left_out:
         rows.notes += _left_out(store, among("run", [run.run for run in runs]))

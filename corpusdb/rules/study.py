@@ -106,9 +106,12 @@ class Study:
             except re.error as error:
                 raise CorpusdbError(f"--exclude {regex} is not a regex: {error.msg}.") from None
 
+    def is_defined(self, scheme: str) -> bool:
+        return scheme in self.scope and scheme in self.conclusion
+
     def on(self, scheme: str) -> tuple[str, str]:
         """The scope and the conclusion for a scheme."""
-        if scheme not in self.scope or scheme not in self.conclusion:
+        if not self.is_defined(scheme):
             raise CorpusdbError(f"The study {self.name} is not defined for {scheme.upper()}.")
         return self.scope[scheme], self.conclusion[scheme]
 

@@ -21,10 +21,10 @@ from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
 from corpusdb.query.selection import select
 from corpusdb.rules.catalog import catalog_study
-from corpusdb.rules.extraction.jobs import observed
 from corpusdb.rules.extraction.learning import learn
-from corpusdb.rules.extraction.observe import Categories
+from corpusdb.rules.extraction.observations import Categories
 from corpusdb.rules.extraction.plan import plan
+from corpusdb.rules.extraction.tasks import observed
 from corpusdb.rules.settings import Options
 
 NAIJA, SPOKEN, FRENCH = "SUD_Naija-NSC", "SUD_French-Rhapsodie", "SUD_French-GSD"

@@ -7,7 +7,7 @@ from corpusdb.query.question import Question
 from corpusdb.request.kinds import WORDS
 
 CLAUSE = "clause"
-_BUNDLES = ("feats", "misc", "bound_feats", "at_least")  # several items, joined by |
+BUNDLES = ("feats", "misc", "bound_feats", "at_least")  # several items, joined by |
 _CLAUSES = f"""
     SELECT
         run, '' AS node, 'own' AS place, '{CLAUSE}' AS kind, CAST(number AS VARCHAR) AS item,
@@ -27,7 +27,7 @@ _ENHANCED_TIES = _TIES | {
     "prev": "w.spot = m.spot - 1 AND w.sentence = m.sentence",
     "next": "w.spot = m.spot + 1 AND w.sentence = m.sentence",
 }
-_WORDS = "(SELECT *, id AS spot, descendants = 0 AS is_leaf FROM nodes)"
+BASIC_WORDS = "(SELECT *, id AS spot, descendants = 0 AS is_leaf FROM nodes)"
 # The same columns, with a row for each edge that reaches the word.
 _ENHANCED_WORDS = """(
     SELECT
@@ -61,7 +61,7 @@ def features_query(
         return " UNION ALL ".join([_CLAUSES, *others])
     only_words = f" AND {among('name', names)}" * (names != nodes)
     is_enhanced = question.selection.enhanced
-    words, ties = (_ENHANCED_WORDS, _ENHANCED_TIES) if is_enhanced else (_WORDS, _TIES)
+    words, ties = (_ENHANCED_WORDS, _ENHANCED_TIES) if is_enhanced else (BASIC_WORDS, _TIES)
     # New names in a `with` block avoid the scope's nodes, except those that end in $.
     taken = (i for i, name in enumerate(nodes, 1) if name in names and name[-1] != "$")
     apart = "".join(f" AND w.node <> m.nodes[{i}]" for i in taken)
@@ -93,7 +93,7 @@ def _read(
     kinds = ", ".join(f'"{kind}"' for kind in columns)
     return f"""
         SELECT run, name AS node, '{place}' AS place, family AS kind, unnest(
-            CASE WHEN {among("family", _BUNDLES)} THEN string_split(value, '|') ELSE [value] END
+            CASE WHEN {among("family", BUNDLES)} THEN string_split(value, '|') ELSE [value] END
         ) AS item, rows
         FROM (
             SELECT run, name, {kinds}, list(occurrence) AS rows

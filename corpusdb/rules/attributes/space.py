@@ -58,6 +58,7 @@ class Space:
                 columns[place] |= (read := family.columns(context, place))
                 self._families |= dict.fromkeys(read, family)
         others = [query for family in fitting if (query := family.query(context))]
+        self.columns, self.others = columns, others
         self.query = features_query(
             question, columns, self._first.columns(context, "own") if self._first else {}, others
         )

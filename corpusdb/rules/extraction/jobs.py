@@ -1,29 +1,26 @@
-"""Running a study on corpora: observe, learn and store, one job after another."""
+"""Running studies on corpora: this process reads and stores, and others learn."""
 
 import os
-from collections import deque
-from collections.abc import Callable, Generator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+import time
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace as changed
-
-import numpy as np
+from functools import partial
 
 from corpusdb.engine.store import Store
-from corpusdb.errors import warn
+from corpusdb.errors import CorpusdbError, warn
 from corpusdb.progress import progress
-from corpusdb.query.diagnosis import diagnose
-from corpusdb.query.matches import Matches
-from corpusdb.request.kinds import WORDS
-from corpusdb.request.parser import parse_condition
-from corpusdb.request.syntax import Whether
-from corpusdb.rules.extraction.learning import Learned, learn
-from corpusdb.rules.extraction.observe import Observations, Sampler, observe
 from corpusdb.rules.extraction.plan import Job
+from corpusdb.rules.extraction.tasks import Advance, tasks
 from corpusdb.rules.extraction.write import Outcome, store_runs
 from corpusdb.rules.runs.records import Run
 
-Advance = Callable[[float], object]
+Work = Generator[list[Outcome], None, None]
+"""What has been finished, each time that it is to be stored."""
+# With fewer words in all the jobs, processes would take longer to start than they save.
+_WORDS_PER_PROCESS = 200_000
+_STORE_SECONDS = 2.0
+# How far reading runs ahead of each process, in jobs and in occurrences.
+_JOBS_AHEAD, _OCCURRENCES_AHEAD = 12, 100_000
 
 
 def run_jobs(
@@ -31,9 +28,10 @@ def run_jobs(
     jobs: Sequence[Job],
     *,
     replace: bool = False,
-    work: Callable[[Store, Sequence[Job], Advance], Generator[Outcome, None, None]] | None = None,
+    cores: int | None = None,
+    work: Callable[[Store, Sequence[Job], Advance], Work] | None = None,
 ) -> tuple[list[Run], list[str]]:
-    """The runs made, and notes. Each job is a transaction, so Ctrl-C keeps those done.
+    """The runs made, and notes. They are stored as they come, so an interruption keeps them.
 
     `work` takes the place of reading the corpora in the database.
     """
@@ -41,107 +39,80 @@ def run_jobs(
     with (
         store.reading(writable=True),
         progress("Learning rules", len(jobs)) as advance,
-        closing((work or _work)(store, jobs, advance)) as outcomes,
+        closing((work or partial(_work, cores=cores))(store, jobs, advance)) as finished,
     ):
-        for outcome in outcomes:
-            made, said = store_runs(store, outcome, replace)
+        for outcomes in finished:
+            made, said = store_runs(store, outcomes, replace)
             runs += made
-            notes += [*outcome.notes, *said]
-            unused += [outcome.seen.space.unused_exclusions] * bool(outcome.seen.size)
-    _warn_of_exclusions(jobs[0], unused)
+            notes += said
+            unused += [each.unused_exclusions for each in outcomes if each.runs[0].n_s]
+    _warn_of_exclusions(jobs, unused)
     return runs, notes
 
 
-def observed(
-    store: Store, job: Job, sampler: Callable[[], Sampler | None] = lambda: None
-) -> tuple[Run, Observations, Observations | None]:
-    """What the job's runs have in common, what they learn from, and what checks them."""
-    study, min_count = job.settings.applied_to(job.study), job.settings.min_count
-    seen = observe(store, study, job.selection, min_count, None, sampler())
-    _warn_of_answers(store, job, seen)
-    held_out = None
-    if job.held_out:
-        held_out = observe(store, study, job.held_out, min_count, seen, sampler())
-        if seen.size and not held_out.size:
-            warn(f"{job.settings.held_out} has no occurrence of the scope to check the rules on.")
-    left_out = seen.left_out
-    common = Run(
-        study=study.name,
-        corpus=job.corpus,
-        scheme=job.selection.corpora[0].scheme,
-        scope=seen.question.scope_text,
-        conclusion=seen.question.conclusion_text,
-        n_s=seen.size,
-        n_sq=0,
-        n_attributes=sum(attribute.pattern not in left_out for attribute in seen.attributes),
-        definition=job.study,
-        settings=job.settings if seen.sample else changed(job.settings, sample=None),
-        subcorpus=job.subcorpus,
-        enhanced=job.selection.enhanced,
-        corpora=[corpus.name for corpus in job.corpora],
-        pooled=[corpus.name for corpus in job.selection.corpora],
-        checksum="+".join(corpus.checksum for corpus in job.selection.corpora),
-        nodes=seen.question.scope.nodes,
-    )
-    return common, seen, held_out
-
-
-def _work(store: Store, jobs: Sequence[Job], advance: Advance) -> Generator[Outcome, None, None]:
-    """While some jobs are being learned, DuckDB reads the next and writes the last."""
+def _work(store: Store, jobs: Sequence[Job], advance: Advance, cores: int | None) -> Work:
     if len(jobs) == 1:
-        common, seen, held_out = observed(store, jobs[0])
-        yield Outcome(seen, seen.occurrences, learn(common, seen, held_out, advance))
+        yield [task(advance) for task in tasks(store, jobs)]
         return
-    stopped = False
+    from concurrent.futures import FIRST_COMPLETED, Future, wait
 
-    def tick(share: float) -> None:
-        if stopped:
-            raise KeyboardInterrupt
-        advance(share)
+    from corpusdb.rules.extraction.workers import workers
 
-    workers = max(1, (os.cpu_count() or 1) // 2)
-    waiting: deque[tuple[Observations, Future[list[Learned]]]] = deque()
-    with ThreadPoolExecutor(workers) as threads:
+    processes = _processes(store, jobs, cores)
+    sizes: dict[Future[Outcome], int] = {}
+    stored_at = time.monotonic()
+
+    def finished() -> Iterator[list[Outcome]]:
+        done = [future for future in sizes if future.done()]
+        if outcomes := [future.result() for future in done if not future.exception()]:
+            yield outcomes
+        for future in done:
+            del sizes[future]
+            future.result()
+
+    def until(is_enough: Callable[[list[int]], bool]) -> Iterator[list[Outcome]]:
+        nonlocal stored_at
+        while True:
+            if time.monotonic() > stored_at + _STORE_SECONDS:
+                yield from finished()
+                stored_at = time.monotonic()
+            advance(0)
+            waiting = {future: size for future, size in sizes.items() if not future.done()}
+            if is_enough(list(waiting.values())):
+                return
+            wait(waiting, 0.1, FIRST_COMPLETED)
+
+    def has_room(waiting: list[int]) -> bool:
+        n, each = len(waiting), processes or 1
+        return n <= each or (n < _JOBS_AHEAD * each and sum(waiting) < _OCCURRENCES_AHEAD * each)
+
+    with workers(processes, advance) as submit, store.appending():
         try:
-            for job in jobs:
-                common, seen, held_out = observed(store, job)
-                waiting.append((seen, threads.submit(learn, common, seen, held_out, tick)))
-                while len(waiting) > (workers if job is not jobs[-1] else 0):
-                    seen, future = waiting.popleft()
-                    yield Outcome(seen, seen.occurrences, future.result())
-        finally:
-            stopped = True
+            for task in tasks(store, jobs):
+                sizes[submit(task)] = task.seen.size
+                yield from until(has_room)
+            yield from until(lambda waiting: not waiting)
+        except (KeyboardInterrupt, CorpusdbError):
+            yield from finished()
+            raise
+        yield from finished()
 
 
-def _warn_of_answers(store: Store, job: Job, seen: Observations) -> None:
-    n_s, where = seen.size, f"{job.study.name} on {job.corpus}"
-    checks_names = not job.study.from_catalog or bool(job.settings.predictor)
-    has_no_gap = seen.sides and all(None not in side.values for side in seen.sides)
-    if checks_names or not has_no_gap:
-        predictors = job.settings.applied_to(job.study).predictors.values()
-        own = [Whether(parse_condition(text)) for text in predictors]
-        matched = [corpus.id for corpus in job.selection.corpora] if n_s else []
-        diagnose(Matches(store, seen.question), own, matched, names=checks_names)
-    places = [seen.occurrences.sentence, *seen.occurrences.nodes]
-    has_edges = job.selection.enhanced and seen.question.kind is WORDS
-    if has_edges and (twice := (np.diff(places) == 0).all(axis=0).sum()):
-        warn(
-            f"{where}: {twice:,} of {n_s:,} occurrences repeat the same words, which overstates "
-            "the evidence. An edge matches both its basic and its enhanced copy: add "
-            "`enhanced=yes` to its label, as in -[1=nsubj, enhanced=yes]->."
-        )
-    if not n_s:
-        warn(f"{where}: no data. The scope has 0 occurrences.")
-    elif (seen.answers.numbers == seen.answers.numbers[0]).all():
-        only = seen.answers.values[seen.answers.numbers[0]]
-        how = {True: "always true", False: "never true"}.get(only, f"always {only}")
-        n_sq = 0 if only is False else n_s
-        warn(f"{where}: Q is {how} ({n_sq} of {n_s} occurrences), so there is no rule to learn.")
+def _processes(store: Store, jobs: Sequence[Job], cores: int | None) -> int:
+    if cores is None:
+        # DuckDB knows a container's share of the machine.
+        cores = int(store.value("SELECT current_setting('threads')"))
+        if hasattr(os, "sched_getaffinity"):
+            cores = min(cores, len(os.sched_getaffinity(0)))
+        words = sum(c.words * (1 + job.settings.stability) for job in jobs for c in job.corpora)
+        cores = min(cores, words // _WORDS_PER_PROCESS)
+    return min(cores, len(jobs)) if cores > 1 else 0
 
 
-def _warn_of_exclusions(job: Job, unused: Sequence[Mapping[str, str]]) -> None:
-    """Name each exclusion that matched nothing in any corpus."""
+def _warn_of_exclusions(jobs: Sequence[Job], unused: Sequence[Mapping[str, str]]) -> None:
+    """Name each of the user's exclusions that matched nothing in any job."""
+    own = {regex for job in jobs for regex in job.settings.exclude}
+    own |= {regex for job in jobs if not job.study.from_catalog for regex in job.study.exclude}
     for regex, hint in (unused or [{}])[0].items():
-        is_ours = job.study.from_catalog and regex not in job.settings.exclude
-        if not is_ours and all(regex in others for others in unused):
+        if regex in own and all(regex in others for others in unused):
             warn(f"--exclude {regex} matches no attribute's whole name.{hint}")

@@ -13,7 +13,7 @@ from corpusdb.query.tally import Tally
 from corpusdb.rules.attributes.attribute import Attribute
 from corpusdb.rules.extraction.evidence import Evidence
 from corpusdb.rules.extraction.learners import Fit, Found, Training, learner_called
-from corpusdb.rules.extraction.observe import Observations
+from corpusdb.rules.extraction.observations import Observations
 from corpusdb.rules.extraction.outline import Outlining
 from corpusdb.rules.runs.records import Rule, Run
 

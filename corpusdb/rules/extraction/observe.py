@@ -1,160 +1,33 @@
-"""A study's occurrences in some corpora, as a matrix of attributes."""
+"""Reading a study's occurrences and their attributes."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from sqlglot import exp
 
-from corpusdb.engine.matrix import read_entries
+from corpusdb.engine.matrix import Choose, Entries, Feature, read_entries
 from corpusdb.engine.store import Store
-from corpusdb.learn.matrix import Column, Incidence, members_of
-from corpusdb.learn.tree import Conditions, rule_holds
+from corpusdb.learn.matrix import Incidence
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
-from corpusdb.query.tally import Tally
 from corpusdb.request import build as sql
 from corpusdb.request.compiler import Match
 from corpusdb.request.keys import key_text
 from corpusdb.request.parser import parse_condition
 from corpusdb.rules.attributes.attribute import Attribute, Key
-from corpusdb.rules.attributes.space import RESTATES_S, Space
+from corpusdb.rules.attributes.space import Space
+from corpusdb.rules.extraction.observations import (
+    Categories,
+    Observations,
+    Occurrences,
+    Sampler,
+    Scope,
+)
 from corpusdb.rules.study import Study
 
 MOST_OCCURRENCES = 10_000_000
-MAX_VALUES = 30
-
-
-@dataclass(frozen=True)
-class Occurrences:
-    """A row of each array per occurrence, in text order."""
-
-    sentence: np.ndarray
-    nodes: Sequence[np.ndarray]
-    holds: Sequence[np.ndarray]
-    """For each attribute that is tested by its clauses."""
-    identity: Mapping[str, np.ndarray]
-    """The column that names each, where a node is not a word."""
-    unit: np.ndarray
-    """A number for its document or other unit; with `--unit none`, for its sentence."""
-
-    @contextmanager
-    def as_query(self, store: Store, q: np.ndarray | None = None, run: int = 0) -> Iterator[str]:
-        """A query with the columns of `scope_matches`."""
-        columns = {"occurrence": np.arange(len(self.sentence)), "sentence": self.sentence}
-        columns["q"] = np.zeros(len(self.sentence), bool) if q is None else q
-        columns |= {f"node{i}": values for i, values in enumerate(self.nodes)}
-        columns |= {f"holds{i}": values for i, values in enumerate(self.holds)}
-        nodes = ", ".join(f"node{i}" for i in range(len(self.nodes)))
-        holds = "".join(f" || if(holds{i}, [{i}], [])" for i in range(len(self.holds)))
-        with store.registered("observed", columns | dict(self.identity)):
-            yield (
-                f"SELECT occurrence::INTEGER AS occurrence, {', '.join(['q', *self.identity])}, "
-                f"sentence, [{nodes}]::BIGINT[] AS nodes, []::INTEGER[]{holds} AS holds, "
-                f"{run} AS run FROM observed"
-            )
-
-
-class Categories(NamedTuple):
-    """A column as numbers, each the index of its value."""
-
-    values: list[Any]
-    numbers: np.ndarray
-
-    @classmethod
-    def of(cls, column: np.ndarray) -> "Categories":
-        if column.dtype == bool:
-            return cls([False, True], np.asarray(column).view(np.uint8))
-        index: dict[object, int] = {}
-        numbers = [index.setdefault(value, len(index)) for value in column.tolist()]
-        return cls(list(index), np.array(numbers, np.intp))
-
-    def counted(self, rows: np.ndarray) -> Counter[Any]:
-        counts = np.bincount(self.numbers[rows]).tolist()
-        return Counter(dict(zip(self.values, counts, strict=False)))
-
-
-class Sampler(Protocol):
-    """Reads a scope that may be too large to hold, and counts on all of it."""
-
-    @property
-    def is_partial(self) -> bool: ...
-    def read(self, query: exp.Select) -> dict[str, np.ndarray]: ...
-    def tally(self, seen: "Observations", patterns: Sequence[Conditions]) -> list[Tally]: ...
-
-
-@dataclass(frozen=True)
-class Observations:
-    """All that learning needs, and all that is stored beside the rules."""
-
-    question: Question
-    occurrences: Occurrences
-    answers: Categories
-    sides: Sequence[Categories]
-    """Of an agreement."""
-    incidence: Incidence
-    attributes: Sequence[Attribute]
-    """One per column."""
-    space: Space
-    keys: Mapping[Key, Attribute]
-    """Which rows of the feature query make which column."""
-    unit: str | None = field(default=None, kw_only=True)
-    """What the units are. None if occurrences count as independent."""
-    sample: Sampler | None = field(default=None, kw_only=True)
-    """If these are only some of the occurrences."""
-
-    @property
-    def size(self) -> int:
-        return self.incidence.shape[0]
-
-    @property
-    def left_out(self) -> dict[str, str]:
-        constant = np.flatnonzero(self.incidence.counts == self.size).tolist()
-        return self.space.left_out | {self.attributes[i].pattern: RESTATES_S for i in constant}
-
-    def attribute(self, column: Column) -> Attribute:
-        """A set names its commonest value first."""
-        members = sorted(members_of(column), key=lambda member: -self.incidence.counts[member])
-        first, *others = (self.attributes[member] for member in members)
-        return first.joined(others) if others else first
-
-    def outcomes(self, min_count: int) -> list[str | None]:
-        """The values to set against the rest, commonest first. A yes/no question has only None."""
-        if not self.question.is_categorical or not self.size:
-            return [None]
-        counts = self.answers.counted(np.arange(self.size))
-        commonest = sorted(counts, key=lambda value: (-counts[value], value))[:MAX_VALUES]
-        return [value for value in commonest if counts[value] >= min_count] or commonest[:1]
-
-    def y(self, value: str | None) -> np.ndarray:
-        wanted = True if value is None else value
-        return np.array([v == wanted for v in self.answers.values], bool)[self.answers.numbers]
-
-    def tally(self, patterns: Sequence[Conditions]) -> list[Tally]:
-        """For each pattern over the columns, the whole scope's occurrences where it holds."""
-        if self.sample:
-            return self.sample.tally(self, patterns)
-        tallies = []
-        for pattern in patterns:
-            rows = np.flatnonzero(rule_holds(self.incidence, pattern))
-            first, second = [side.counted(rows) for side in self.sides] or (Counter(), Counter())
-            tallies.append(tally := Tally(self.answers.counted(rows), (first, second), self.unit))
-            if self.unit:
-                units, answers = self.occurrences.unit[rows], self.answers.numbers[rows]
-                tally.sizes = _counted(units)
-                for number, answer in enumerate(self.answers.values):
-                    if answer is not False:
-                        tally.by_unit[answer] = _counted(units[answers == number])
-        return tallies
-
-
-def _counted(units: np.ndarray) -> Counter[int]:
-    found, counts = np.unique(units, return_counts=True)
-    return Counter(dict(zip(found.tolist(), counts.tolist(), strict=True)))
 
 
 def observe(
@@ -168,59 +41,90 @@ def observe(
     """With `like`, the matrix has that one's columns."""
     matches = Matches(store, question := study.question(selection))
     space = like.space if like else Space.of(store, study, question)
-    query = _scope_query(matches, space.clauses)
-    if not sampler:
-        matches.refuse_past(MOST_OCCURRENCES, "for learning rules")
-    found = sampler.read(query) if sampler else store.arrays(query)
+    found = sampler.read(_scope_query(matches, space)) if sampler else _read(matches, space)
+    sample = sampler if sampler and sampler.is_partial else None
+    scope = _scope(question, space, found, matches.units.name(), sample)
+    return observations(scope, partial(feature_entries, store, scope), min_count, like)
 
-    def numbered(prefix: str) -> list[np.ndarray]:
+
+def scopes(store: Store, study: Study, selection: Selection) -> list[Scope]:
+    """In each corpus apart, from one query. The corpora share a scheme."""
+    matches = Matches(store, study.question(selection))
+    questions = [matches.question.on(selection.only(corpus)) for corpus in selection.corpora]
+    spaces = [Space.of(store, study, question) for question in questions]
+    found, parts = _read(matches, spaces[0], by_corpus=True), []
+    for corpus, question, space in zip(selection.corpora, questions, spaces, strict=True):
+        rows = np.flatnonzero(found["corpus"] == corpus.id)
+        own = {name: values[rows] for name, values in found.items()}
+        parts.append(_scope(question, space, own, matches.units.name(corpus.id)))
+    return parts
+
+
+def feature_entries(store: Store, scope: Scope, choose: Choose) -> Entries:
+    with scope.occurrences.as_query(store) as rows:
+        listed = f"WITH study_scope AS ({rows}) SELECT * EXCLUDE (run) FROM ({scope.space.query})"
+        return read_entries(store, listed, choose)
+
+
+def observations(
+    scope: Scope,
+    read: Callable[[Choose], Entries],
+    min_count: int,
+    like: Observations | None = None,
+) -> Observations:
+    """The matrix of the attributes to search, from the rows of the feature query."""
+    keys: dict[Key, Attribute] = {}
+
+    def chosen(rows: dict[Feature, int]) -> list[Key]:
+        counts = {Key(*row): count for row, count in rows.items()}
+        keys.update(like.keys if like else scope.space.choose(counts, min_count))
+        return [key for key in keys if key in counts]
+
+    entries = read(chosen)
+    numbers = {attribute: i for i, attribute in enumerate(dict.fromkeys(keys.values()))}
+    columns = np.array([numbers[keys[Key(*key)]] for key in entries.features], np.int32)
+    incidence = Incidence(entries.rows, columns[entries.columns], (scope.size, len(numbers)))
+    attributes, answers = list(numbers), scope.answers.numbers
+    if not like and (leaks := scope.space.leave_out_leaks(attributes, incidence, answers)):
+        incidence = incidence.without(np.array([attribute in leaks for attribute in attributes]))
+        attributes = [attribute for attribute in attributes if attribute not in leaks]
+        keys = {key: attribute for key, attribute in keys.items() if attribute not in leaks}
+    return Observations(**vars(scope), incidence=incidence, attributes=attributes, keys=keys)
+
+
+def _read(matches: Matches, space: Space, by_corpus: bool = False) -> dict[str, np.ndarray]:
+    query = _scope_query(matches, space, by_corpus)
+    matches.refuse_past(MOST_OCCURRENCES, "for learning rules")
+    return matches.store.arrays(query)
+
+
+def _scope(
+    question: Question,
+    space: Space,
+    found: Mapping[str, np.ndarray],
+    unit: str | None,
+    sample: Sampler | None = None,
+) -> Scope:
+    def numbered(prefix: str) -> Sequence[np.ndarray]:
         return [values for name, values in found.items() if name.startswith(prefix)]
 
     identity = {question.kind.identity: found["identity"]} if "identity" in found else {}
     occurrences = Occurrences(
         found["sentence"], numbered("node"), numbered("holds"), identity, found["unit"]
     )
-    keys: dict[Key, Attribute] = {}
-
-    def chosen(rows: dict[Any, int]) -> list[Key]:
-        counts = {Key(*row): count for row, count in rows.items()}
-        keys.update(like.keys if like else space.choose(counts, min_count))
-        return [key for key in keys if key in counts]
-
-    with occurrences.as_query(store) as rows:
-        listed = f"WITH study_scope AS ({rows}) SELECT * EXCLUDE (run) FROM ({space.query})"
-        entries = read_entries(store, listed, chosen)
-    numbers = {attribute: i for i, attribute in enumerate(dict.fromkeys(keys.values()))}
-    columns = np.array([numbers[keys[Key(*key)]] for key in entries.features], np.int32)
-    shape = (len(occurrences.sentence), len(numbers))
-    incidence = Incidence(entries.rows, columns[entries.columns], shape)
-    answers, attributes = Categories.of(found["q"]), list(numbers)
-    if not like and (leaks := space.leave_out_leaks(attributes, incidence, answers.numbers)):
-        incidence = incidence.without(np.array([attribute in leaks for attribute in attributes]))
-        attributes = [attribute for attribute in attributes if attribute not in leaks]
-        keys = {key: attribute for key, attribute in keys.items() if attribute not in leaks}
-    return Observations(
-        question,
-        occurrences,
-        answers,
-        list(map(Categories.of, numbered("side"))),
-        incidence,
-        attributes,
-        space,
-        keys,
-        unit=matches.units.name(),
-        sample=sampler if sampler and sampler.is_partial else None,
-    )
+    answers, sides = Categories.of(found["q"]), list(map(Categories.of, numbered("side")))
+    return Scope(question, occurrences, answers, sides, space, unit=unit, sample=sample)
 
 
-def _scope_query(matches: Matches, tested: Sequence[Attribute]) -> exp.Select:
-    question = matches.question
+def _scope_query(matches: Matches, space: Space, by_corpus: bool = False) -> exp.Select:
+    question, tested = matches.question, space.clauses
     names, identity, asked = question.scope.nodes, question.kind.identity, question.conclusion
 
     def columns(match: Match) -> dict[str, exp.Expr]:
         found = {} if identity == "node" else {"identity": match.node(names[0])[identity]}
         place: dict[str, exp.Expr] = {**found, "sentence": match.home["sentence"]}
         place |= {f"node{i}": match.node(name)["node"] for i, name in enumerate(names)}
+        place |= {"corpus": match.home["corpus_id"]} if by_corpus else {}
         q = match.holds(asked) if isinstance(asked, tuple) else key_text(match, asked)
         sides = {f"side{i}": match.value(side) for i, side in enumerate(question.sides)}
         holds = {f"holds{i}": match.holds(parse_condition(a.blocks)) for i, a in enumerate(tested)}

@@ -15,7 +15,7 @@ from corpusdb.learn.tree import Conditions, occurrences
 from corpusdb.query.question import Question
 from corpusdb.request.syntax import Feature, Test
 from corpusdb.rules.extraction.learners import Fit, Found, Training
-from corpusdb.rules.extraction.observe import Observations
+from corpusdb.rules.extraction.observations import Observations
 from corpusdb.rules.settings import Settings
 
 MOST_ROWS = 100_000

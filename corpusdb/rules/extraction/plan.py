@@ -28,6 +28,12 @@ class Job:
     """The choice of sentences, before any split is held out."""
     selection: Selection
     held_out: Selection | None
+    is_surveyed: bool = False
+    """Whether the caller tells of an empty scope or a constant answer, so that no warning must."""
+
+    @property
+    def checksum(self) -> str:
+        return "+".join(corpus.checksum for corpus in self.selection.corpora)
 
     @property
     def corpus(self) -> str:
@@ -79,7 +85,11 @@ def plan(
         part, settings, asked = selection.only(*group), usual, study
         if model := stored.get(group) or next(reversed(earlier), None):
             settings, part = model.settings, replace(part, enhanced=part.enhanced or model.enhanced)
-            asked = replace(model.definition, name=study.name, from_catalog=study.from_catalog)
+            # Format 1 did not record where a study came from, and named no nodes.
+            is_ours = model.definition.from_catalog or not model.definition.nodes
+            asked = replace(
+                model.definition, name=study.name, from_catalog=study.from_catalog and is_ours
+            )
             if group in stored:
                 part = replace(part, subcorpus=part.subcorpus or model.subcorpus)
             elif not _can_hold_out(store, settings.held_out, group):
@@ -108,8 +118,11 @@ def _as_asked(selection: Selection, recipe: Recipe, corpora_are_named: bool) -> 
     return replace(selection, subcorpus=subcorpus, enhanced=selection.enhanced or recipe.enhanced)
 
 
-def repeated(jobs: Sequence[Job], selection: Selection, options: Options, source: str) -> list[str]:
-    """Notes on what the jobs take from a `source`, which is stored runs or a file."""
+def repeated(
+    jobs: Sequence[Job], selection: Selection, options: Options, study: Study
+) -> list[str]:
+    """Notes on what the jobs take from stored runs, or from the study's file."""
+    source = "in the file" if study.recipe else "stored"
     places: dict[str, list[str]] = {}
     for job in jobs:
         said = [in_words(job.subcorpus)] * (job.subcorpus != selection.subcorpus)

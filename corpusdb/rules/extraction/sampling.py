@@ -14,7 +14,7 @@ from corpusdb.engine.spark.store import SparkStore
 from corpusdb.learn.matrix import members_of
 from corpusdb.learn.tree import Conditions
 from corpusdb.query.tally import Tally
-from corpusdb.rules.extraction.observe import Observations
+from corpusdb.rules.extraction.observations import Observations
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

@@ -1,6 +1,6 @@
 """Extraction from exports: Spark observes and counts, this machine learns and stores."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -15,11 +15,12 @@ from corpusdb.engine.text import among, literal
 from corpusdb.errors import CorpusdbError
 from corpusdb.request.features import SENTENCE_COLUMNS
 from corpusdb.request.syntax import META
-from corpusdb.rules.extraction.jobs import Advance, observed
+from corpusdb.rules.extraction.jobs import Work
 from corpusdb.rules.extraction.learning import learn
-from corpusdb.rules.extraction.observe import Occurrences
+from corpusdb.rules.extraction.observations import Occurrences
 from corpusdb.rules.extraction.plan import Job, name_apart
 from corpusdb.rules.extraction.sampling import SparkSampler
+from corpusdb.rules.extraction.tasks import Advance, observed
 from corpusdb.rules.extraction.write import Outcome
 from corpusdb.rules.runs.metadata import keys_in
 from corpusdb.rules.runs.records import Run
@@ -28,9 +29,7 @@ DEFAULT_SAMPLE = 200_000
 _SPANS = "min(sentence), min(anchor), count(*), max(sentence), max(anchor)"
 
 
-def work_on_spark(
-    exports: Store, store: Store, jobs: Sequence[Job], advance: Advance
-) -> Generator[Outcome, None, None]:
+def work_on_spark(exports: Store, store: Store, jobs: Sequence[Job], advance: Advance) -> Work:
     assert isinstance(exports, SparkStore)
     for job in jobs:
         most = job.settings.sample or DEFAULT_SAMPLE
@@ -53,7 +52,7 @@ def work_on_spark(
                 f"{run.n_s:,} occurrences. Counts and statistics are those of them all."
             )
         local = _in_database(store, exports, job, seen.occurrences)
-        yield Outcome(seen, local, results, notes)
+        yield [Outcome.of(seen, results)._replace(occurrences=local, notes=notes)]
 
 
 def _refuse_other_metadata(store: Store, exports: SparkStore, job: Job) -> None:

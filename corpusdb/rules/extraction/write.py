@@ -1,7 +1,8 @@
-"""Storing a run with its rules."""
+"""Storing runs with their rules."""
 
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace as changed
 from datetime import UTC, datetime
 from importlib import import_module
@@ -15,52 +16,91 @@ from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
 from corpusdb.learn.hierarchy import Link
 from corpusdb.rules.extraction.learning import Learned
-from corpusdb.rules.extraction.observe import Observations, Occurrences
+from corpusdb.rules.extraction.observations import Observations, Occurrences
 from corpusdb.rules.runs.records import Run, read_runs, runs_of
 from corpusdb.rules.runs.views import refresh_views
 from corpusdb.version import VERSION
 
 
 class Outcome(NamedTuple):
-    """What a job has found."""
+    """What a job has found, without the matrix that it was found in."""
 
-    seen: Observations
+    results: Sequence[Learned]
     occurrences: Occurrences | None
     """As the database numbers them, if it holds their corpus."""
-    results: Sequence[Learned]
+    attributes: Sequence[tuple[str, str | None, list[str]]]
+    """Each with why it was left out, and its rows in the feature query."""
+    features_sql: str
+    unused_exclusions: Mapping[str, str]
+    """Those of the user's own that matched nothing, each with a hint."""
     notes: Sequence[str] = ()
 
+    @classmethod
+    def of(cls, seen: Observations, results: Sequence[Learned]) -> "Outcome":
+        runs = [learned.run for learned in results]
+        worded = [changed(learned, run=learned.run.worded(runs)) for learned in results]
+        keys: dict[str, list[str]] = {}
+        for key, attribute in seen.keys.items():
+            keys.setdefault(attribute.pattern, []).append(" ".join(key))
+        left_out = seen.left_out
+        attributes = [(name, left_out.get(name), keys.get(name, [])) for name in keys | left_out]
+        has_own = runs[0].settings.exclude or not runs[0].definition.from_catalog
+        unused = seen.space.unused_exclusions if has_own and seen.size else {}
+        return cls(worded, seen.occurrences, attributes, seen.space.query, unused)
 
-def store_runs(store: Store, outcome: Outcome, replace: bool) -> tuple[list[Run], list[str]]:
-    """Store a job's runs in one transaction, unless they are empty and would displace others."""
-    unworded = [learned.run for learned in outcome.results]
-    runs = [run.worded(unworded) for run in unworded]
-    common = runs[0]
+    @property
+    def runs(self) -> list[Run]:
+        return [learned.run for learned in self.results]
+
+    @property
+    def has_rules(self) -> bool:
+        return any(run.rules for run in self.runs)
+
+
+def store_runs(
+    store: Store, outcomes: Sequence[Outcome], replace: bool
+) -> tuple[list[Run], list[str]]:
+    """Store the runs of some jobs in one transaction, but no empty one that displaces another."""
+    unstored, notes, deleted = list[Run](), list[str](), list[int]()
+    new: list[tuple[Run, Learned, Outcome]] = []
     with store.writing():
-        stored = runs_of(store, common.study)
-        displaced = [
-            old
-            for old in stored
-            if old.corpus == common.corpus or not old.definition.asks_the_same(common.definition)
-        ]
-        if not any(run.rules for run in runs):
-            if any(old.rules or old.n_s > common.n_s == 0 for old in displaced):
-                kept = f"Nothing was learned on {common.where}, so {common.study} stays as stored."
-                return runs, [kept]
+        stored = read_runs(store, among("study", {each.runs[0].study for each in outcomes}))
+        first = store.reserve("run", sum(len(each.results) for each in outcomes))
+        # Once a study's old question has made way, its empty runs displace nothing.
+        for outcome in sorted(outcomes, key=lambda outcome: not outcome.has_rules):
+            common = outcome.runs[0]
+            notes += outcome.notes
+            displaced = [old for old in stored if _displaces(common, old)]
+            is_kept = any(old.rules or old.n_s > common.n_s == 0 for old in displaced)
             # Stored, a mistyped choice of sentences would be repeated.
-            if common.subcorpus and not common.n_s:
-                return runs, []
-        others = [old for old in displaced if old.n_s and not _same_question(old, common)]
-        notes = [] if replace or not others else [_set_aside(store, others)]
-        first = store.reserve("run", len(runs))
-        for number, learned in enumerate(outcome.results, first):
-            _write(store, changed(runs[number - first], run=number), learned, outcome)
-            for old in displaced:
-                if old not in others and _same_rules(old, learned.run):
-                    store.execute(f"UPDATE rule_counts SET run = {number} WHERE run = {old.run}")
-        delete_owned(store, run=[old.run for old in displaced if replace or old not in others])
-        refresh_views(store, common.study)
-        return read_runs(store, among("run", range(first, first + len(runs)))), notes
+            if not outcome.has_rules and (is_kept or (common.subcorpus and not common.n_s)):
+                kept = f"Nothing was learned on {common.where}, so {common.study} stays as stored."
+                notes += [kept] * is_kept
+                unstored += outcome.runs
+                continue
+            others = [old for old in displaced if old.n_s and not _same_question(old, common)]
+            notes += [] if replace or not others else [_set_aside(store, others)]
+            for number, learned in enumerate(outcome.results, first + len(new)):
+                new.append((changed(learned.run, run=number), learned, outcome))
+                for old in displaced:
+                    if old not in others and _same_rules(old, learned.run):
+                        store.execute(
+                            f"UPDATE rule_counts SET run = {number} WHERE run = {old.run}"
+                        )
+            deleted += [old.run for old in displaced if replace or old not in others]
+            gone = {old.run for old in displaced}
+            stored = [old for old in stored if old.run not in gone]
+        _write(store, new)
+        delete_owned(store, run=deleted)
+        for study in dict.fromkeys(run.study for run, _, _ in new):
+            refresh_views(store, study)
+        return read_runs(store, among("run", range(first, first + len(new)))) + unstored, notes
+
+
+def _displaces(new: Run, old: Run) -> bool:
+    return old.study == new.study and (
+        old.corpus == new.corpus or not old.definition.asks_the_same(new.definition)
+    )
 
 
 def _same_question(a: Run, b: Run) -> bool:
@@ -88,33 +128,57 @@ def _set_aside(store: Store, runs: list[Run]) -> str:
     return f"{first.study}{where} was another question. Its rules are kept as the study {kept}."
 
 
-def _write(store: Store, run: Run, learned: Learned, outcome: Outcome) -> None:
-    seen, fit = outcome.seen, learned.fit
-    owner = {"study": run.study, "corpus": run.corpus, "run": run.run}
+def _write(store: Store, new: Sequence[tuple[Run, Learned, Outcome]]) -> None:
+    """A table at a time: a statement costs as much as hundreds of rows."""
+    records: dict[str, list[Mapping[str, object]]] = defaultdict(list)
+    arrays: dict[str, list[dict[str, np.ndarray]]] = defaultdict(list)
+    for run, learned, outcome in new:
+        fit, owner = learned.fit, {"study": run.study, "corpus": run.corpus, "run": run.run}
+        records["runs"].append(_row(run, outcome.features_sql))
+        records["rules"] += [vars(rule) | owner for rule in run.rules]
+        records["rule_links"] += [_link(link) | owner for link in learned.links]
+        records["path_steps"] += [step._asdict() | owner for step in fit.steps]
+        records["attributes"] += [
+            {"attribute": name, "left_out": reason, "keys": keys, **owner}
+            for name, reason, keys in outcome.attributes
+        ]
+        if outcome.occurrences:
+            with outcome.occurrences.as_query(store, learned.y, run.run) as rows:
+                store.execute(f"INSERT INTO scope_matches BY NAME {rows}")
+            arrays["rule_matches"] += [
+                _owned(run, occurrence=rows, rank=np.full(len(rows), rank, np.int32))
+                for rank, rows in enumerate(learned.matches, 1)
+            ]
+        if fit.coefficients.any():
+            steps, rules = fit.coefficients.nonzero()
+            weights = fit.coefficients[steps, rules]
+            arrays["path_coefficients"].append(
+                _owned(run, coefficient=weights, step=steps + 1, rank=rules + 1)
+            )
+    for table, some in records.items():
+        store.insert_records(table, some)
+    for table, parts in arrays.items():
+        if parts:
+            store.insert(table, {c: np.concatenate([part[c] for part in parts]) for c in parts[0]})
+
+
+def _owned(run: Run, **columns: np.ndarray) -> dict[str, np.ndarray]:
+    return columns | {"run": np.full(len(columns["rank"]), run.run, np.int32)}
+
+
+def _row(run: Run, features_sql: str) -> dict[str, object]:
     parameters = {"subcorpus": run.subcorpus, "enhanced": run.enhanced, "spark": run.spark}
     row = {k: v for k, v in vars(run).items() if k not in (*parameters, "settings", "rules")}
-    row |= {
+    return row | {
         "held_out": run.settings.held_out,
         "title": run.definition.title,
         "description": run.definition.description,
         "definition": run.definition.to_json(),
         "parameters": json.dumps(vars(run.settings) | parameters),
         "versions": json.dumps(_versions()),
-        "features_sql": seen.space.query,
+        "features_sql": features_sql,
         "created_at": datetime.now(UTC).strftime("%F %T.%f"),
     }
-    store.insert_records("runs", [row])
-    store.insert_records("rules", [vars(rule) | owner for rule in run.rules])
-    store.insert_records("rule_links", [_link(link) | owner for link in learned.links])
-    store.insert_records("path_steps", [step._asdict() | owner for step in fit.steps])
-    store.insert_records("attributes", [attribute | owner for attribute in _attributes(seen)])
-    if outcome.occurrences:
-        _write_occurrences(store, run.run, outcome.occurrences, learned)
-    if fit.coefficients.any():
-        steps, rules = fit.coefficients.nonzero()
-        weights = {"step": steps + 1, "rank": rules + 1}
-        weights["coefficient"] = fit.coefficients[steps, rules]
-        store.insert("path_coefficients", weights, run=run.run)
 
 
 def _link(link: Link) -> dict[str, object]:
@@ -125,26 +189,3 @@ def _link(link: Link) -> dict[str, object]:
 def _versions() -> dict[str, str]:
     libraries = {name: import_module(name).__version__ for name in ("duckdb", "numpy", "sqlglot")}
     return {"corpusdb": VERSION, **libraries}
-
-
-def _attributes(seen: Observations) -> list[dict[str, object]]:
-    keys: dict[str, list[str]] = {}
-    for key, attribute in seen.keys.items():
-        keys.setdefault(attribute.pattern, []).append(" ".join(key))
-    left_out = seen.left_out
-    return [
-        {"attribute": name, "left_out": left_out.get(name), "keys": keys.get(name, [])}
-        for name in keys | left_out
-    ]
-
-
-def _write_occurrences(store: Store, run: int, occurrences: Occurrences, learned: Learned) -> None:
-    with occurrences.as_query(store, learned.y, run) as rows:
-        store.execute(f"INSERT INTO scope_matches BY NAME {rows}")
-    if learned.matches:
-        ranks = np.arange(1, len(learned.matches) + 1, dtype=np.int32)
-        matches = {
-            "rank": np.repeat(ranks, [len(rows) for rows in learned.matches]),
-            "occurrence": np.concatenate(learned.matches),
-        }
-        store.insert("rule_matches", matches, run=run)
