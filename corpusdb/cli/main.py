@@ -15,6 +15,8 @@ def main() -> None:
     # Most objects here are modules that last until the end. Looking through them for cycles
     # while importing, and freeing them on exit, would take a fifth of a quick command's time.
     gc.set_threshold(500_000)
+    # A thread that comes back from DuckDB would wait 5 ms for Python's lock, each time.
+    sys.setswitchinterval(0.0005)
     status: list[object] = []
     atexit.register(_leave, status)
     # Idle BLAS threads spin, on the cores that DuckDB needs.

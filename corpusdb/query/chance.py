@@ -1,18 +1,18 @@
-"""How often two words would agree if each kept its values but they were paired at random."""
+"""Agreement, and how often two words would agree if they were paired at random."""
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping
+from itertools import product
+from typing import Any, NamedTuple
 
-from corpusdb.query.matches import Matches
-from corpusdb.query.question import Conclusion
+from corpusdb.query.question import Conclusion, Question
 from corpusdb.request import syntax
-from corpusdb.request.syntax import Condition, Feature, Key, Test
+from corpusdb.request.syntax import Block, Condition, Feature, Test
 
 _MOST_PAIRS = 100_000
-Values = Mapping[Feature, object]
+Sides = tuple[Counter[Any], Counter[Any]]
+"""For each of two words, the occurrences by its value, or by its values of several features."""
 
 
 class Chance(NamedTuple):
@@ -21,96 +21,93 @@ class Chance(NamedTuple):
     """Says so if the first feature compared never varies on one of the words."""
 
 
-def chances(
-    matches: Matches, by: Sequence[Key], nouns: Mapping[str, str], *, pooled: bool = False
-) -> dict[tuple[object, ...], Chance]:
-    """By corpus id, unless `pooled`, and each key of `by`. Empty if Q is no agreement."""
-    agreement = _Agreement.of(matches.question.conclusion, matches.question.scope.nodes)
-    if agreement is None:
-        return {}
-    groups: dict[tuple[object, ...], Counter[tuple[object, ...]]] = {}
-    for row, n in matches.count([*by, *agreement.features]).items():
-        groups.setdefault(row[pooled : 1 + len(by)], Counter())[row[1 + len(by) :]] += n
-    found = {group: agreement.chance(counts, nouns) for group, counts in groups.items()}
-    return {group: chance for group, chance in found.items() if chance}
+def is_agreement(conclusion: Conclusion) -> bool:
+    """Whether each block says that two features are the same, or that they do not differ."""
+    blocks = conclusion if isinstance(conclusion, tuple) else ()
+    return bool(blocks) and all(map(_compared, blocks))
 
 
-@dataclass(frozen=True)
-class _Agreement:
-    """A conclusion that does nothing but compare the features of two nodes."""
+def same_by_chance(sides: Sides) -> float | None:
+    """How often one feature would have the same value on both words."""
+    first, second = sides
+    pairs = sum(n * second[value] for value, n in first.items() if value is not None)
+    return pairs / first.total() ** 2 if first.total() else None
+
+
+class Agreement(NamedTuple):
+    """One that reads nothing but features of two nodes of the scope, so that it has a chance."""
 
     condition: Condition
-    features: tuple[Feature, ...]
+    features: tuple[tuple[Feature, ...], ...]
+    """Those of each of the two nodes."""
 
     @classmethod
-    def of(cls, conclusion: Conclusion, nodes: Sequence[str]) -> "_Agreement | None":
-        """None for any other conclusion, a disagreement included."""
-        if not isinstance(conclusion, tuple):
+    def of(cls, question: Question) -> "Agreement | None":
+        blocks = question.conclusion
+        if not (isinstance(blocks, tuple) and is_agreement(blocks)):
             return None
-        features: list[Feature] = []
-        for block in conclusion:
-            for clause in block.clauses:
-                match clause:
-                    case Test(Feature() as a, operator, Feature() as b):
-                        if operator != ("=" if block.holds else "<>") or a.owner == b.owner:
-                            return None
-                        features += [a, b]
-                    case Test(Feature() as a, "=" | "<>", syntax.Values()) if a in features:
-                        pass
-                    # Without escapes, RE2 and Python read a regex alike.
-                    case Test(Feature() as a, "=" | "<>", syntax.Regex(regex, False)):
-                        if a not in features or "\\" in regex:
-                            return None
-                    case _:
-                        return None
-        owners = {feature.owner for feature in features}
-        if len(owners) != 2 or not owners.issubset(nodes):
+        pairs = [pair for block in blocks for pair in _compared(block)]
+        features = list(dict.fromkeys(feature for pair in pairs for feature in pair))
+        owners = list(dict.fromkeys(feature.owner for feature in features))
+        if len(owners) != 2 or not {*owners} <= {*question.scope.nodes}:
             return None
-        return cls(conclusion, tuple(dict.fromkeys(features)))
+        if not all(_reads_only(features, c) for block in blocks for c in block.clauses):
+            return None
+        return cls(blocks, tuple(tuple(f for f in features if f.owner == o) for o in owners))
 
-    def chance(
-        self, counts: Mapping[tuple[object, ...], int], nouns: Mapping[str, str]
-    ) -> Chance | None:
-        """From the occurrences with each row of values for `features`, and the nodes' names."""
-        sides: dict[str, Counter[tuple[tuple[Feature, object], ...]]] = {}
-        for row, n in counts.items():
-            cells = list(zip(self.features, row, strict=True))
-            for node in dict.fromkeys(feature.owner for feature in self.features):
-                sides.setdefault(node, Counter())[
-                    tuple(c for c in cells if c[0].owner == node)
-                ] += n
-        first, second = sides.values()
-        if len(self.condition) == 1 == len(self.condition[0].clauses) and self.condition[0].holds:
+    def chance(self, sides: Sides, nouns: Mapping[str, str]) -> Chance | None:
+        """`nouns` are the nodes' names."""
+        first, second = values = [
+            [(dict(zip(own, v if own[1:] else [v], strict=True)), n) for v, n in side.items()]
+            for own, side in zip(self.features, sides, strict=True)
+        ]
+        [block, *others] = self.condition
+        if block.holds and not (others or block.clauses[1:]):
             # Lemmas have too many values to try every pair.
-            other = self.features[1]
-            pairs = sum(
-                n * second[((other, v),)] for ((_, v),), n in first.items() if v is not None
-            )
-        elif len(first) * len(second) > _MOST_PAIRS:
-            return None
+            share = same_by_chance(sides)
+        elif 0 < len(first) * len(second) <= _MOST_PAIRS:
+            pairs = sum(n * m for (a, n), (b, m) in product(first, second) if self._holds(a | b))
+            share = pairs / sides[0].total() ** 2
         else:
-            pairs = sum(
-                n * m
-                for a, n in first.items()
-                for b, m in second.items()
-                if self._holds(dict(a + b))
-            )
+            share = None
         constant = None
-        for column, feature in enumerate(self.features[:2]):
-            value, *others = {row[column] for row in counts}
-            if value is not None and not others:
+        for (feature, *_), side in zip(self.features, values, strict=True):
+            if len(seen := {found[feature] for found, _ in side}) == 1 and None not in seen:
                 noun = nouns.get(feature.owner, feature.owner)
-                constant = f"every {noun} has {feature.names[-1]}={value}"
-        return Chance(pairs / first.total() ** 2, constant)
+                constant = f"every {noun} has {feature.names[-1]}={seen.pop()}"
+        return None if share is None else Chance(share, constant)
 
-    def _holds(self, values: Values) -> bool:
+    def _holds(self, values: Mapping[Feature, object]) -> bool:
         return all(
             all(_passes(clause, values) for clause in block.clauses) == block.holds
             for block in self.condition
         )
 
 
-def _passes(test: syntax.Clause, values: Values) -> bool:
+def _compared(block: Block) -> list[tuple[Feature, Feature]]:
+    return [
+        (clause.term, clause.operand)
+        for clause in block.clauses
+        if isinstance(clause, Test)
+        and isinstance(clause.term, Feature)
+        and isinstance(clause.operand, Feature)
+        and clause.operator == ("=" if block.holds else "<>")
+    ]
+
+
+def _reads_only(features: list[Feature], clause: syntax.Clause) -> bool:
+    match clause:
+        case Test(Feature() as a, "=" | "<>", Feature() as b):
+            return a in features and b in features and a.owner != b.owner
+        case Test(Feature() as a, "=" | "<>", syntax.Values()):
+            return a in features
+        # Without escapes, RE2 and Python read a regex alike.
+        case Test(Feature() as a, "=" | "<>", syntax.Regex(regex, False)):
+            return a in features and "\\" not in regex
+    return False
+
+
+def _passes(test: syntax.Clause, values: Mapping[Feature, object]) -> bool:
     assert isinstance(test, Test) and isinstance(test.term, Feature)
     value, wanted = values[test.term], test.operand
     if value is None or (isinstance(wanted, Feature) and values[wanted] is None):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from corpusdb.learn.clustering import RuleSpread, Spread
+from corpusdb.query.chance import Sides, same_by_chance
 from corpusdb.query.shares import Share, unit_of
 
 
@@ -22,7 +23,7 @@ class Tally:
 
     answers: Counter[Any] = field(default_factory=Counter)
     """By True and False, or by value."""
-    sides: tuple[Counter[Any], Counter[Any]] = field(default_factory=lambda: (Counter(), Counter()))
+    sides: Sides = field(default_factory=lambda: (Counter(), Counter()))
     unit: str | None = None
     """What the units are, in the plural. None if occurrences count as independent."""
     sizes: Counter[int] = field(default_factory=Counter)
@@ -42,11 +43,8 @@ class Tally:
 
     @property
     def chance(self) -> float | None:
-        """How often the two sides would agree if each kept its values but they were independent."""
-        first, second = self.sides
-        if not first.total():
-            return None
-        return sum(n * second[side] for side, n in first.items() if side is not None) / self.n**2
+        """Of a conclusion that compares one feature. `Agreement` has that of any other."""
+        return same_by_chance(self.sides)
 
     def counts(self, under: "Tally", value: object = None) -> Counts:
         """Of the rule whose predictor has the tally `under`, if this is the scope's."""

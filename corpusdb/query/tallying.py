@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import compress
+from operator import itemgetter
 from typing import Any
 
 from sqlglot import exp
 
+from corpusdb.query.chance import Agreement
 from corpusdb.query.question import Question
 from corpusdb.query.tally import Tally
 from corpusdb.query.units import Units
@@ -32,12 +34,17 @@ class Tallying:
     ) -> None:
         self._question, self._predictors, self._by = question, [(), *predictors], len(by)
         self._keys = {f"key{i}": key for i, key in enumerate(by)}
-        self._keys |= {f"side{i}": side for i, side in enumerate(question.sides * chance)}
+        agreement = Agreement.of(question) if chance else None
+        self._sides = [
+            {f"side{side}_{i}": feature for i, feature in enumerate(features)}
+            for side, features in enumerate(agreement.features if agreement else ())
+        ]
+        self._features = {name: key for side in self._sides for name, key in side.items()}
         self._q = question.conclusion if isinstance(question.conclusion, tuple) else None
         if self._q is None:
             self._keys["value"] = question.key
         self._units = units or Units()
-        self._groups = ["corpus_id", *self._keys, *["unit"] * bool(units)]
+        self._groups = ["corpus_id", *self._keys, *["unit"] * bool(units), *self._features]
 
     def query(self, compile: Callable[[], Match]) -> exp.Select:
         blocks = [block for some in (self._q or (), *self._predictors) for block in some]
@@ -67,36 +74,55 @@ class Tallying:
             if self._q is not None:
                 columns[f"{name}q"] = count(predictor + self._q)
         query = sql.select(columns, [sql.source(source, "occurrences")])
-        return sql.grouped(query, self._groups)
+        if not (self._units and self._features):
+            return sql.grouped(query, self._groups)
+        # By unit and by features at once would be nearly a row for each occurrence.
+        sets = [
+            exp.Tuple(expressions=list(map(sql.column, ["corpus_id", *self._keys, *more])))
+            for more in (["unit"], self._features)
+        ]
+        query.set("group", exp.Group(expressions=[exp.GroupingSets(expressions=sets)]))
+        return query
 
     def read(self, rows: Iterable[Sequence[Any]]) -> dict[tuple[Any, ...], list[Tally]]:
         """By corpus id and each key of `by`: the scope's tally, then each predictor's."""
         alike: dict[tuple[Any, ...], list[Sequence[Any]]] = {}
+        width = 1 + len(self._keys)
         for row in rows:
-            alike.setdefault(tuple(row[: 1 + len(self._keys)]), []).append(row)
+            alike.setdefault(tuple(row[:width]), []).append(row)
         found: dict[tuple[Any, ...], list[Tally]] = {}
         for keys, some in alike.items():
-            values = dict(zip(self._keys, keys[1:], strict=True))
-            sides = [values[name] for name in ("side0", "side1") if name in values]
             if (group := keys[: 1 + self._by]) not in found:
                 found[group] = [Tally(unit=self._units.name(keys[0])) for _ in self._predictors]
-            columns = iter(list(zip(*some, strict=True))[len(keys) :])
-            units = next(columns) if self._units else ()
-            for tally, sizes in zip(found[group], columns, strict=False):
-                hits = sizes if self._q is None else next(columns)
-                answer, n, n_q = values.get("value", True), sum(sizes), sum(hits)
+            if self._sides:
+                by_features = [row for row in some if not self._units or row[width] is None]
+                some = [row for row in some if not self._units or row[width] is not None]
+                self._read_sides(by_features, found[group])
+            columns = list(zip(*some, strict=True))
+            units, counts = (
+                columns[width] if self._units else (),
+                iter(columns[len(self._groups) :]),
+            )
+            for tally, sizes in zip(found[group], counts, strict=False):
+                hits = sizes if self._q is None else next(counts)
+                answer, n, n_q = keys[-1] if self._q is None else True, sum(sizes), sum(hits)
                 tally.answers[answer] += n_q
                 if self._q is not None:
                     tally.answers[False] += n - n_q
-                for counter, side in zip(tally.sides, sides, strict=False):
-                    counter[side] += n
                 if units:
                     tally.sizes.update(_found_in(units, sizes))
                     tally.by_unit.setdefault(answer, Counter()).update(_found_in(units, hits))
         return found
 
+    def _read_sides(self, rows: Sequence[Sequence[Any]], tallies: Sequence[Tally]) -> None:
+        for side, features in enumerate(self._sides):
+            values = itemgetter(*map(self._groups.index, features))
+            for row in rows:
+                for tally, n in zip(tallies, row[len(self._groups) :: 2], strict=True):
+                    tally.sides[side][values(row)] += n
+
     def _grouping(self, match: Match) -> dict[str, exp.Expr]:
-        values = {name: match.value(key) for name, key in self._keys.items()}
+        values = {name: match.value(key) for name, key in (self._keys | self._features).items()}
         values |= {"unit": self._units.number(match)} if self._units else {}
         return {"corpus_id": match.home["corpus_id"], **values}
 

@@ -32,6 +32,7 @@ _NAMES = {
     "file": "files",
     "prefix": "texts (by sent_id)",
 }
+_RECORDED = "SELECT DISTINCT corpus FROM inventory WHERE kind = 'meta' AND name = 'sound_url'"
 _IN_ORDER = "OVER (PARTITION BY corpus_id ORDER BY sentence)"
 
 
@@ -46,6 +47,7 @@ class Cut(NamedTuple):
     crowd: int = 1
     """The units that start within so many sentences are taken together."""
     by_runs: bool = False
+    has_blocks: bool = True
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,13 @@ class Units:
         units = replace(units, cuts=units._survey(store, selection))
         if is_key:
             units._check_chosen(store, selection)
-        if asked is None and about and _is_of_sentences(about):
-            return replace(units, about=about)._with_runs(store, selection.graph)
+        return units.within(store, selection, about)
+
+    def within(self, store: Store, part: Selection, about: syntax.Key | None = None) -> "Units":
+        """Those of some of the corpora."""
+        units = replace(self, cuts={c.id: self.cuts[c.id] for c in part.corpora if self})
+        if units and part.unit is None and about and _is_of_sentences(about):
+            return replace(units, about=about)._with_runs(store, part.graph)
         return units
 
     def __bool__(self) -> bool:
@@ -110,8 +117,8 @@ class Units:
         match = Match.of(syntax.Request(()), graph)
         sentence = match.sentences()
 
-        def each(figure: str) -> exp.Expr:
-            values = {number: getattr(cut, figure) for number, cut in self.cuts.items()}
+        def each(figure: str, cuts: Mapping[int, Cut] = self.cuts) -> exp.Expr:
+            values = {number: getattr(cut, figure) for number, cut in cuts.items()}
             whens = [exp.If(this=sql.value(n), true=sql.value(v)) for n, v in values.items()]
             return exp.Case(this=sentence["corpus_id"], ifs=whens)
 
@@ -122,11 +129,14 @@ class Units:
         ]
         columns: dict[str, exp.Expr] = {name: sentence[name] for name in ("corpus_id", "sentence")}
         columns["label"] = sql.case(*stated) if stated else sql.cast(exp.Null(), "TEXT")
-        columns |= {"origin": each("first"), "block": each("block")}
-        block = "CASE WHEN label IS NULL THEN floor((sentence - origin) / block) END"
-        steps = [f"min(sentence) OVER (PARTITION BY corpus_id, label, {block})"]
+        groups = "corpus_id, label"
+        if in_blocks := {number: cut for number, cut in self.cuts.items() if cut.has_blocks}:
+            place = sql.op(sentence["sentence"], "-", each("first", in_blocks))
+            columns["block"] = sql.call("floor", sql.op(place, "/", each("block", in_blocks)))
+            groups += ", CASE WHEN label IS NULL THEN block END"
+        steps = [f"min(sentence) OVER (PARTITION BY {groups})"]
         if any(cut.crowd > 1 for cut in self.cuts.values()):
-            columns["crowd"] = each("crowd")
+            columns |= {"origin": each("first"), "crowd": each("crowd")}
             steps.append("unit - (unit - origin) % crowd")
         if self.about:
             columns |= {"answer": key_text(match, self.about), "by_runs": each("by_runs")}
@@ -151,10 +161,20 @@ class Units:
     def _survey(self, store: Store, selection: Selection) -> dict[int, Cut]:
         """Each source is looked for only in the corpora that those before it did not suit."""
         asked, cuts = selection.unit, dict[int, Cut]()
-        rounds = [["chosen"]] * bool(self.chosen) + [["document", "file"], ["sound_url", "prefix"]]
-        waiting = [corpus.id for corpus in selection.corpora]
+        rounds = [["chosen"]] * bool(self.chosen) + [
+            ["document", "file"],
+            ["sound_url"],
+            ["prefix"],
+        ]
+        waiting = {corpus.id: corpus.name for corpus in selection.corpora}
         for sources in [[]] if asked in ("block", "sentence") else rounds:
-            match = Match.of(syntax.Request(()), Graph(waiting))
+            ids = list(waiting)
+            if sources == ["sound_url"]:
+                # Reading the metadata of every sentence takes longer than all the rest.
+                recorded = store.column(_RECORDED)
+                if not (ids := [number for number in ids if waiting[number] in recorded]):
+                    continue
+            match = Match.of(syntax.Request(()), Graph(ids))
             labels = {source: self._label(match, source) for source in sources}
             query = match.select({c: match.home[c] for c in ("corpus_id", "sentence")} | labels)
             counted = [f'count({kind}"{s}")' for s in sources for kind in ("", "DISTINCT ")]
@@ -169,8 +189,10 @@ class Units:
                         name = _NAMES.get(source) or _NAMES.get(str(asked), f"groups by {asked}")
                         crowd = math.ceil(size / MOST_UNITS) if n > MOST_UNITS else 1
                         name = f"batches of {name}" if crowd > 1 else name
-                        cuts[number] = Cut(name, source, first, block, crowd)
-                        waiting.remove(number)
+                        cuts[number] = Cut(
+                            name, source, first, block, crowd, False, labelled < size
+                        )
+                        del waiting[number]
                         break
             if not waiting:
                 break

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from corpusdb.engine.store import Store
-from corpusdb.query.chance import Chance, chances
+from corpusdb.query.chance import Agreement, Chance
 from corpusdb.query.emptiness import lacked, why_empty
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
@@ -58,6 +58,10 @@ class Sight:
         seen, whole = sum(each.seen for each in sights), sum(each.whole for each in sights)
         return replace(sights[0], seen=seen, whole=whole)
 
+    def seeing(self, seen: int) -> "Sight":
+        # A scope may count a few things that the phenomenon's request does not know.
+        return replace(self, seen=seen, whole=max(self.whole, seen))
+
     @property
     def part(self) -> float | None:
         return self.seen / self.whole if self.whole else None
@@ -78,10 +82,8 @@ class Sight:
         return f"the study sees {seen} of {self.whole:,} {self.phenomenon.name}"
 
 
-def sights(
-    store: Store, phenomenon: Phenomenon | None, selection: Selection, seen: Mapping[int, int]
-) -> dict[int, Sight]:
-    """By corpus id, given the size of the study's scope in each."""
+def sights(store: Store, phenomenon: Phenomenon | None, selection: Selection) -> dict[int, Sight]:
+    """By corpus id, with nothing seen yet."""
     if phenomenon is None:
         return {}
     wholes: dict[int, int] = {}
@@ -91,11 +93,7 @@ def sights(
         wholes |= {c.id: counts.get((c.id,), 0) for c in matches.question.selection.corpora}
     for matches in _of_each_wording(store, phenomenon.needs, selection):
         lacks |= lacked(matches, matches.question.selection.corpora)
-    return {
-        # A scope may count a few things that the phenomenon's request does not know.
-        number: Sight(phenomenon, n := seen.get(number, 0), max(whole, n), lacks.get(number))
-        for number, whole in wholes.items()
-    }
+    return {number: Sight(phenomenon, 0, n, lacks.get(number)) for number, n in wholes.items()}
 
 
 def _of_each_wording(store: Store, texts: Mapping[str, str], selection: Selection) -> list[Matches]:
@@ -109,12 +107,17 @@ def finding_of(store: Store, run: Run) -> Finding:
     phenomenon = run.definition.phenomenon or as_revised(run.definition).phenomenon
     matches = run.matches(store)
     selection = matches.question.selection
-    seen = sights(store, phenomenon, selection, {})
-    sight = Sight.pooled(list(seen.values())) if seen else None
-    sight = sight and replace(sight, seen=run.n_s, whole=max(sight.whole, run.n_s))
+    seen = sights(store, phenomenon, selection)
+    sight = Sight.pooled(list(seen.values())).seeing(run.n_s) if seen else None
     reason = None if run.n_s else why_empty(matches, selection.corpora)[selection.corpora[0].id]
-    chance = chances(matches, (), run.definition.nodes, pooled=True).get(())
-    found = judge(Share(run.n_s, run.n_sq), reason, sight, chance, MIN_COUNT if phenomenon else 0)
+    share, chance = Share(run.n_s, run.n_sq), None
+    if run.n_s and (agreement := Agreement.of(matches.question)):
+        from corpusdb.query.tally import Tally
+
+        tallies = matches.tally(chance=True)
+        whole = Tally.total([tally for [tally] in tallies.values()])
+        share, chance = whole.share(), agreement.chance(whole.sides, run.definition.nodes)
+    found = judge(share, reason, sight, chance, MIN_COUNT if phenomenon else 0)
     return found._replace(sight=sight, chance=chance.share if chance else None)
 
 

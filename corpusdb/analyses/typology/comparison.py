@@ -1,12 +1,13 @@
 """Several studies on several corpora, joined to tables of languages and pooled."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Generic
 
 from corpusdb.analyses.typology.joining import Pooled, column_named, joined_to, pool
-from corpusdb.analyses.typology.measures import BY_RELATION, HEAD_DIRECTION, Measurement, measure
+from corpusdb.analyses.typology.measures import BY_RELATION, HEAD_DIRECTION, Measurement
+from corpusdb.analyses.typology.measuring import measure
 from corpusdb.analyses.typology.scores import Score, entropies
 from corpusdb.commands import Files
 from corpusdb.engine.store import Store
@@ -58,9 +59,10 @@ def compare_measures(
     """Head direction alone is split by relation unless `by` is another key."""
     key = by if by and is_key(by) else BY_RELATION if _is_head_direction(studies) else None
     found: list[Measurement] = []
-    with progress("Comparing", len(studies)) as advance:
-        for study in studies:
-            found += measure(store, as_revised(study), selection, key, min_count)
+    measuring = measure(store, list(map(as_revised, studies)), selection, key, min_count)
+    with progress("Comparing", len(studies)) as advance, closing(measuring):
+        for some in measuring:
+            found += some
             advance()
     return replace(_arranged(store, found, studies, join, by), split_by=key)
 

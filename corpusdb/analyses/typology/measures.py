@@ -5,22 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
-from typing import Any
 
 from corpusdb.analyses.typology.described import Described
-from corpusdb.engine.corpora import Corpus, select_corpora
+from corpusdb.engine.corpora import select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
-from corpusdb.query.chance import Chance, chances
-from corpusdb.query.diagnosis import diagnose
-from corpusdb.query.emptiness import why_empty
+from corpusdb.query.chance import Chance
 from corpusdb.query.matches import Matches
-from corpusdb.query.question import Question, having, parse_any_key
-from corpusdb.query.selection import Selection
+from corpusdb.query.question import Question
 from corpusdb.query.shares import Share
-from corpusdb.query.tally import Tally
-from corpusdb.request.keys import UNDEFINED
-from corpusdb.rules.findings import MIN_COUNT, Finding, Sight, judge, sights
+from corpusdb.rules.findings import Finding, Sight, judge
 from corpusdb.rules.study import Study, for_both
 
 BY_RELATION = "e.1"
@@ -152,76 +146,3 @@ class Measurement(Share, Described):
             raise CorpusdbError(f"There is nothing to show: {self.reason}.")
         corpora = select_corpora(store, [each.corpus for each in counted])
         return Matches(store, question.outcome(self.value).on(question.selection.only(*corpora)))
-
-
-def measure(
-    store: Store,
-    study: Study,
-    selection: Selection,
-    by: str | None = None,
-    min_count: int = MIN_COUNT,
-) -> list[Measurement]:
-    """One for each corpus, each value of the conclusion and each value of the key `by`."""
-    keys = [parse_any_key(by)] if by else []
-    tallies: dict[tuple[Any, ...], list[Tally]] = {}
-    by_chance: dict[tuple[Any, ...], Chance] = {}
-    questions: dict[int, Question] = {}
-    reasons = {c.id: f"the study is not defined for {c.scheme.upper()}" for c in selection.corpora}
-    values, sizes = set(), Counter[int]()
-    for question in questions_of(study, selection):
-        matches, corpora = Matches(store, question), question.selection.corpora
-        tallies |= (found := matches.tally_by(keys))
-        by_chance |= chances(matches, keys, study.nodes)
-        questions |= {corpus.id: question for corpus in corpora}
-        if question.is_categorical:
-            values |= {value for (whole,) in found.values() for value in whole.answers}
-        for (number, *_), (whole,) in found.items():
-            sizes[number] += whole.n
-        matched = {number for number, *_ in found}
-        reasons |= dict.fromkeys(matched, f"the scope has no such {by}")
-        reasons |= why_empty(matches, [corpus for corpus in corpora if corpus.id not in matched])
-        if matched and not study.from_catalog:
-            some = question.selection.only(*(c for c in corpora if c.id in matched))
-            diagnose(Matches(store, question.on(some)), keys, matched)
-    seen = sights(store, study.phenomenon, selection, sizes)
-
-    def one(corpus: Corpus, group: tuple[Any, ...], value: object) -> Measurement:
-        [tally] = tallies.get((corpus.id, *group), [Tally()])
-        question = questions.get(corpus.id)
-        if question and group:
-            question = Matches(store, question).where(having(keys[0], group[0])).question
-        named = (UNDEFINED if group[0] is None else group[0]) if group else None
-        return Measurement(
-            **vars(tally.share(value)),
-            study=study.name,
-            value=value,
-            group=named,
-            facts={by: named} if by else {},
-            corpus=corpus.name,
-            language=corpus.language,
-            scheme=corpus.scheme,
-            reason=None if tally.n else reasons[corpus.id],
-            sight=seen.get(corpus.id) if question else None,
-            by_chance=by_chance.get((corpus.id, *group)),
-            # A bare question claims no more than its counts and its interval say.
-            min_count=min_count if study.phenomenon else 0,
-            question=question,
-        )
-
-    groups = sorted({key[1:] for key in tallies}, key=lambda group: (None in group, group))
-    return [
-        one(corpus, group, value)
-        for group in groups or [()]
-        for value in sorted(values) or [None]
-        for corpus in selection.corpora
-    ]
-
-
-def questions_of(study: Study, selection: Selection) -> list[Question]:
-    """Each wording of a study, on the corpora that it is for."""
-    wordings = {scheme: study.on(scheme) for scheme in study.scope if is_defined(study, scheme)}
-    return [Question.parse(*texts, part) for texts, part in selection.by_scheme(wordings).items()]
-
-
-def is_defined(study: Study, scheme: str) -> bool:
-    return scheme in study.scope and scheme in study.conclusion

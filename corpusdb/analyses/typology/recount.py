@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from corpusdb.analyses.typology.described import Described
-from corpusdb.analyses.typology.measures import is_defined
+from corpusdb.analyses.typology.measuring import is_defined
 from corpusdb.analyses.typology.verdicts import judge
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among

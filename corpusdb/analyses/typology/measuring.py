@@ -1,0 +1,141 @@
+"""Counting studies on every corpus, each in its own scheme."""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Sequence
+from typing import Any, NamedTuple
+
+from corpusdb.analyses.typology.measures import Measurement
+from corpusdb.engine.alongside import alongside
+from corpusdb.engine.corpora import Corpus
+from corpusdb.engine.store import Store
+from corpusdb.query.chance import Agreement
+from corpusdb.query.emptiness import why_empty
+from corpusdb.query.matches import Matches
+from corpusdb.query.question import Question, having, parse_any_key
+from corpusdb.query.selection import Selection
+from corpusdb.query.tally import Tally
+from corpusdb.query.units import Units
+from corpusdb.request.keys import UNDEFINED
+from corpusdb.request.syntax import Key
+from corpusdb.rules.findings import Sight, sights
+from corpusdb.rules.study import Study
+
+
+class _Counted(NamedTuple):
+    """One wording of a study."""
+
+    question: Question
+    tallies: dict[tuple[Any, ...], list[Tally]]
+    reasons: dict[int, str]
+    """For the corpora with no match."""
+
+
+def measure(
+    store: Store, studies: Sequence[Study], selection: Selection, by: str | None, min_count: int
+) -> Generator[list[Measurement], None, None]:
+    """For each study: one for each corpus, value of the conclusion and value of the key `by`."""
+    keys = [parse_any_key(by)] if by else []
+    with alongside(store) as reads:
+        units = reads.begin(Units.of, store, selection)
+        begun = [
+            (
+                [reads.begin(_count, store, q, keys, units) for q in _questions(study, selection)],
+                reads.begin(sights, store, study.phenomenon, selection),
+            )
+            for study in studies
+        ]
+        for study, (wordings, seen) in zip(studies, begun, strict=True):
+            counted = [wait() for wait in wordings]
+            for each in () if study.from_catalog else counted:
+                _diagnose(store, each, keys)
+            yield _measurements(store, study, selection, counted, seen(), by, min_count)
+
+
+def is_defined(study: Study, scheme: str) -> bool:
+    return scheme in study.scope and scheme in study.conclusion
+
+
+def _questions(study: Study, selection: Selection) -> list[Question]:
+    """Each wording of a study, on the corpora that it is for."""
+    wordings = {scheme: study.on(scheme) for scheme in study.scope if is_defined(study, scheme)}
+    return [Question.parse(*texts, part) for texts, part in selection.by_scheme(wordings).items()]
+
+
+def _count(
+    store: Store, question: Question, keys: Sequence[Key], units: Callable[[], Units]
+) -> _Counted:
+    matches, part = Matches(store, question), question.selection
+    tallies = matches.tally_by(keys, chance=True, units=units().within(store, part, question.key))
+    matched = {number for number, *_ in tallies}
+    empty = [corpus for corpus in part.corpora if corpus.id not in matched]
+    return _Counted(question, tallies, why_empty(matches, empty))
+
+
+def _diagnose(store: Store, counted: _Counted, keys: Sequence[Key]) -> None:
+    from corpusdb.query.diagnosis import diagnose
+
+    part = counted.question.selection
+    if matched := [corpus for corpus in part.corpora if corpus.id not in counted.reasons]:
+        matches = Matches(store, counted.question.on(part.only(*matched)))
+        diagnose(matches, keys, {corpus.id for corpus in matched})
+
+
+def _measurements(
+    store: Store,
+    study: Study,
+    selection: Selection,
+    counted: Sequence[_Counted],
+    seen: dict[int, Sight],
+    by: str | None,
+    min_count: int,
+) -> list[Measurement]:
+    tallies = {group: whole for each in counted for group, [whole] in each.tallies.items()}
+    wordings = {corpus.id: each for each in counted for corpus in each.question.selection.corpora}
+    sizes = Counter[int]()
+    for (number, *_), whole in tallies.items():
+        sizes[number] += whole.n
+    values = {
+        value
+        for (number, *_), whole in tallies.items()
+        if wordings[number].question.is_categorical
+        for value in whole.answers
+    }
+
+    def one(corpus: Corpus, group: tuple[Any, ...], value: object) -> Measurement:
+        tally, question, chance = tallies.get((corpus.id, *group)) or Tally(), None, None
+        reason = f"the study is not defined for {corpus.scheme.upper()}"
+        if wording := wordings.get(corpus.id):
+            question = wording.question
+            reason = wording.reasons.get(corpus.id, f"the scope has no such {by}")
+            if tally.n and (agreement := Agreement.of(question)):
+                chance = agreement.chance(tally.sides, study.nodes)
+            if by and group:
+                question = (
+                    Matches(store, question).where(having(parse_any_key(by), *group)).question
+                )
+        named = (UNDEFINED if group[0] is None else group[0]) if group else None
+        sight = seen.get(corpus.id) if question else None
+        return Measurement(
+            **vars(tally.share(value)),
+            study=study.name,
+            value=value,
+            group=named,
+            facts={by: named} if by else {},
+            corpus=corpus.name,
+            language=corpus.language,
+            scheme=corpus.scheme,
+            reason=None if tally.n else reason,
+            sight=sight and sight.seeing(sizes[corpus.id]),
+            by_chance=chance,
+            # A bare question claims no more than its counts and its interval say.
+            min_count=min_count if study.phenomenon else 0,
+            question=question,
+        )
+
+    groups = sorted({key[1:] for key in tallies}, key=lambda group: (None in group, group))
+    return [
+        one(corpus, group, value)
+        for group in groups or [()]
+        for value in sorted(values) or [None]
+        for corpus in selection.corpora
+    ]
