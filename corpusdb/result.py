@@ -76,6 +76,10 @@ class Marked(str):
         return part
 
 
+class Hint(str):
+    """A note that says what to type next, which a page has no use for."""
+
+
 class Evidence(Protocol):
     """The matches behind a number."""
 
@@ -120,6 +124,11 @@ class Result:
         records = list(records)
         columns = columns or (list(records[0]) if records else [])
         return cls(columns, [[record.get(c) for c in columns] for record in records], **options)
+
+    @property
+    def remarks(self) -> list[str]:
+        """The notes that are about the rows."""
+        return [note for note in self.notes if not isinstance(note, Hint)]
 
     def printed_as(self, format: str) -> "Result":
         self.format = format

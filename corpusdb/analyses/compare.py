@@ -1,7 +1,5 @@
 """The `compare` command."""
 
-import os
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -15,22 +13,17 @@ from corpusdb.analyses.typology.comparison import (
     is_key,
     named_studies,
 )
-from corpusdb.analyses.typology.implications import Implication
 from corpusdb.analyses.typology.joining import joined_to
 from corpusdb.analyses.typology.measures import HEAD_DIRECTION, Measurement
-from corpusdb.analyses.typology.recount import Recount, recount, store_counts
 from corpusdb.analyses.typology.scores import Score, score_rows
 from corpusdb.commands import Files, Names, Option, Unit, Where, command
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.question import parse_any_key
-from corpusdb.query.selection import Selection, select
+from corpusdb.query.selection import select
 from corpusdb.request.syntax import names_in, read_by
 from corpusdb.result import Result
-from corpusdb.rules.catalog import find_studies, study_names
 from corpusdb.rules.findings import MIN_COUNT
-from corpusdb.rules.runs.names import stored_names
-from corpusdb.rules.runs.records import Run, find_runs
 from corpusdb.rules.study import Study, for_both
 
 
@@ -109,7 +102,9 @@ def compare(
     with store.reading():
         selection = replace(select(store, where), unit=unit)
         if rules:
-            recounts, said = compare_rules(store, _stored_runs(store, study, source), selection)
+            from corpusdb.analyses.typology.recount import compare_rules, stored_runs
+
+            recounts, said = compare_rules(store, stored_runs(store, study, source), selection)
             recounts, joined, notes = joined_to(store, recounts, join, [])
             found = Comparison[Measurement]([], OF_A_CORPUS, joined, [said, *notes])
         elif lengths:
@@ -136,8 +131,12 @@ def compare(
             profiles = Profiles.of_measures(found.measurements, keys, min_count)
         rows = distance_rows(profiles, wide) if distances else cluster_rows(profiles, clusters)
     elif rules:
-        rows = layout.recount_rows(store, recounts, found.joined, wide, all)
+        from corpusdb.analyses.typology.recount_rows import recount_rows
+
+        rows = recount_rows(store, recounts, found.joined, wide, all)
     elif implication:
+        from corpusdb.analyses.typology.implications import Implication
+
         return Implication.of(studies, found.measurements).rows()
     elif wide:
         rows = layout.wide_measure_rows(found.measurements, found.keys, found.joined)
@@ -164,33 +163,3 @@ def _score_rows(found: Comparison[Score]) -> Result:
     rows = score_rows(found.measurements, found.all_keys, found.joined)
     rows.notes += found.notes
     return rows
-
-
-def compare_rules(
-    store: Store, runs: Sequence[Run], selection: Selection
-) -> tuple[list[Recount], str]:
-    """Recount the rules of these runs, store the counts if they are of whole corpora, and say."""
-    if selection.enhanced and not all(run.enhanced for run in runs):
-        raise CorpusdbError("Rules are recounted on the graph that they were learned on.")
-    found = recount(store, runs, selection)
-    if not found:
-        raise CorpusdbError(f"{runs[0].study} has no rule to recount.")
-    if all(each.is_source for each in found):
-        raise CorpusdbError("There is no other corpus to recount the rules on.")
-    if selection.subcorpus or not store.can_write:
-        why = "are of parts of corpora" if selection.subcorpus else "come from a read-only file"
-        return found, f"These counts {why}, and are not stored."
-    store_counts(store, found)
-    return found, "Stored in the table rule_counts."
-
-
-def _stored_runs(store: Store, study: Files, source: Names) -> list[Run]:
-    stored = stored_names(store)
-    names: list[str | None] = [
-        name if name in stored or not os.path.isfile(name) else find_studies(store, name)[0].name
-        for name in study_names(study, stored)
-    ]
-    runs = [run for name in names or [None] for run in find_runs(store, name, source)]
-    if not runs:
-        raise CorpusdbError("No rules are stored; `corpusdb extract` learns them.")
-    return runs

@@ -490,8 +490,8 @@ class Commands(Face):
         self,
         kind: Literal["path", "precision", "heatmap", "shares", "scatter", "clusters", "directions", "entropy", "lengths", "implication", "scores", "confusions", "document", "tree"],
         study: Files = None, *, output: File | None = None, corpus: Names = None,
-        language: Names = None, value: str | None = None, join: Files = (),
-        colour: str | None = None, system: str | None = None, all: bool = False,
+        language: Names = None, value: str | None = None, unit: str | None = None,
+        join: Files = (), colour: str | None = None, system: str | None = None, all: bool = False,
         document: str | None = None, request: str | None = None, sent_id: str | None = None,
         rank: int = 1, exception: bool = False, number: int = 1, replace: bool = False,
     ) -> "Plot | Tree":
@@ -508,6 +508,7 @@ class Commands(Face):
             corpus: A corpus or a glob. Default: all.
             language: Only this language, by name or code, or this family or genus.
             value: For a conclusion with several values, this one.
+            unit: What is independent: a key such as speaker, block or none. Default: document.
             join: For scatter, a table or CSV file to join by language.
             colour: For scatter, colour by family, genus or a joined column.
             system: For confusions or a document, this system's. Default: the most accurate.

@@ -30,6 +30,8 @@ class Selection:
     is_everything: bool = False
     unit: str | None = None
     """What `--unit` names, for tests and intervals."""
+    is_pool: bool = False
+    """Whether the corpora are tested as one."""
 
     @property
     def graph(self) -> Graph:

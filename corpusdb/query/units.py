@@ -11,6 +11,7 @@ from sqlglot import exp, parse_one
 from corpusdb.engine.corpora import all_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, nearest, warn
+from corpusdb.query.overlap import by_corpus, by_size, overlaps
 from corpusdb.query.question import parse_any_key
 from corpusdb.query.selection import Selection
 from corpusdb.request import build as sql
@@ -58,6 +59,8 @@ class Units:
     """By corpus id."""
     chosen: syntax.Key | None = None
     about: syntax.Key | None = None
+    repeating: tuple[int, ...] = ()
+    """The corpora of a pool that have text in common, the largest first."""
 
     @classmethod
     def of(cls, store: Store, selection: Selection, about: syntax.Key | None = None) -> "Units":
@@ -77,6 +80,9 @@ class Units:
         units = replace(self, cuts={c.id: self.cuts[c.id] for c in part.corpora if self})
         if units and part.unit is None and about and _is_of_sentences(about):
             return replace(units, about=about)._with_runs(store, part.graph)
+        if units and part.is_pool and (found := overlaps(store, part)):
+            both = by_size({*found, *(overlap.larger for overlap in found.values())})
+            return replace(units, repeating=tuple(corpus.id for corpus in both))
         return units
 
     def __bool__(self) -> bool:
@@ -118,9 +124,7 @@ class Units:
         sentence = match.sentences()
 
         def each(figure: str, cuts: Mapping[int, Cut] = self.cuts) -> exp.Expr:
-            values = {number: getattr(cut, figure) for number, cut in cuts.items()}
-            whens = [exp.If(this=sql.value(n), true=sql.value(v)) for n, v in values.items()]
-            return exp.Case(this=sentence["corpus_id"], ifs=whens)
+            return by_corpus(sentence, {n: getattr(cut, figure) for n, cut in cuts.items()})
 
         stated = [
             (sql.among(sentence["corpus_id"], ids), self._label(match, source))
@@ -142,6 +146,12 @@ class Units:
             columns |= {"answer": key_text(match, self.about), "by_runs": each("by_runs")}
             steps.append(f"if(by_runs AND answer = lag(answer) {_IN_ORDER}, NULL, unit)")
             steps.append(f"last_value(unit IGNORE NULLS) {_IN_ORDER}")
+        if self.repeating:
+            # A sentence that comes again is no new evidence: it goes with its first occurrence.
+            ranks = {number: rank for rank, number in enumerate(self.repeating)}
+            columns |= {"text": sentence["text"], "rank": by_corpus(sentence, ranks)}
+            first = "OVER (PARTITION BY text ORDER BY rank NULLS LAST, sentence)"
+            steps.append(f"if(rank > min(rank) {first}, first_value(unit) {first}, unit)")
         query = match.select(columns)
         for step in steps:
             kept: dict[str, exp.Expr] = {name: sql.column(name) for name in columns}
@@ -179,7 +189,7 @@ class Units:
             query = match.select({c: match.home[c] for c in ("corpus_id", "sentence")} | labels)
             counted = [f'count({kind}"{s}")' for s in sources for kind in ("", "DISTINCT ")]
             for number, first, size, *counts in store.rows(
-                _by_corpus(query, "min(sentence)", "count(*)", *counted)
+                _summed(query, "min(sentence)", "count(*)", *counted)
             ):
                 block = 1 if asked == "sentence" else max(1, math.isqrt(size) // 2)
                 name = f"blocks of {block} sentences" if block > 1 else "sentences"
@@ -210,7 +220,7 @@ class Units:
         sorts = "count(DISTINCT answer || coalesce(split, ''))"
         cuts = dict(self.cuts)
         for number, values, runs, if_sorted in store.rows(
-            _by_corpus(marked, "count(DISTINCT answer)", "count(opens)", sorts)
+            _summed(marked, "count(DISTINCT answer)", "count(opens)", sorts)
         ):
             # A corpus that is set against others, or whose documents are filed by genre, has runs
             # that say nothing of how its texts were drawn.
@@ -244,6 +254,6 @@ def _is_of_sentences(key: syntax.Key) -> bool:
     return bool(clauses) and not any(map(syntax.names_in, clauses))
 
 
-def _by_corpus(query: exp.Select, *aggregates: str) -> exp.Select:
+def _summed(query: exp.Select, *aggregates: str) -> exp.Select:
     columns = [parse_one(text, dialect="duckdb") for text in ("corpus_id", *aggregates)]
     return sql.grouped(sql.select(columns, [sql.source(query, "surveyed")]), ["corpus_id"])

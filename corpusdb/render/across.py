@@ -28,6 +28,7 @@ ACROSS_CORPORA = (
     *("shares", "scatter", "clusters"),
     *("directions", "entropy", "lengths", "implication"),
 )
+WITH_INTERVALS = ("shares", "scatter")
 _MOST_STUDIES = {"shares": 1, "scatter": 2, "directions": 0, "entropy": 1, "lengths": 0}
 
 
@@ -54,8 +55,7 @@ def plot_across(
             studies[0].title or studies[0].name if studies else "Head direction, given the relation"
         )
         return scores_plot(scores, "entropy", f"{clipped(what, 60)}\n(entropy in bits)")
-    if kind not in ("shares", "scatter"):
-        # These draw no interval.
+    if kind not in WITH_INTERVALS:
         selection = replace(selection, unit=NONE)
     found = compare_measures(store, studies or [HEAD_DIRECTION], selection, join)
     records = [r for r in found.measurements if None in (value, r.value) or str(r.value) == value]

@@ -55,7 +55,7 @@ def evaluation(store: Store, experiment: str | None) -> Record:
     return {
         "name": name,
         "corpora": list(dict.fromkeys(score["corpus"] for score in scores)),
-        "notes": rows.notes[:-1],
+        "notes": rows.remarks,
         "scores": scores,
         "best": best,
         "f1": [column for column in rows.columns if column.startswith("f1_")],
@@ -78,7 +78,7 @@ def section(store: Store, experiment: str, number: int) -> Record:
         found["chart"] = scores_plot(found).inline(f"scores{number}")
     elif store.value(f"SELECT count(*) FROM detection_scores {where}"):
         rows = tables.scores(store, experiment)
-        found |= {"notes": rows.notes[:-1], "detections": rows.records()}
+        found |= {"notes": rows.remarks, "detections": rows.records()}
     listed, found["documents"] = documents_of(store, None, experiment), []
     for place, (corpus, name) in enumerate(listed[:_DOCUMENTS_SHOWN]):
         document = read_document(store, corpus, name, experiment)

@@ -7,7 +7,7 @@ from mimetypes import guess_type
 from pathlib import Path
 from typing import Annotated
 
-from corpusdb.analyses.compare import compare_rules
+from corpusdb.analyses.typology.recount import compare_rules
 from corpusdb.analyses.typology.verdicts import VERDICTS
 from corpusdb.commands import File, Files, Languages, Option, command
 from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora

@@ -1,8 +1,9 @@
 """Single plots and trees, for papers and notebooks."""
 
+from dataclasses import replace as changed
 from typing import Annotated, Literal
 
-from corpusdb.commands import Corpora, File, Files, Languages, Option, Where, command
+from corpusdb.commands import Corpora, File, Files, Languages, Option, Unit, Where, command
 from corpusdb.discourse.documents import read_document
 from corpusdb.engine.corpora import Names, select_corpora
 from corpusdb.engine.store import Store
@@ -14,7 +15,7 @@ from corpusdb.query.selection import select
 from corpusdb.query.sentences import read_sentences
 from corpusdb.render import comparison_plots as across
 from corpusdb.render import discourse
-from corpusdb.render.across import ACROSS_CORPORA, plot_across
+from corpusdb.render.across import ACROSS_CORPORA, WITH_INTERVALS, plot_across
 from corpusdb.render.document import document_plot
 from corpusdb.render.examples import examples_of
 from corpusdb.render.figures import Plot
@@ -52,6 +53,7 @@ def plot(
     corpus: Corpora = None,
     language: Languages = None,
     value: Value = None,
+    unit: Unit = None,
     join: Annotated[
         Files, Option("TABLE", "For scatter, a table or CSV file to join by language.")
     ] = (),
@@ -91,11 +93,13 @@ def plot(
     """
     names = study_names(study, [])
     drawn: Plot | Tree
+    if unit and kind not in WITH_INTERVALS:
+        raise CorpusdbError(f"--unit is for the intervals of {' and '.join(WITH_INTERVALS)}.")
     if language:
         corpus = [each.name for each in select_corpora(store, corpus, language)]
     if kind in ACROSS_CORPORA:
         with store.reading():
-            selection = select(store, Where(corpus))
+            selection = changed(select(store, Where(corpus)), unit=unit)
             drawn = plot_across(store, kind, names, selection, value, join, colour)
     elif kind == "document":
         if len(names) > 1:

@@ -1,8 +1,10 @@
 """Whether a share stands for what its study names, and if not, why."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from corpusdb.engine.store import Store
 from corpusdb.query.chance import Agreement, Chance
@@ -14,8 +16,10 @@ from corpusdb.query.shares import Share
 from corpusdb.request.parser import parse_request
 from corpusdb.result import how_many, percentage
 from corpusdb.rules.catalog import as_revised
-from corpusdb.rules.runs.records import Run
 from corpusdb.rules.study import Phenomenon
+
+if TYPE_CHECKING:
+    from corpusdb.rules.runs.records import Run
 
 MEASURED, NO_DATA = "measured", "no data"
 NOT_MEASURABLE, NO_AGREEMENT = "not measurable here", "no agreement"
@@ -30,7 +34,7 @@ class Finding(NamedTuple):
     status: str
     caveat: str | None = None
     """Why, unless it is measured."""
-    sight: "Sight | None" = None
+    sight: Sight | None = None
     chance: float | None = None
 
     @property
@@ -54,11 +58,11 @@ class Sight:
     """What the conclusion needs and the corpus does not have."""
 
     @staticmethod
-    def pooled(sights: Sequence["Sight"]) -> "Sight":
+    def pooled(sights: Sequence[Sight]) -> Sight:
         seen, whole = sum(each.seen for each in sights), sum(each.whole for each in sights)
         return replace(sights[0], seen=seen, whole=whole)
 
-    def seeing(self, seen: int) -> "Sight":
+    def seeing(self, seen: int) -> Sight:
         # A scope may count a few things that the phenomenon's request does not know.
         return replace(self, seen=seen, whole=max(self.whole, seen))
 

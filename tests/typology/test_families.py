@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from samples import write
+from samples import DEMO, write
 
 from corpusdb import CorpusdbError
 from corpusdb.analyses.typology.measures import Measurement
@@ -88,3 +88,13 @@ def test_every_point_of_a_crowd_is_named_and_has_its_link():
     texts = " ".join(re.findall(r"<text[^>]*>([^<]*)", drawn))
     assert all(f"&lt;c{i}&gt;" in texts for i in range(46)) and "40, named below" in texts
     assert drawn.count('href="/100?a&amp;b"') == 40 and "<title>&lt;c0&gt;\nx: 100.0%" in drawn
+
+
+def test_a_text_that_two_corpora_hold_counts_once(db):
+    db.load(DEMO)
+    alone = db.compare("adjective-order", by="language")
+    db.load(DEMO / "fr_demo-sud-test.conllu", name="part", language="fr")
+    pooled = db.compare("adjective-order", by="language")
+    assert pooled.equals(alone)
+    assert "part (in SUD_French-Demo)" in pooled.attrs["notes"][0]
+    assert db.compare("adjective-order").n_s.min() > 0

@@ -44,7 +44,9 @@ def test_each_share_that_would_mislead_has_its_reason(adjectives):
     )
     assert table.caveat.only_plurals.startswith("too few contrasts")
     assert table.caveat.sliver.startswith("the study sees 12 of 100 adjectives on nouns; it misses")
-    assert (table.seen.sliver, table.share.sliver) == (0.12, 1)
+    assert (table.seen.sliver, table.n_sq.sliver) == (0.12, 12)
+    assert table.share.dropna().index.tolist() == ["agreeing"]
+    assert adjectives.compare(STUDY, wide=True)[STUDY].count() == 1
     assert table.caveat.tiny == "only 2 occurrences, where 10 are needed"
     assert table.reason.unmarked.endswith("has Y [upos=ADJ, Number]|[upos=ADJ, Gender]")
 
@@ -70,7 +72,7 @@ def test_chance_is_the_agreement_of_every_adjective_with_every_noun(db, tmp_path
     db.load(write(tmp_path / "real.conllu", phrases(*pairs)))
     db.load(write(tmp_path / "crossed.conllu", phrases(*product(*zip(*pairs, strict=True)))))
     table = db.compare(STUDY).set_index("corpus")
-    assert 0 < table.chance.real == pytest.approx(table.share.crossed)
+    assert 0 < table.chance.real == pytest.approx(table.n_sq.crossed / 23**2)
     assert table.status.crossed == "no agreement"
 
 
@@ -104,6 +106,18 @@ def test_agreement_as_far_as_features_are_marked_is_not_warned_of(adjectives):
     with warnings.catch_warnings(action="error"):
         notes = adjectives.extract(STUDY, corpus="invariable").attrs["notes"]
     assert "No agreement: 70.0% match" in notes[0]
+
+
+def test_an_agreement_that_rests_on_one_document_is_not_trusted(db, tmp_path):
+    sing, plur = "Number=Sing", "Number=Plur"
+    at_random = list(product((sing, plur), repeat=2))
+    documents = [[(sing, sing), (plur, plur)] * 40, *[at_random * 5] * 6]
+    text = "".join(f"# newdoc id = {i}\n{phrases(*pairs)}" for i, pairs in enumerate(documents))
+    db.load(write(tmp_path / "texts.conllu", text))
+    for unit, is_measured in ((None, False), ("none", True)):
+        assert (db.compare(STUDY, unit=unit).status[0] == "measured") == is_measured
+        notes = db.extract(STUDY, unit=unit, fresh=True).attrs["notes"]
+        assert ("Not measurable" not in notes[0]) == is_measured
 
 
 def test_rules_of_an_earlier_catalog_keep_their_question_and_measures_are_todays(db, tmp_path):

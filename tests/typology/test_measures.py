@@ -32,7 +32,8 @@ def test_word_orders_are_those_of_an_independent_count(treebanks):
 def test_every_catalog_study_runs_on_every_treebank_or_says_why_not(treebanks):
     table = treebanks.compare()
     assert len(table) == len(catalog_names()) * len(treebanks.corpora())
-    assert table.share.isna().equals(table.n_s == 0)
+    assert table[table.status == "measured"].share.notna().all()
+    assert table[table.share.isna()].caveat.notna().all()
     assert table.reason.notna().equals(table.n_s == 0)
     assert (table.groupby(["study", "scheme"]).n_s.sum() > 0).all()
     reasons = table.set_index(["corpus", "study"]).reason

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Generic
 
 from corpusdb.analyses.typology.joining import Pooled, column_named, joined_to, pool
@@ -64,7 +65,7 @@ def compare_measures(
         for some in measuring:
             found += some
             advance()
-    return replace(_arranged(store, found, studies, join, by), split_by=key)
+    return replace(_arranged(store, selection, found, studies, join, by), split_by=key)
 
 
 def compare_entropies(
@@ -77,7 +78,9 @@ def compare_entropies(
 ) -> Comparison[Score]:
     key = by if by and is_key(by) else None
     shares = compare_measures(store, studies, replace(selection, unit=NONE), None, key, min_count)
-    found = _arranged(store, entropies(shares.measurements, apart=bool(key)), studies, join, by)
+    found = _arranged(
+        store, selection, entropies(shares.measurements, apart=bool(key)), studies, join, by
+    )
     given = ", given the relation," if shares.split_by and not key else ""
     said = f"Entropy{given} is in bits: 0 for a fixed outcome, and 1 for two equally likely ones."
     return replace(found, notes=[said, *found.notes], split_by=key)
@@ -88,7 +91,7 @@ def compare_lengths(
 ) -> Comparison[Score]:
     from corpusdb.analyses.typology.lengths import lengths
 
-    found = _arranged(store, lengths(store, selection, seed), [], join, by)
+    found = _arranged(store, selection, lengths(store, selection, seed), [], join, by)
     said = (
         "Lengths are in words, punctuation aside. The baseline puts the same trees in a random "
         "projective order. Both grow with sentence_length."
@@ -108,8 +111,15 @@ def _is_head_direction(studies: Sequence[Study]) -> bool:
 
 
 def _arranged(
-    store: Store, found: Sequence[Pooled], studies: Sequence[Study], join: Files, by: str | None
+    store: Store,
+    selection: Selection,
+    found: Sequence[Pooled],
+    studies: Sequence[Study],
+    join: Files,
+    by: str | None,
 ) -> Comparison[Pooled]:
+    originals = cache(partial(_originals, store, selection))
+    found = [replace(each, originals=originals) for each in found]
     column = by if by and not is_key(by) else None
     features = [*(study.wals for study in studies), column]
     joined: list[str]
@@ -121,3 +131,10 @@ def _arranged(
     if len({each.scheme for each in found}) > 1:
         notes.append("Each corpus is counted in its own scheme. UD and SUD can differ.")
     return Comparison(found, OF_A_CORPUS, joined, notes)
+
+
+def _originals(store: Store, selection: Selection) -> dict[str, str]:
+    from corpusdb.query.overlap import overlaps
+
+    found = overlaps(store, selection).items()
+    return {corpus.name: overlap.larger.name for corpus, overlap in found if overlap.part > 0.5}

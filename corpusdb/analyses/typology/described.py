@@ -1,6 +1,6 @@
 """What every figure of a comparison says of its corpus and its language."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +14,8 @@ class Described:
     scheme: str
     facts: Mapping[str, object] = field(default_factory=dict)
     """Further columns. One of a joined table takes the place of what is known without it."""
+    originals: Callable[[], Mapping[str, str]] = field(default=dict, repr=False, compare=False)
+    """Gives the corpora that mostly repeat a larger one, with that one. Only a pool asks."""
 
     @property
     def voice(self) -> str:

@@ -11,7 +11,6 @@ from corpusdb.analyses.typology.scores import Score
 from corpusdb.commands import Files
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import identifier
-from corpusdb.engine.user_sql import sql, user_rows
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.languages import language_code
 from corpusdb.formats.source import Source
@@ -89,6 +88,7 @@ def _records(
     store: Store, table: str, languages: Collection[str]
 ) -> tuple[str, list[dict[str, Any]]]:
     from corpusdb.corpus.tables import is_table, read_table, table_name
+    from corpusdb.engine.user_sql import sql, user_rows
 
     if is_table(table):
         source = Source.of_path(os.path.expanduser(table))
@@ -129,8 +129,17 @@ def pool(found: Sequence[Pooled], by: str) -> tuple[list[Pooled], list[str]]:
         raise CorpusdbError(f"No corpus has a value for {by}.")
     names = list(dict.fromkeys(key[0] for key in groups))
     order = sorted(groups, key=lambda key: (names.index(key[0]), str(key[1]), key[2]))
-    pooled = [found[0].together(groups[key]) for key in order]
+    pooled, repeated = [], {}
+    originals = found[0].originals() if any(some[1:] for some in groups.values()) else {}
+    for key in order:
+        fitting = {each.corpus for each in groups[key] if each.fits}
+        copies = {e.corpus: o for e in groups[key] if (o := originals.get(e.corpus)) in fitting}
+        pooled.append(found[0].together([e for e in groups[key] if e.corpus not in copies]))
+        repeated |= copies
     notes = []
+    if repeated:
+        listed = some_of((f"{copy} (in {original})" for copy, original in repeated.items()), 10)
+        notes.append(f"Left out, since most of the text is in a larger corpus too: {listed}.")
     if len({each.scheme for each in pooled}) > 1:
         notes.append("UD and SUD corpora are pooled separately, in a row each.")
     if unknown := sorted({each.corpus for each in found if each[by] is None}):

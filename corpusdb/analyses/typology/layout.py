@@ -1,32 +1,24 @@
-"""Measurements and recounts as rows, long or wide."""
+"""Measurements as rows, long or wide."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
+from corpusdb.analyses.typology.described import Described
 from corpusdb.analyses.typology.measures import Measurement
-from corpusdb.analyses.typology.recount import Recount
-from corpusdb.analyses.typology.verdicts import VERDICTS
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats.languages import FACTS
-from corpusdb.learn.clustering import Spread
 from corpusdb.query.matches import Matches
-from corpusdb.query.shares import Share, unit_notes
-from corpusdb.query.tally import Counts
+from corpusdb.query.shares import unit_notes
 from corpusdb.result import Kind, Result, percentage
 
 _SHARES = ["share", "share_low", "share_high"]
 _POOLED = ["mean_share", "language_share", "lowest", "highest"]
-_KINDS = dict.fromkeys(
+KINDS = dict.fromkeys(
     [*_SHARES, *_POOLED, "chance", "seen", "precision", "coverage", "source_precision"], Kind.SHARE
 )
-_KINDS |= {"p_value": Kind.P_VALUE, "rank": Kind.RANK}
-_RULE = ["rank", "pattern", "direction"]
-# A table lists each rule on each corpus up to this many corpora, and then sums up each rule.
-_FEW_CORPORA = 2
-T = TypeVar("T", Measurement, Recount)
+KINDS |= {"p_value": Kind.P_VALUE, "rank": Kind.RANK}
+T = TypeVar("T", bound=Described)
 
 
 def measure_rows(
@@ -42,14 +34,15 @@ def measure_rows(
     facts = [column for column in FACTS if "language" in keys and column not in joined]
     more = ["status", "caveat", "chance", "seen", "n_phenomenon", "unit", "units_s", "units_sq"]
     more += ["languages", *voices] * is_pool
-    rows = _rows(found, [*named, *counts, *joined, "reason", *more, *facts])
+    columns = [*named, *counts, *joined, "reason", *more, *facts]
+    rows = Result(columns, [[_cell(each, c) for c in columns] for each in found], kinds=KINDS)
 
     spans_languages = any(each.languages > 1 for each in found)
     figures = ["corpora", "languages", "n_s", *voices] if spans_languages else counts
     shown = [*named, *figures, *some("chance"), *some("seen"), *joined]
     shown += ["finding"] * len(some("caveat"))
-    cells = [[_cell(each, column) for column in shown] for each in found]
-    rows.summary = Result(shown, cells, kinds=_KINDS)
+    cells = [[_cell(each, column, in_table=True) for column in shown] for each in found]
+    rows.summary = Result(shown, cells, kinds=KINDS)
     if spans_languages:
         rows.notes.append("Each language has one voice in language_share, whatever its corpora.")
     rows.notes += _seen_notes(found)
@@ -58,18 +51,21 @@ def measure_rows(
 
     def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
         return (
-            _named(found, row, ["study", "value", *keys]).matches(store).answering(not exceptions)
+            row_named(found, row, ["study", "value", *keys])
+            .matches(store)
+            .answering(not exceptions)
         )
 
     rows.behind = behind
     return rows
 
 
-def _cell(found: Measurement, column: str) -> object:
-    """A table gives the verdict in place of a share that would mislead."""
+def _cell(found: Measurement, column: str, in_table: bool = False) -> object:
+    """The status stands in place of a share that would mislead."""
     if column == "finding":
         return found.caveat and f"{found.status}: {found.caveat}"
-    return None if column in (*_SHARES, *_POOLED) and not found.is_measured else found[column]
+    is_withheld = not found.is_measured if in_table else found.misleads
+    return None if column in (*_SHARES, *_POOLED) and is_withheld else found[column]
 
 
 def _seen_notes(found: Sequence[Measurement]) -> list[str]:
@@ -96,7 +92,7 @@ def wide_measure_rows(
     for each in found:
         described, row = {c: each[c] for c in (*keys, *joined)}, tuple(each[key] for key in keys)
         name = f"{each.name}_share" if each.name in described else each.name
-        share = each.language_share if spans_languages and each.voices else each.share
+        share = _cell(each, "language_share" if spans_languages and each.voices else "share")
         cells = {name: share, f"n_{name}": each.n_s, f"status_{name}": each.status}
         lines.setdefault(row, described).update(cells)
         said = each.status
@@ -114,83 +110,9 @@ def wide_measure_rows(
     return Result.of(lines.values(), columns, notes=notes, summary=summary)
 
 
-def recount_rows(
-    store: Store, recounts: Sequence[Recount], joined: Sequence[str], wide: bool, all: bool
-) -> Result:
-    others = [each for each in recounts if not each.is_source]
-    by_rule = [list(group) for _, group in groupby(others, lambda r: (r.rule.run, r.rule.rank))]
-    outline = [group for group in by_rule if all or group[0].rule.in_outline] or by_rule
-    owner = ["study", "source_corpus", "value"]
-    varying = [column for column in owner if len({each[column] for each in others}) > 1]
-    corpora = sorted({each.corpus for each in others})
-    rule = [*_RULE, "source_precision"]
-
-    def across(groups: list[list[Recount]], columns: list[str]) -> Result:
-        verdicts = [{each.corpus: each.verdict for each in group} for group in groups]
-        rows = [
-            [*(group[0][column] for column in columns), *map(found.get, corpora)]
-            for group, found in zip(groups, verdicts, strict=True)
-        ]
-        return Result([*columns, *corpora], rows, kinds={"rank": Kind.RANK})
-
-    if wide:
-        rows = across(by_rule, [*owner, *rule])
-        rows.summary = across(outline, [*varying, *_RULE])
-    else:
-        there = ["corpus", "language", "scheme", "same_scheme", *Counts._fields]
-        statistics = ["precision", "coverage", "phi", "p_value", "verdict"]
-        rows = _rows(
-            others, [*owner, *rule, *there, *statistics, *joined, "unit", "units_s", "units_sp"]
-        )
-        if len(corpora) <= _FEW_CORPORA:
-            shown = [*varying, *rule, "corpus", "n_sp", "precision", "verdict"]
-            rows.summary = _rows((each for group in outline for each in group), shown)
-        else:
-            shown = [*varying, *_RULE]
-            summed = [[*(group[0][c] for c in shown), *_summed(group)] for group in outline]
-            sums = ["shared", "reversed", "own", "undecided", "shared_in"]
-            rows.summary = Result([*shown, *sums], summed, kinds=_KINDS)
-
-    def behind(row: Mapping[str, object], exceptions: bool) -> Matches:
-        # A row that names no corpus leads to the rule's own.
-        own = [each for each in recounts if each.is_source or "corpus" in row] or recounts
-        return _named(own, row, [*owner, "rank", "corpus"]).matches(store, exceptions)
-
-    rows.behind = behind
-    verdicts = Counter(each.verdict for each in others)
-    parts = {f"{r.source.study} was learned on {r.source.where}.": r.source.part for r in others}
-    rows.notes = [said for said, part in parts.items() if part]
-    rows.notes += [f"{v} ({verdicts[v]:,}): {text}." for v, text in VERDICTS.items() if verdicts[v]]
-    scopes = {
-        r.corpus: Share(r.n_s, 0, spread=Spread(units=r.units_s, n=r.n_s), unit=r.unit)
-        for r in others
-        if r.n_s and r.units_s
-    }
-    rows.notes += unit_notes(scopes, "Tests")
-    if any(not each.same_scheme and each.n_sp for each in others):
-        rows.notes.append(
-            "Rules that name no label were also counted on the other scheme (same_scheme is "
-            "false), where a word may have another governor and other dependents."
-        )
-    if len(outline) < len(by_rule):
-        rows.notes.append(f"A table shows the outline; --all shows all {len(by_rule)} rules.")
-    return rows
-
-
-def _rows(found: Iterable[Measurement | Recount], columns: Sequence[str]) -> Result:
-    return Result(columns, [[each[c] for c in columns] for each in found], kinds=_KINDS)
-
-
-def _named(found: Sequence[T], row: Mapping[str, object], columns: Sequence[str]) -> T:
+def row_named(found: Sequence[T], row: Mapping[str, object], columns: Sequence[str]) -> T:
     """The first that a row, as it was shown, can stand for."""
     for each in found:
         if all(row[c] == each[c] or not (row[c] or each[c]) for c in columns if c in row):
             return each
     raise CorpusdbError("There are no sentences behind that row.")
-
-
-def _summed(group: list[Recount]) -> list[object]:
-    verdicts = Counter(each.verdict for each in group)
-    decided = [verdicts[verdict] for verdict in ("shared", "reversed", "own")]
-    sharing = {each.language or each.corpus for each in group if each.verdict == "shared"}
-    return [*decided, len(group) - sum(decided), " ".join(sorted(sharing))]

@@ -50,7 +50,7 @@ class Measurement(Share, Described):
     def together(members: Sequence["Measurement"]) -> "Measurement":
         """Corpora that the study does not fit are left out, unless it fits none."""
         with_data = [each for each in members if each.n_s]
-        fitting = [each for each in with_data if not (each.sight and each.sight.obstacle)]
+        fitting = [each for each in members if each.fits]
         counted = fitting or with_data or members[:1]
         seen = [each.sight for each in counted if each.sight]
         chance = [(each.by_chance.share, each.n_s) for each in counted if each.by_chance]
@@ -62,6 +62,10 @@ class Measurement(Share, Described):
             by_chance=by_chance if counted[1:] else counted[0].by_chance,
             members=counted,
         )
+
+    @property
+    def fits(self) -> bool:
+        return bool(self.n_s) and not (self.sight and self.sight.obstacle)
 
     @property
     def name(self) -> str:
@@ -83,6 +87,11 @@ class Measurement(Share, Described):
     @property
     def is_measured(self) -> bool:
         return self.finding.is_measured
+
+    @property
+    def misleads(self) -> bool:
+        """A share that merely rests on few occurrences does not: its interval says so."""
+        return not self.is_measured and (not self.fits or self.by_chance is not None)
 
     @property
     def chance(self) -> float | None:
@@ -146,3 +155,7 @@ class Measurement(Share, Described):
             raise CorpusdbError(f"There is nothing to show: {self.reason}.")
         corpora = select_corpora(store, [each.corpus for each in counted])
         return Matches(store, question.outcome(self.value).on(question.selection.only(*corpora)))
+
+
+def is_defined(study: Study, scheme: str) -> bool:
+    return scheme in study.scope and scheme in study.conclusion

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from typing import Any, NamedTuple
 
-from corpusdb.analyses.typology.measures import Measurement
+from corpusdb.analyses.typology.measures import Measurement, is_defined
 from corpusdb.engine.alongside import alongside
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
@@ -49,10 +49,6 @@ def measure(
             for each in () if study.from_catalog else counted:
                 _diagnose(store, each, keys)
             yield _measurements(store, study, selection, counted, seen(), by, min_count)
-
-
-def is_defined(study: Study, scheme: str) -> bool:
-    return scheme in study.scope and scheme in study.conclusion
 
 
 def _questions(study: Study, selection: Selection) -> list[Question]:

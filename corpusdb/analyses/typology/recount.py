@@ -1,12 +1,14 @@
 """Stored rules, counted on other corpora with no training."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from corpusdb.analyses.typology.described import Described
-from corpusdb.analyses.typology.measuring import is_defined
+from corpusdb.analyses.typology.measures import is_defined
 from corpusdb.analyses.typology.verdicts import judge
+from corpusdb.commands import Files, Names
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
 from corpusdb.errors import CorpusdbError
@@ -17,7 +19,9 @@ from corpusdb.query.selection import Selection
 from corpusdb.query.tally import Counts
 from corpusdb.request import syntax
 from corpusdb.request.parser import parse_condition, parse_request
-from corpusdb.rules.runs.records import Rule, Run
+from corpusdb.rules.catalog import find_studies, study_names
+from corpusdb.rules.runs.names import stored_names
+from corpusdb.rules.runs.records import Rule, Run, find_runs
 
 STORED = [
     *("study", "source_corpus", "value", "rank", "corpus", "same_scheme"),
@@ -67,6 +71,36 @@ class Recount(Described):
         found = Matches(store, self.question).in_corpus(self.corpus)
         found = found.where(parse_condition(self.rule.predictor))
         return found.answering((self.rule.direction == "Q") != exceptions)
+
+
+def compare_rules(
+    store: Store, runs: Sequence[Run], selection: Selection
+) -> tuple[list[Recount], str]:
+    """Recount the rules of these runs, store the counts if they are of whole corpora, and say."""
+    if selection.enhanced and not all(run.enhanced for run in runs):
+        raise CorpusdbError("Rules are recounted on the graph that they were learned on.")
+    found = recount(store, runs, selection)
+    if not found:
+        raise CorpusdbError(f"{runs[0].study} has no rule to recount.")
+    if all(each.is_source for each in found):
+        raise CorpusdbError("There is no other corpus to recount the rules on.")
+    if selection.subcorpus or not store.can_write:
+        why = "are of parts of corpora" if selection.subcorpus else "come from a read-only file"
+        return found, f"These counts {why}, and are not stored."
+    store_counts(store, found)
+    return found, "Stored in the table rule_counts."
+
+
+def stored_runs(store: Store, study: Files, source: Names) -> list[Run]:
+    stored = stored_names(store)
+    names: list[str | None] = [
+        name if name in stored or not os.path.isfile(name) else find_studies(store, name)[0].name
+        for name in study_names(study, stored)
+    ]
+    runs = [run for name in names or [None] for run in find_runs(store, name, source)]
+    if not runs:
+        raise CorpusdbError("No rules are stored; `corpusdb extract` learns them.")
+    return runs
 
 
 def recount(store: Store, runs: Sequence[Run], selection: Selection) -> list[Recount]:

@@ -28,6 +28,10 @@ class Score(Described):
         return self.study if self.group is None else f"{self.study}[{self.group}]"
 
     @property
+    def fits(self) -> bool:
+        return not self.caveat
+
+    @property
     def corpora(self) -> int:
         return sum(not member.caveat for member in self.members)
 

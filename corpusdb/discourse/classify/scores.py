@@ -11,7 +11,7 @@ from corpusdb.discourse.labels import CORE_LABELS, in_order
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
-from corpusdb.result import Kind, Result
+from corpusdb.result import Hint, Kind, Result
 
 SYSTEM = ("corpus", "strategy", "setting", "tested_on")
 _WIDEST_TABLE = 6
@@ -74,7 +74,7 @@ def scores(store: Store, experiment: str | None = None) -> Result:
             for on, n in sorted(test for test in tests if test[1] and test[1] < _FEWEST_COMPARED)
         ]
     notes.append(
-        f"Saved as {name}. `corpusdb discourse confusions {name}` shows every error count."
+        Hint(f"Saved as {name}. `corpusdb discourse confusions {name}` shows every error count.")
     )
     summary, behind = Result.of(records, shown, kinds=kinds), partial(Answers, store, name)
     return Result.of(records, columns, kinds=kinds, notes=notes, summary=summary, behind=behind)
@@ -101,7 +101,7 @@ def _detection_scores(store: Store, experiment: str) -> Result:
     hidden = ["experiment", "correct"] + ["corpus"] * (len(notes) == 1)
     kinds = dict.fromkeys(["precision", "recall", "f1"], Kind.SHARE)
     summary = Result.of(records, [name for name in columns if name not in hidden], kinds=kinds)
-    notes.append(f"Saved as {experiment}.")
+    notes.append(Hint(f"Saved as {experiment}."))
     return Result.of(records, columns, kinds=kinds, notes=notes, summary=summary)
 
 

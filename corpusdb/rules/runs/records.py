@@ -175,7 +175,9 @@ class Run:
                 f"this database does not hold. Load a part of {self.corpus} and give "
                 "`corpusdb find` the study's scope followed by the rule's predictor."
             )
-        selection = Selection(corpora, enhanced=self.enhanced, unit=self.settings.unit)
+        selection = Selection(
+            corpora, enhanced=self.enhanced, unit=self.settings.unit, is_pool=True
+        )
         return Matches(store, Question.parse(self.scope, self.conclusion, selection))
 
     @cached_property

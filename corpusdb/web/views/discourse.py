@@ -38,9 +38,7 @@ def discourse() -> Response:
         if name := request.args.get("experiment") or next(iter(experiments), None):
             call = Call.of("discourse scores", experiment=name)
             scores = call.run()
-            page.show(
-                name=name, table=table_of(scores, call), notes=scores.notes[:-1], calls=[call]
-            )
+            page.show(name=name, table=table_of(scores, call), notes=scores.remarks, calls=[call])
             if "accuracy" in scores.columns:
                 _show_confusions(page, name, scores.records())
     return page.respond()
