@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from corpusdb.engine.store import Store
-from corpusdb.query.shares import Share
 from corpusdb.render import comparison_plots as plots
 from corpusdb.render.examples import WHOLE_SCOPE, Example, examples_of
 from corpusdb.render.rule_plots import path_plot, precision_plot
 from corpusdb.result import percentage
 from corpusdb.rules.catalog import as_revised
-from corpusdb.rules.findings import MEASURED, finding_of
+from corpusdb.rules.findings import MEASURED, RunShare, finding_of
 from corpusdb.rules.runs import table
 from corpusdb.rules.runs.evidence import unit_note
 from corpusdb.rules.runs.records import Line, Rule, Run
@@ -40,8 +39,7 @@ class ShownRule:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Section(Share):
-    run: Run
+class Section(RunShare):
     language: str
     is_brief: bool
     status: str = ""
@@ -54,10 +52,6 @@ class Section(Share):
     examples: Sequence[Example] = ()
     """Of the general tendency."""
     charts: Mapping[str, str] = field(default_factory=dict)
-
-    @property
-    def design_effect(self) -> float:
-        return self.run.design_effect or 1.0
 
     @property
     def id(self) -> str:

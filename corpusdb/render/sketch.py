@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from corpusdb.analyses.typology.measures import is_defined
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.naming import free_name
 from corpusdb.engine.store import Store
@@ -30,7 +29,7 @@ def current_runs(
     stored = read_runs(store)
     places, jobs = [], list[Job]()
     for study, corpus in wanted:
-        if is_defined(study, corpus.scheme):
+        if study.is_defined(corpus.scheme):
             name = _place(study, corpus, stored)
             places.append((name, corpus.name))
             own = [run for run in stored if run.study == name]

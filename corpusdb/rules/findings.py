@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from corpusdb.engine.corpora import all_corpora
 from corpusdb.engine.store import Store
 from corpusdb.query.chance import Agreement, Chance
 from corpusdb.query.emptiness import lacked, why_empty
@@ -13,6 +14,8 @@ from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
 from corpusdb.query.shares import Share
+from corpusdb.query.tally import Tally
+from corpusdb.query.units import NONE
 from corpusdb.request.parser import parse_request
 from corpusdb.result import how_many, percentage
 from corpusdb.rules.catalog import as_revised
@@ -105,24 +108,59 @@ def _of_each_wording(store: Store, texts: Mapping[str, str], selection: Selectio
     return [Matches(store, Question(parse_request(text), (), part)) for text, part in parts]
 
 
+@dataclass(frozen=True, kw_only=True)
+class RunShare(Share):
+    """With the interval that was found when the run was learned."""
+
+    run: Run
+
+    @property
+    def design_effect(self) -> float:
+        return self.run.design_effect or 1.0
+
+
 def finding_of(store: Store, run: Run) -> Finding:
     """With what the run sees of its phenomenon, and its chance agreement."""
-    # A run that was stored before its study stated a phenomenon is judged by today's.
-    phenomenon = run.definition.phenomenon or as_revised(run.definition).phenomenon
-    matches = run.matches(store)
-    selection = matches.question.selection
-    seen = sights(store, phenomenon, selection)
-    sight = Sight.pooled(list(seen.values())).seeing(run.n_s) if seen else None
-    reason = None if run.n_s else why_empty(matches, selection.corpora)[selection.corpora[0].id]
-    share, chance = Share(run.n_s, run.n_sq), None
-    if run.n_s and (agreement := Agreement.of(matches.question)):
-        from corpusdb.query.tally import Tally
+    return findings_of(store, [run])[0]
 
-        tallies = matches.tally(chance=True)
-        whole = Tally.total([tally for [tally] in tallies.values()])
-        share, chance = whole.share(), agreement.chance(whole.sides, run.definition.nodes)
-    found = judge(share, reason, sight, chance, MIN_COUNT if phenomenon else 0)
-    return found._replace(sight=sight, chance=chance.share if chance else None)
+
+def findings_of(store: Store, runs: Sequence[Run]) -> list[Finding]:
+    """The runs of one question are judged together, from one query for all their corpora."""
+    known = {corpus.name: corpus for corpus in all_corpora(store)}
+    alike: dict[object, list[Run]] = {}
+    for run in runs:
+        question = run.scope, run.conclusion, run.scheme, run.enhanced
+        pool = len(run.pooled) > 1 and run.corpus
+        alike.setdefault((run.study, *question, pool, repr(_phenomenon(run))), []).append(run)
+    findings: dict[int, Finding] = {}
+    wholes: dict[object, dict[int, Sight]] = {}
+    for group in alike.values():
+        matches, phenomenon = group[0].matches(store), _phenomenon(group[0])
+        corpora = dict.fromkeys(known[name] for run in group for name in run.pooled)
+        matches = matches.on(selection := matches.question.selection.only(*corpora))
+        # Several studies are about subjects.
+        asked = phenomenon and (repr((phenomenon.scope, phenomenon.needs)), selection)
+        wholes[asked] = wholes.get(asked) or sights(store, phenomenon, selection)
+        empty = [known[run.pooled[0]] for run in group if not run.n_s]
+        reasons = why_empty(matches, empty) if empty else {}
+        agreement = Agreement.of(matches.question) if len(empty) < len(group) else None
+        tallies = matches.by_unit(NONE).tally(chance=True) if agreement else {}
+        for run in group:
+            ids, sight, chance = [known[name].id for name in run.pooled], None, None
+            if phenomenon and (seen := [wholes[asked][i] for i in ids if i in wholes[asked]]):
+                sight = replace(Sight.pooled(seen), phenomenon=phenomenon).seeing(run.n_s)
+            if agreement and run.n_s:
+                sides = Tally.total([tallies[i][0] for i in ids]).sides
+                chance = agreement.chance(sides, run.definition.nodes)
+            share, least = RunShare(run.n_s, run.n_sq, run=run), MIN_COUNT if phenomenon else 0
+            found = judge(share, reasons.get(ids[0]), sight, chance, least)
+            findings[id(run)] = found._replace(sight=sight, chance=chance.share if chance else None)
+    return [findings[id(run)] for run in runs]
+
+
+def _phenomenon(run: Run) -> Phenomenon | None:
+    """A run that was stored before its study stated one is judged by today's."""
+    return run.definition.phenomenon or as_revised(run.definition).phenomenon
 
 
 def judge(
@@ -153,7 +191,3 @@ def _of_agreement(share: Share, chance: Chance) -> Finding:
     if is_slight and is_ruled_out and share.n_s * room >= _FEWEST_CONTRASTS:
         return Finding(NO_AGREEMENT, said)
     return Finding(NOT_MEASURABLE, f"too few contrasts to tell: {said}")
-
-
-def findings_of(store: Store, runs: Sequence[Run]) -> list[Finding]:
-    return [finding_of(store, run) for run in runs]

@@ -16,7 +16,7 @@ import corpusdb
 from corpusdb import CorpusdbError, CorpusdbWarning
 from corpusdb.query.selection import select
 from corpusdb.rules import catalog
-from corpusdb.rules.extraction.observe import feature_entries, scopes
+from corpusdb.rules.extraction.observe import Scopes, feature_entries
 from corpusdb.rules.extraction.words import Words
 
 TABLES = "rules rule_links attributes path_steps path_coefficients scope_matches rule_matches"
@@ -81,7 +81,7 @@ def test_words_read_once_give_the_rows_of_the_feature_query(demo, tmp_path, scop
         return sorted((row, entries.features[column]) for row, column in pairs)
 
     with demo.store.reading():
-        [found] = scopes(demo.store, study, selection)
+        [found] = Scopes(demo.store).of(study, selection)
         gathered = Words(demo.store, selection.corpora[0]).gather(found).chosen(sorted)
         assert cells(gathered) == cells(feature_entries(demo.store, found, sorted))
     assert len(gathered.rows) or "ADJ" in scope

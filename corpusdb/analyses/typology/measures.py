@@ -155,7 +155,3 @@ class Measurement(Share, Described):
             raise CorpusdbError(f"There is nothing to show: {self.reason}.")
         corpora = select_corpora(store, [each.corpus for each in counted])
         return Matches(store, question.outcome(self.value).on(question.selection.only(*corpora)))
-
-
-def is_defined(study: Study, scheme: str) -> bool:
-    return scheme in study.scope and scheme in study.conclusion

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from typing import Any, NamedTuple
 
-from corpusdb.analyses.typology.measures import Measurement, is_defined
+from corpusdb.analyses.typology.measures import Measurement
 from corpusdb.engine.alongside import alongside
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
@@ -53,7 +53,7 @@ def measure(
 
 def _questions(study: Study, selection: Selection) -> list[Question]:
     """Each wording of a study, on the corpora that it is for."""
-    wordings = {scheme: study.on(scheme) for scheme in study.scope if is_defined(study, scheme)}
+    wordings = {scheme: study.on(scheme) for scheme in study.scope if study.is_defined(scheme)}
     return [Question.parse(*texts, part) for texts, part in selection.by_scheme(wordings).items()]
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from corpusdb.analyses.typology.described import Described
-from corpusdb.analyses.typology.measures import is_defined
 from corpusdb.analyses.typology.verdicts import judge
 from corpusdb.commands import Files, Names
 from corpusdb.engine.store import Store
@@ -137,7 +136,7 @@ def _in_scheme(store: Store, runs: Sequence[Run], selection: Selection) -> Itera
     question, tallies = None, {}
     places: dict[syntax.Condition, int] = {}
     counted: dict[tuple[int, int], int] = {}
-    if is_defined(study, scheme):
+    if study.is_defined(scheme):
         question = Question.parse(*study.on(scheme), selection).outcome(runs[0].value)
         is_worded_alike = len({_names(parse_request(text)) for text in study.scope.values()}) == 1
         for run, rule in rules:

@@ -1,6 +1,7 @@
 """Reading a study's occurrences and their attributes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,10 +13,12 @@ from corpusdb.learn.matrix import Incidence
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
 from corpusdb.query.selection import Selection
+from corpusdb.query.units import Units
 from corpusdb.request import build as sql
 from corpusdb.request.compiler import Match
 from corpusdb.request.keys import key_text
 from corpusdb.request.parser import parse_condition
+from corpusdb.request.syntax import Request
 from corpusdb.rules.attributes.attribute import Attribute, Key
 from corpusdb.rules.attributes.space import Space
 from corpusdb.rules.extraction.observations import (
@@ -41,23 +44,49 @@ def observe(
     """With `like`, the matrix has that one's columns."""
     matches = Matches(store, question := study.question(selection))
     space = like.space if like else Space.of(store, study, question)
-    found = sampler.read(_scope_query(matches, space)) if sampler else _read(matches, space)
+    query = _scope_query(matches, space, matches.units)
+    found = sampler.read(query) if sampler else _read(matches, query)
     sample = sampler if sampler and sampler.is_partial else None
     scope = _scope(question, space, found, matches.units.name(), sample)
     return observations(scope, partial(feature_entries, store, scope), min_count, like)
 
 
-def scopes(store: Store, study: Study, selection: Selection) -> list[Scope]:
-    """In each corpus apart, from one query. The corpora share a scheme."""
-    matches = Matches(store, study.question(selection))
-    questions = [matches.question.on(selection.only(corpus)) for corpus in selection.corpora]
-    spaces = [Space.of(store, study, question) for question in questions]
-    found, parts = _read(matches, spaces[0], by_corpus=True), []
-    for corpus, question, space in zip(selection.corpora, questions, spaces, strict=True):
-        rows = np.flatnonzero(found["corpus"] == corpus.id)
-        own = {name: values[rows] for name, values in found.items()}
-        parts.append(_scope(question, space, own, matches.units.name(corpus.id)))
-    return parts
+class Scopes:
+    """Reads a study's scope in several corpora of one scheme, from one query for them all."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._surveyed: dict[Selection, Units] = {}
+        self._numbered: dict[str, dict[str, np.ndarray]] = {}
+
+    def of(self, study: Study, selection: Selection) -> list[Scope]:
+        store, question = (
+            self._store,
+            study.question(selection := replace(selection, is_pool=False)),
+        )
+        questions = [question.on(selection.only(corpus)) for corpus in selection.corpora]
+        spaces = [Space.of(store, study, each) for each in questions]
+        matches = Matches(store, question)
+        found = _read(matches, _scope_query(matches, spaces[0], Units(), by_corpus=True))
+        if selection not in self._surveyed:
+            self._surveyed[selection] = Units.of(store, selection)
+        if units := self._surveyed[selection].within(store, selection, question.key):
+            found["unit"] = self._units(units, selection, found["sentence"])
+        parts = []
+        for corpus, each, space in zip(selection.corpora, questions, spaces, strict=True):
+            rows = np.flatnonzero(found["corpus"] == corpus.id)
+            own = {name: values[rows] for name, values in found.items()}
+            parts.append(_scope(each, space, own, units.name(corpus.id)))
+        return parts
+
+    def _units(self, units: Units, selection: Selection, sentences: np.ndarray) -> np.ndarray:
+        """Most studies share their units, which take as long to number as a scope to match."""
+        if (key := repr(units)) not in self._numbered:
+            match = Match.of(Request(()), selection.graph)
+            query = match.select({"sentence": match.home["sentence"], "unit": units.number(match)})
+            self._numbered[key] = self._store.arrays(query.order_by("1", copy=False))
+        found = self._numbered[key]
+        return np.asarray(found["unit"][found["sentence"].searchsorted(sentences)])
 
 
 def feature_entries(store: Store, scope: Scope, choose: Choose) -> Entries:
@@ -92,8 +121,7 @@ def observations(
     return Observations(**vars(scope), incidence=incidence, attributes=attributes, keys=keys)
 
 
-def _read(matches: Matches, space: Space, by_corpus: bool = False) -> dict[str, np.ndarray]:
-    query = _scope_query(matches, space, by_corpus)
+def _read(matches: Matches, query: exp.Select) -> dict[str, np.ndarray]:
     matches.refuse_past(MOST_OCCURRENCES, "for learning rules")
     return matches.store.arrays(query)
 
@@ -116,7 +144,9 @@ def _scope(
     return Scope(question, occurrences, answers, sides, space, unit=unit, sample=sample)
 
 
-def _scope_query(matches: Matches, space: Space, by_corpus: bool = False) -> exp.Select:
+def _scope_query(
+    matches: Matches, space: Space, units: Units, by_corpus: bool = False
+) -> exp.Select:
     question, tested = matches.question, space.clauses
     names, identity, asked = question.scope.nodes, question.kind.identity, question.conclusion
 
@@ -128,7 +158,7 @@ def _scope_query(matches: Matches, space: Space, by_corpus: bool = False) -> exp
         q = match.holds(asked) if isinstance(asked, tuple) else key_text(match, asked)
         sides = {f"side{i}": match.value(side) for i, side in enumerate(question.sides)}
         holds = {f"holds{i}": match.holds(parse_condition(a.blocks)) for i, a in enumerate(tested)}
-        return place | {"q": q, "unit": matches.units.number(match)} | sides | holds
+        return place | {"q": q, "unit": units.number(match)} | sides | holds
 
     query = matches.select(columns)
     # In the enhanced graph, parallel edges make several matches of the same words.

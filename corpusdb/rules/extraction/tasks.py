@@ -18,7 +18,7 @@ from corpusdb.request.parser import parse_condition
 from corpusdb.request.syntax import Whether
 from corpusdb.rules.extraction.learning import learn
 from corpusdb.rules.extraction.observations import Observations, Sampler, Scope
-from corpusdb.rules.extraction.observe import feature_entries, observations, observe, scopes
+from corpusdb.rules.extraction.observe import Scopes, feature_entries, observations, observe
 from corpusdb.rules.extraction.plan import Job
 from corpusdb.rules.extraction.words import Gathered, Words
 from corpusdb.rules.extraction.write import Outcome
@@ -53,13 +53,12 @@ def tasks(store: Store, jobs: Sequence[Job]) -> Iterator[Learning]:
     plain = [job for job in jobs if len(job.corpora) == 1 and not job.held_out]
     studies = Counter(job.corpora[0] for job in plain)
     for corpora in _batches(list(studies)):
-        words: dict[Corpus, Words] = {}
+        scopes, words = Scopes(store), dict[Corpus, Words]()
         for alike in _alike([job for job in plain if job.corpora[0] in corpora]):
-            for job, scope in zip(alike, _scopes(store, alike), strict=True):
+            for job, scope in zip(alike, _read(scopes, alike), strict=True):
                 _warn_of_answers(store, job, scope)
-                if studies[corpus := job.corpora[0]] < _STUDIES_THAT_SHARE or not Words.can_serve(
-                    scope
-                ):
+                [corpus] = job.corpora
+                if studies[corpus] < _STUDIES_THAT_SHARE or not Words.can_serve(scope):
                     read = partial(feature_entries, store, scope)
                     yield Learning(job, observations(scope, read, job.settings.min_count))
                     continue
@@ -105,15 +104,15 @@ def _alike(jobs: Sequence[Job]) -> list[list[Job]]:
     return list(groups.values())
 
 
-def _scopes(store: Store, alike: Sequence[Job]) -> list[Scope]:
+def _read(scopes: Scopes, alike: Sequence[Job]) -> list[Scope]:
     first, corpora = alike[0], [job.corpora[0] for job in alike]
     try:
-        return scopes(store, first.settings.applied_to(first.study), first.selection.only(*corpora))
+        return scopes.of(first.settings.applied_to(first.study), first.selection.only(*corpora))
     except RequestError:
         if len(alike) == 1:
             raise
     # The limits on a request's size are for each corpus.
-    return [scope for job in alike for scope in _scopes(store, [job])]
+    return [scope for job in alike for scope in _read(scopes, [job])]
 
 
 def _common(job: Job, seen: Observations) -> Run:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from flask import Blueprint, redirect, request
 from werkzeug import Response
 
-from corpusdb.analyses.typology.measures import is_defined
 from corpusdb.engine.corpora import Corpus, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.render.page import Contents, contents
@@ -51,7 +50,7 @@ def _sketched(store: Store, corpora: list[Corpus], studies: list[Study]) -> list
     return [
         corpus.name
         for corpus in corpora
-        if all((corpus.name, s.name) in stored for s in studies if is_defined(s, corpus.scheme))
+        if all((corpus.name, s.name) in stored for s in studies if s.is_defined(corpus.scheme))
     ]
 
 
