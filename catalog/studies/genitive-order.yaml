@@ -18,13 +18,13 @@ scope:
       X -[nmod|nmod:poss|nmod:gen|nmod:att|nmod:gsubj|nmod:gobj|compound:smixut|poss]-> Y;
       X[upos=NOUN]; Y[upos=NOUN|PROPN]
     }
-    without { X -[nmod]-> Y; Y[Case<>Gen] }
+    without { X -[nmod]-> Y; Y[Case<>re".*Gen.*"] }
     without { X -[nmod]-> Y; Y -[1=case]-> C; C[lemma<>of|de|di|van|von|"של"|"の"|"的"|"之"|"의"] }
     without { X -[nmod]-> Y; Y -[1=case]-> C; C[!lemma, form<>of|de|di|van|von|"של"|"の"|"的"|"之"|"의"] }
   sud: |-
     pattern { X -[1=udep|mod]-> Y; X[upos=NOUN]; Y[upos=NOUN|PROPN|ADP|PART] }
     without { X -[^udep|mod|udep@poss|mod@poss|mod:poss|udep@gen|udep@att]-> Y }
-    without { X -[udep|mod]-> Y; Y[Case<>Gen] }
+    without { X -[udep|mod]-> Y; Y[Case<>re".*Gen.*"] }
     without { X -[udep|mod]-> Y; Y[upos=ADP|PART, lemma<>of|de|di|van|von|"של"|"の"|"的"|"之"|"의"] }
     without { Y[upos=ADP|PART]; Y -[1=comp]-> C; C[upos<>NOUN|PROPN] }
 nodes: {X: noun, Y: genitive}

@@ -11,7 +11,8 @@ phenomenon:
   scope: |-
     pattern {
       Y[upos=VERB|AUX|PART|ADV];
-      Y[Polarity=Neg]|[PartType=Neg]|[upos=PART, PronType=Neg]|[xpos=neg|NEG]|[lemma=not|nicht|niet|inte|ikke|"не"]
+      Y[Polarity=Neg]|[PartType=Neg]|[upos=PART, PronType=Neg]|[xpos=neg|NEG]
+        |[lemma=not|nicht|niet|inte|ikke|ekki|non|nem|"não"|"не"|"δεν"]
     }
     without { X -> Y; X[upos<>VERB|AUX, !VerbForm]; Y[upos=PART|ADV] }
     without { * -[1=root|discourse|conj]-> Y; Y[upos=PART|ADV] }
@@ -28,12 +29,13 @@ scope:
     without {
       X -[^neg|advmod:neg|aux:neg]-> Y;
       Y[!Polarity, !PartType]; Y[!PronType]|[PronType<>Neg]|[upos<>PART];
-      Y[!xpos]|[xpos<>neg|NEG]; Y[!lemma]|[lemma<>not|nicht|niet|inte|ikke|"не"]
+      Y[!xpos]|[xpos<>neg|NEG]; Y[!lemma]|[lemma<>not|nicht|niet|inte|ikke|ekki|non|nem|"não"|"не"|"δεν"]
     }
   sud: |-
     pattern {
       X[upos=VERB|AUX]; Y[upos=PART|ADV|AUX];
-      Y[Polarity=Neg]|[PartType=Neg]|[upos=PART, PronType=Neg]|[xpos=neg|NEG]|[lemma=not|nicht|niet|inte|ikke|"не"]
+      Y[Polarity=Neg]|[PartType=Neg]|[upos=PART, PronType=Neg]|[xpos=neg|NEG]
+        |[lemma=not|nicht|niet|inte|ikke|ekki|non|nem|"não"|"не"|"δεν"]
     }
     % A particle or adverb modifies X, and an auxiliary governs it.
     without { Y[upos=PART|ADV]; G -> Y }

@@ -3,10 +3,11 @@ description: >
   When does a finite clause have no overt subject? Each clause is counted once through its
   finite verb, auxiliary or copula X: one with VerbForm=Fin, one marked for mood, tense or
   person instead, or a Slavic past tense. Imperatives, non-initial conjuncts, relative clauses
-  and controlled complements are left out, since their subject is missing for other reasons. An
-  expletive counts as a subject, and an affix does not. In SUD the subject depends on X or,
-  rarely, on the verb under it; in UD, when X is an auxiliary or copula, it depends on X's
-  governor.
+  and controlled complements are left out, since their subject is missing for other reasons. So
+  are verbs that agree in gender with a nominative object, which some treebanks of Hindi use for
+  the subject of an intransitive. An expletive counts as a subject, and an affix does not. In SUD
+  the subject depends on X or, rarely, on the verb under it; in UD, when X is an auxiliary or
+  copula, it depends on X's governor.
 topic: omission
 phenomenon:
   name: clauses
@@ -33,6 +34,8 @@ scope:
     without { H -[1=aux|cop]-> X; * -[1<>root|ccomp|advcl|csubj|parataxis]-> H }
     without { H -[1=aux|cop]-> X; * -[2=relcl|cleft]-> H }
     without { H -[1=aux|cop]-> X; H[Mood=Imp] }
+    without { X -[1=obj]-> O; O[Case=Nom]; O.Gender = X.Gender }
+    without { H -[1=aux|cop]-> X; H -[1=obj]-> O; O[Case=Nom]; O.Gender = X.Gender }
     % Of several finite words in a clause, the first auxiliary stands for it.
     without {
       X -[1=aux|cop]-> A;

@@ -3,8 +3,9 @@ description: >
   When does a finite verb agree with its subject? Each subject Y is counted with the finite
   verb, auxiliary or copula X of its clause, if both have Number. They agree when they differ in
   none of Number, Person and Gender, as far as both are marked; a form that serves several
-  values differs from none. Where a verb indexes several arguments, the subject's layer is read:
-  Number[subj], or else Number[erg], or else Number[abs].
+  values differs from none, and nor does the number of a plurale tantum, a collective or a count
+  form. Where a verb indexes several arguments, the subject's layer is read: Number[subj], or else
+  Number[erg], or else Number[abs].
 topic: agreement
 phenomenon:
   name: subjects
@@ -44,7 +45,8 @@ nodes: {X: verb, Y: subject}
 conclusion: |-
   without {
     X.Number__subj/Number__erg/Number__abs/Number <> Y.Number;
-    X.Number__subj/Number__erg/Number__abs/Number <> re".*,.*"; Y.Number <> re".*,.*"
+    X.Number__subj/Number__erg/Number__abs/Number <> re".*,.*"; Y.Number <> re".*,.*";
+    Y.Number <> Ptan; Y.Number <> Coll; Y.Number <> Count
   }
   without {
     X.Person__subj/Person__erg/Person__abs/Person <> Y.Person;

@@ -25,6 +25,16 @@ CASES = {
          "1 šel jít VERB _ Gender=Masc|Polarity=Pos|Tense=Past|VerbForm=Part 0 root",
          "1 šel jít VERB _ Gender=Masc|Polarity=Pos|Tense=Past|VerbForm=Part 0 root\n"
          f"2 jsem být AUX _ {FINITE} 1 aux"),
+        ("a subject labelled as a nominative object", "ud", 1, 1,
+         "1 kamī kamī NOUN _ Case=Nom|Gender=Fem 2 obj\n2 thī thā VERB _ Gender=Fem|Tense=Past 0 root",
+         "1 kod kod NOUN _ Case=Nom|Gender=Masc 2 obj\n2 ubāū ubāū ADJ _ _ 0 root\n"
+         "3 thā thā AUX _ Gender=Masc|Tense=Past 2 cop",
+         "1 čitala čitat VERB _ Gender=Fem|Tense=Past 0 root\n"
+         "2 knigu kniga NOUN _ Case=Acc|Gender=Fem 1 obj"),
+        ("a person clitic, and a particle with no features", "ud", 2, 1,
+         "1 szli iść VERB _ Number=Plur|Tense=Past|VerbForm=Fin 0 root\n"
+         "2 śmy być AUX _ Number=Plur|Person=1 1 aux:clitic",
+         f"1 n n NOUN _ _ 3 nsubj:pass\n2 tha tha AUX _ _ 3 aux\n3 v v VERB _ {FINITE} 0 root"),
         ("an affix is no subject", "sud", 1, 1,
          "1 a- _ PRON _ _ 2 subj/m\n2 dif _ VERB _ Tense=Past 0 root"),
     ],
@@ -40,11 +50,27 @@ CASES = {
          f"1 n n NOUN _ Number=Sing 5 nsubj\n2 they they PRON _ Number=Plur 3 nsubj\n"
          f"3 like like VERB _ Number=Plur|VerbForm=Fin 1 acl:relcl\n"
          f"4 has have AUX _ {FINITE} 5 aux\n5 left leave VERB _ VerbForm=Part 0 root"),
+        ("a plurale tantum", "ud", 1, 1,
+         "1 drzwi drzwi NOUN _ Number=Ptan 2 nsubj\n2 v v VERB _ Number=Plur|VerbForm=Fin 0 root"),
         ("a form with several values", "ud", 1, 1,
          "1 žena žena NOUN _ Gender=Fem|Number=Sing 2 nsubj\n2 šla jít VERB _ "
          "Gender=Fem,Neut|Number=Plur,Sing|Polarity=Pos|Tense=Past|VerbForm=Part 0 root"),
     ],
+    "noun-adjective-agreement": [
+        ("pluralia tantum and count forms", "ud", 3, 2,
+         *(f"1 a a ADJ _ Number=Plur 2 amod\n2 n n NOUN _ Number={number} 0 root"
+           for number in ("Ptan", "Count", "Sing"))),
+    ],
+    "genitive-order": [
+        ("a syncretic case", "ud", 1, 0,
+         "1 casa casă NOUN _ _ 0 root\n2 fetei fată NOUN _ Case=Dat,Gen 1 nmod",
+         "1 casa casă NOUN _ _ 0 root\n2 n n NOUN _ Case=Acc,Nom 1 nmod"),
+    ],
     "negation-order": [
+        ("adverbs with no Polarity", "ud", 2, 2,
+         "1 non non ADV _ PronType=Neg 2 advmod\n2 v v VERB _ _ 0 root\n"
+         "3 mai mai ADV _ PronType=Neg 2 advmod",
+         "1 nem nem ADV _ PronType=Neg 2 advmod:mode\n2 v v VERB _ _ 0 root"),
         ("particles under other relations", "ud", 4, 3,
          "1 ez ez PART _ Polarity=Neg 2 aux:neg\n2 v v VERB _ _ 0 root",
          "1 ná ná PART _ PartType=Vb|Polarity=Neg 2 mark:prt\n2 v v VERB _ _ 0 root",
@@ -115,6 +141,7 @@ def test_other_annotations_of_the_same_thing_are_counted(constructed, study):
     [
         ("UD_Turkish-PUD", "noun-adjective-agreement", "no agreement", 0.70, 0.72),
         ("UD_Turkish-PUD", "subject-verb-agreement", "measured", 0.8, 0.9),
+        ("UD_Hindi-PUD", "subject-omission", "measured", 0.05, 0.17),
         ("UD_Wolof-WTB", "negation-order", "not measurable here", 0, 1),
         ("UD_Welsh-CCG", "auxiliary-order", "measured", 0.99, 1),
         ("UD_Korean-PUD", "numeral-order", "not measurable here", 0, 1),
@@ -122,4 +149,4 @@ def test_other_annotations_of_the_same_thing_are_counted(constructed, study):
 )
 def test_findings_fit_what_is_known_of_the_language(treebanks, corpus, study, status, low, high):
     [row] = treebanks.compare(study, corpus=corpus, unit="none").itertuples()
-    assert row.status == status and low <= row.share <= high
+    assert row.status == status and low <= row.n_sq / row.n_s <= high
