@@ -86,7 +86,7 @@ def _work(store: Store, jobs: Sequence[Job], advance: Advance, cores: int | None
         n, each = len(waiting), processes or 1
         return n <= each or (n < _JOBS_AHEAD * each and sum(waiting) < _OCCURRENCES_AHEAD * each)
 
-    with workers(processes, advance) as submit, store.appending():
+    with workers(processes, advance) as submit:
         try:
             for task in tasks(store, jobs):
                 sizes[submit(task)] = task.seen.size

@@ -60,10 +60,8 @@ class Scopes:
         self._numbered: dict[str, dict[str, np.ndarray]] = {}
 
     def of(self, study: Study, selection: Selection) -> list[Scope]:
-        store, question = (
-            self._store,
-            study.question(selection := replace(selection, is_pool=False)),
-        )
+        store, selection = self._store, replace(selection, is_pool=False)
+        question = study.question(selection)
         questions = [question.on(selection.only(corpus)) for corpus in selection.corpora]
         spaces = [Space.of(store, study, each) for each in questions]
         matches = Matches(store, question)

@@ -142,7 +142,7 @@ def name_apart(corpus: Corpus) -> str:
 
 
 def _job(store: Store, study: Study, chosen: Selection, settings: Settings) -> Job:
-    chosen = replace(chosen, unit=settings.unit)
+    chosen = replace(chosen, unit=settings.unit, is_pool=len(chosen.corpora) > 1)
     name, training, checking = settings.held_out, chosen, None
     others = _held_out_corpora(store, name)
     if len({corpus.scheme for corpus in (*chosen.corpora, *others)}) > 1:
