@@ -78,7 +78,10 @@ class Reader(NamedTuple):
             return found[0]
         lines = [line.rstrip() for line in printed.strip("\n").splitlines()]
         if shown.endswith("\n…\n"):
-            lines[shown.count("\n") - 1 :] = ["…"]
+            end = shown.count("\n") - 1
+            while lines[end:] and lines[end].startswith(" " * 6):  # the rest of a rule
+                end += 1
+            lines[end:] = ["…"] * bool(lines[end:])
         return found[0][: found.start(4) - found.start()] + "\n".join([*lines, "```"])
 
     def sh(self, code):
@@ -207,7 +210,7 @@ class Desk:
     def follow(self, text, setups=None):
         """`setups` are scripts to run first. By default the page says what it needs."""
         first, start = BLOCK.search(text), 0
-        if setups is None and first and first[3].startswith("corpusdb fetch "):
+        if setups is None and first and re.match(r"corpusdb (fetch|load .*tedm)", first[3]):
             if not self.data:
                 raise Missing("CORPUSDB_TEST_DATA is not set")
             # Several pages start by loading the same treebank.
@@ -228,8 +231,11 @@ class Desk:
                 reader.sh(setups[-1])
                 self.made[setups] = Path.cwd()
         if setups:
-            shutil.copytree(self.made[setups], folder, dirs_exist_ok=True)
-        elif not is_real:
+            shutil.copytree(self.made[setups], folder, symlinks=True, dirs_exist_ok=True)
+        elif is_real:
+            for corpus in self.data.glob("discourse/disrpt2025/*.tedm"):
+                (folder / corpus.name).symlink_to(corpus)
+        else:
             stand_ins.write_files(folder)
         with stand_ins.mirror(self.data if is_real else None) as at, reading(folder, at) as reader:
             yield reader

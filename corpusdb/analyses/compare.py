@@ -32,9 +32,9 @@ def compare(
     store: Store,
     study: Annotated[Files, "A catalog name, a glob, a YAML file or a stored study."] = None,
     *,
-    scope: Annotated[str | None, Option("S", "A Grew request.")] = None,
+    scope: Annotated[str | None, Option("REQUEST", "The cases to count, in Grew.")] = None,
     conclusion: Annotated[
-        str | None, Option("Q", "Clauses, or a key such as Y.Case or S#V#O.")
+        str | None, Option("CLAUSES", "What is asked of each, or a key such as Y.Case.")
     ] = None,
     name: Annotated[str | None, "What to call that measure."] = None,
     where: Where,
@@ -140,9 +140,10 @@ def compare(
         return Implication.of(studies, found.measurements).rows()
     elif wide:
         rows = layout.wide_measure_rows(found.measurements, found.keys, found.joined)
+        rows.notes[:0] = _meanings(studies)
     else:
         rows = layout.measure_rows(store, found.measurements, found.all_keys, found.joined)
-        return replace(rows, notes=[*found.notes, *rows.notes])
+        return replace(rows, notes=[*_meanings(studies), *found.notes, *rows.notes])
     rows.notes += found.notes
     return rows
 
@@ -152,6 +153,11 @@ def _studies(store: Store, study: Files, scope: str | None, conclusion: str | No
     if scope and conclusion:
         studies.append(Study("measure", for_both(scope), for_both(conclusion)))
     return studies
+
+
+def _meanings(studies: list[Study]) -> list[str]:
+    """A name such as object-order does not say which order is counted."""
+    return [f"{s.name}: how often {s.outcomes['holds']}." for s in studies if s.outcomes]
 
 
 def _is_of_edges(by: str) -> bool:

@@ -95,8 +95,8 @@ class Commands(Face):
 
         Args:
             study: A catalog name, a glob, a YAML file or a stored study.
-            scope: A Grew request.
-            conclusion: Clauses, or a key such as Y.Case or S#V#O.
+            scope: The cases to count, in Grew.
+            conclusion: What is asked of each, or a key such as Y.Case.
             name: What to call that measure.
             corpus: A corpus or a glob. Default: all.
             language: Only this language, by name or code, or this family or genus.
@@ -336,9 +336,9 @@ class Commands(Face):
 
         Args:
             study: A stored study, a catalog name or a YAML file; or a glob.
-            scope: A Grew request.
-            conclusion: Clauses, or a key such as Y.Case or S#V#O.
-            contrast: Make Q the corpus, the language, metadata or any key, and balance it.
+            scope: The cases to count, in Grew.
+            conclusion: What is asked of each, or a key such as Y.Case.
+            contrast: Learn what sets corpora, languages or the values of any key apart.
             name: The name to store the rules under.
             corpus: A corpus or a glob. Default: all.
             language: Only this language, by name or code, or this family or genus.
@@ -354,7 +354,7 @@ class Commands(Face):
             lemmas: Search open-class lemmas (yes, but not in the paper's space).
             weight: Search the size of each node's subtree (likewise).
             length: Search the length of each node's dependency too.
-            predictor: Clauses to search as one more attribute.
+            predictor: A condition of your own, to try with the others.
             exclude: Attributes to leave out, such as '.*\\.Gender' or 'X << Y'.
             held_out: A split or a corpus to check the rules on, or none.
             unit: What is independent: a key such as speaker, block or none. Default: document.

@@ -16,8 +16,8 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?")
 # Spreadsheets in much of Europe split at semicolons.
 _CSV_QUOTED = re.compile('[",;\t\r\n]')
-# A quotation mark inside a field needs no escape, so most sentences reach `cut` unchanged.
-_TSV_QUOTED = re.compile('^"|[\t\r\n]')
+# R's read.delim takes a bare quotation mark anywhere in a field as opening one, and loses rows.
+_TSV_QUOTED = re.compile('["\t\r\n]')
 
 
 def lines_of(rows: Result, format: str) -> Iterator[str]:

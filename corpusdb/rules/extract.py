@@ -34,13 +34,13 @@ def extract(
     store: Store,
     study: Annotated[Files, "A stored study, a catalog name or a YAML file; or a glob."] = None,
     *,
-    scope: Annotated[str | None, Option("S", "A Grew request.")] = None,
+    scope: Annotated[str | None, Option("REQUEST", "The cases to count, in Grew.")] = None,
     conclusion: Annotated[
-        str | None, Option("Q", "Clauses, or a key such as Y.Case or S#V#O.")
+        str | None, Option("CLAUSES", "What is asked of each, or a key such as Y.Case.")
     ] = None,
     contrast: Annotated[
         str | None,
-        Option("KEY", "Make Q the corpus, the language, metadata or any key, and balance it."),
+        Option("KEY", "Learn what sets corpora, languages or the values of any key apart."),
     ] = None,
     name: Annotated[str | None, "The name to store the rules under."] = None,
     where: Where,

@@ -44,7 +44,9 @@ class Options:
     ] = None
     weight: Annotated[bool | None, "Search the size of each node's subtree (likewise)."] = None
     length: Annotated[bool | None, "Search the length of each node's dependency too."] = None
-    predictor: Annotated[Names, Option("P", "Clauses to search as one more attribute.")] = ()
+    predictor: Annotated[
+        Names, Option("CLAUSES", "A condition of your own, to try with the others.")
+    ] = ()
     exclude: Annotated[
         Names, Option("REGEX", r"Attributes to leave out, such as '.*\.Gender' or 'X << Y'.")
     ] = ()

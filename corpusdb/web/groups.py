@@ -89,7 +89,15 @@ def likely_keys(question: Question, features: list[str]) -> list[str]:
     scope, nodes = question.scope, question.words[:4]
     ordered = {frozenset((c.left, c.right)) for c in scope.pattern if isinstance(c, syntax.Order)}
     edges = [clause.name for clause in scope.pattern if isinstance(clause, syntax.Edge)]
-    return [
+    fixed = {
+        f"{clause.name}.{test.term.names[0]}"
+        for clause in scope.pattern
+        if isinstance(clause, syntax.Node) and len(clause.brackets) == 1
+        for test in syntax.tests_in(clause)
+        if isinstance(test.term, syntax.Feature) and isinstance(test.operand, syntax.Values)
+        if test.operator == "=" and len(test.operand.values) == 1
+    }
+    keys = [
         *(f"{node}.label" for node in scope.nodes if node not in question.words),
         *(f"{a}#{b}" for a, b in combinations(nodes, 2) if {a, b} not in ordered),
         *(f"{edge}.label" for edge in edges if edge),
@@ -97,3 +105,4 @@ def likely_keys(question: Question, features: list[str]) -> list[str]:
         "meta.document",
         "meta.split",
     ]
+    return [key for key in keys if key not in fixed]

@@ -99,6 +99,10 @@ def test_wide_rows_are_split_into_panels_that_repeat_the_key(width):
         assert all(cell in mine for cell in row)
 
 
+def test_tsv_leaves_no_bare_quotation_mark_for_r_to_open_a_field_with():
+    assert written(Result(["s"], [['a 3" nail']]), "tsv") == 's\n"a 3"" nail"\n'
+
+
 def test_a_further_panel_lists_only_the_rows_that_have_something_in_it():
     table = [[f"key{row}", 10**35, 10**35, "why " * 9 * (row == 1) or None] for row in range(3)]
     first, second = written(Result(["name", "a", "b", "why"], table), width=80).split("\n\n")

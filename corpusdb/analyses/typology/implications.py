@@ -93,7 +93,8 @@ class Implication:
             for cell, pairs in self.cells.items()
         ]
         columns = ["first", "second", "languages", "families", "is_exception", "names"]
-        return Result(columns, rows, self.notes())
+        summary = Result([*columns[:4], "names"], [[*row[:4], row[5]] for row in rows])
+        return Result(columns, rows, self.notes(), summary=summary)
 
 
 _CELLS = list(product((True, False), repeat=2))

@@ -78,7 +78,10 @@ def _unit_notes(found: Sequence[Measurement]) -> list[str]:
     """From each corpus's largest scope."""
     measured = [part for each in found if each.is_measured for part in each.members or [each]]
     largest = {each.corpus: each for each in sorted(measured, key=lambda each: each.n_s)}
-    return unit_notes(dict(sorted(largest.items())))
+    notes = unit_notes(dict(sorted(largest.items())))
+    if notes and len({each.group for each in measured}) > 1:
+        notes[0] += " That is in the largest group: each has its own."
+    return notes
 
 
 def wide_measure_rows(

@@ -54,6 +54,10 @@ class Recount(Described):
         return self.corpus in self.source.pooled
 
     @property
+    def outcome(self) -> str:
+        return self.source.phrasing.outcomes[self.rule.direction == "Q"]
+
+    @property
     def same_scheme(self) -> bool:
         return self.scheme == self.source.scheme
 

@@ -15,6 +15,7 @@ from corpusdb.query.tally import Counts
 from corpusdb.result import Kind, Result
 
 _RULE = ["rank", "pattern", "direction"]
+_SHOWN = ["rank", "pattern", "outcome"]
 # A table lists each rule on each corpus up to this many corpora, and then sums up each rule.
 _FEW_CORPORA = 2
 
@@ -40,7 +41,7 @@ def recount_rows(
 
     if wide:
         rows = across(by_rule, [*owner, *rule])
-        rows.summary = across(outline, [*varying, *_RULE])
+        rows.summary = across(outline, [*varying, *_SHOWN])
     else:
         there = ["corpus", "language", "scheme", "same_scheme", *Counts._fields]
         statistics = ["precision", "coverage", "phi", "p_value", "verdict"]
@@ -48,10 +49,18 @@ def recount_rows(
             others, [*owner, *rule, *there, *statistics, *joined, "unit", "units_s", "units_sp"]
         )
         if len(corpora) <= _FEW_CORPORA:
-            shown = [*varying, *rule, "corpus", "n_sp", "precision", "verdict"]
+            shown = [
+                *varying,
+                *_SHOWN,
+                "source_precision",
+                "corpus",
+                "n_sp",
+                "precision",
+                "verdict",
+            ]
             rows.summary = _rows((each for group in outline for each in group), shown)
         else:
-            shown = [*varying, *_RULE]
+            shown = [*varying, *_SHOWN]
             summed = [[*(group[0][c] for c in shown), *_summed(group)] for group in outline]
             sums = ["shared", "reversed", "own", "undecided", "shared_in"]
             rows.summary = Result([*shown, *sums], summed, kinds=KINDS)
@@ -78,7 +87,9 @@ def recount_rows(
             "false), where a word may have another governor and other dependents."
         )
     if len(outline) < len(by_rule):
-        rows.notes.append(f"A table shows the outline; --all shows all {len(by_rule)} rules.")
+        rows.notes.append(
+            f"A table shows the outline; these totals and --all cover all {len(by_rule)} rules."
+        )
     return rows
 
 
