@@ -140,10 +140,10 @@ def compare(
         return Implication.of(studies, found.measurements).rows()
     elif wide:
         rows = layout.wide_measure_rows(found.measurements, found.keys, found.joined)
-        rows.notes[:0] = _meanings(studies)
+        rows.notes += _meanings(studies)
     else:
         rows = layout.measure_rows(store, found.measurements, found.all_keys, found.joined)
-        return replace(rows, notes=[*_meanings(studies), *found.notes, *rows.notes])
+        return replace(rows, notes=[*found.notes, *rows.notes, *_meanings(studies)])
     rows.notes += found.notes
     return rows
 
