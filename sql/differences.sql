@@ -25,17 +25,20 @@ WITH pairs AS MATERIALIZED (
     WHERE g.sentence BETWEEN $first AND $last AND g.id > 0
         AND g.sentence IN (SELECT sentence FROM aligned_sentences WHERE is_gold)
         AND (words OR tags OR xtags OR lemmas OR labels OR uas OR g_feats <> o_feats)
+), changed AS MATERIALIZED (
+    SELECT DISTINCT g_feats, o_feats FROM unlike WHERE g_feats <> o_feats
 ), bundles AS MATERIALIZED (
     SELECT
         feats, list_sort(string_split(feats, '|')) AS every,
         list_sort(regexp_extract_all(feats, $universal, 1)) AS universal
-    FROM (SELECT g_feats AS feats FROM unlike UNION SELECT o_feats FROM unlike)
+    FROM (SELECT g_feats AS feats FROM changed UNION SELECT o_feats FROM changed)
 ), compared AS (
     SELECT g_feats, o_feats, g.every <> o.every AS features, g.universal <> o.universal AS ufeats
-    FROM (SELECT DISTINCT g_feats, o_feats FROM unlike)
+    FROM changed
     JOIN bundles AS g ON g.feats = g_feats JOIN bundles AS o ON o.feats = o_feats
 )
 SELECT
-    *, uas OR labels AS full_las,
+    unlike.*, coalesce(features, false) AS features, coalesce(ufeats, false) AS ufeats,
+    uas OR labels AS full_las,
     uas OR split_part(g_deprel, ':', 1) IS DISTINCT FROM split_part(o_deprel, ':', 1) AS las
-FROM unlike JOIN compared USING (g_feats, o_feats)
+FROM unlike LEFT JOIN compared USING (g_feats, o_feats)

@@ -69,7 +69,8 @@ def diff(
     def behind(row: Mapping[str, object], exceptions: bool) -> Differences:
         return _behind(differences, row)
 
-    with differences.found() as alignment:
+    counted = ", ".join(["words", *(column for column, _ in _MEASURES.values())])
+    with differences.found("*" if conllu or confusions else counted) as alignment:
         if conllu:
             result = _marked(differences)
         elif confusions:

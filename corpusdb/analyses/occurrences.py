@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
+from operator import itemgetter
 from typing import Annotated, Any
 
 from corpusdb.commands import File, Where, command
@@ -26,6 +27,8 @@ from corpusdb.rules.settings import Options
 from corpusdb.rules.wording.statements import Phrasing
 
 MOST_RULES = 20
+# Ends the name of a column of FEATS, which is spread over a column for each feature.
+_BUNDLE = " feats"
 # A leading zero marks an identifier.
 _NUMBER = r"-?(0|[1-9][0-9]{0,14})([.][0-9]+)?"
 
@@ -64,7 +67,8 @@ def occurrences(
             about = {names.fresh(_plain(key)): key for key in metadata if key not in kind.headings}
             numeric |= {name for name, key in about.items() if metadata[key] and name not in own}
             wanted = {name: Feature(META, (key,)) for name, key in about.items()} | wanted
-            pages.append(matches.page(columns=wanted | own))
+            bundles = {_plain(n) + _BUNDLE: _bundles(matches, n) for n in matches.question.words}
+            pages.append(_spread(matches.page(columns=wanted | own), bundles))
             if not matches.question.is_categorical:
                 meanings.add(Phrasing(job.study, *texts).outcomes[True])
             if own:
@@ -107,18 +111,40 @@ def _of_nodes(matches: Matches) -> dict[str, Column]:
         columns |= {f"{name}_{each}": Feature(node, (each,)) for each in ("form", "lemma", "upos")}
         columns[f"{name}_deprel"] = Field(node, "deprel")
         columns[f"{name}_weight"] = Measure("proj_size", (node,))
-        columns |= {f"{name}_{_plain(f)}": Feature(node, (f,)) for f in _features(matches, node)}
+        columns[f"{name}{_BUNDLE}"] = Field(node, "feats")
     for pair in combinations(matches.question.words, 2):
         columns[_plain("_".join([*pair, "distance"]))] = Measure("length", pair)
     return columns | {"sentence_words": Field(META, "words")}
 
 
-def _features(matches: Matches, node: str) -> list[str]:
-    """The morphological features that the node has anywhere in the scope."""
+def _bundles(matches: Matches, node: str) -> dict[str | None, dict[str, str]]:
+    """Each FEATS that the node has anywhere in the scope, with its values by column."""
     query = matches.select(lambda match: {"feats": match.node(node)["feats"]})
-    bundles = "|".join(filter(None, matches.store.column(query.distinct(copy=False))))
-    names = set(re.findall(r"(?:^|\|)([^|=]+)=", bundles))
-    return sorted(name.replace("[", "__").replace("]", "") for name in names)
+    return {
+        bundle: {
+            _plain(f"{node}_{name.replace('[', '__')}"): value
+            for name, value in reversed(re.findall(r"(?:^|\|)([^|=]+)=([^|]+)", bundle or ""))
+        }
+        for bundle in matches.store.column(query.distinct(copy=False))
+    }
+
+
+def _spread(page: Result, bundles: Mapping[str, Mapping[str | None, Mapping[str, str]]]) -> Result:
+    """Splitting each distinct FEATS here takes a third of the time that the query would."""
+    columns, steps = list(page.columns), []
+    for column, found in bundles.items():
+        names = sorted({name for values in found.values() for name in values} - {*columns})
+        place = columns.index(column)
+        columns[place : place + 1] = names
+        steps.append((place, {b: list(map(values.get, names)) for b, values in found.items()}))
+
+    def rows() -> Iterator[list[Any]]:
+        for row in map(list, page.rows):
+            for place, cells in steps:
+                row[place : place + 1] = cells[row[place]]
+            yield row
+
+    return replace(page, columns=columns, rows=rows())
 
 
 def _rules(run: Run) -> dict[str, tuple[str, str]]:
@@ -126,11 +152,19 @@ def _rules(run: Run) -> dict[str, tuple[str, str]]:
     return {f"rule_{rule.rank}": (rule.predictor, rule.pattern) for rule in rules}
 
 
-def _rows(pages: Sequence[Result], header: Sequence[str], numeric: set[str]) -> Iterator[list[Any]]:
+def _rows(
+    pages: Sequence[Result], header: Sequence[str], numeric: set[str]
+) -> Iterator[Sequence[Any]]:
     for page in pages:
-        for row in page.rows:
-            record: Mapping[str, Any] = dict(zip(page.columns, row, strict=True))
-            yield [_number(record.get(n)) if n in numeric else record.get(n) for n in header]
+        places = {name: place for place, name in enumerate(page.columns)}
+        numbers = [places[name] for name in numeric & places.keys()]
+        # A column that this page lacks is read from one more cell, which is empty.
+        in_order = itemgetter(*(places.get(name, -1) for name in header))
+        for row in map(list, page.rows):
+            for place in numbers:
+                row[place] = _number(row[place])
+            row.append(None)
+            yield in_order(row)
 
 
 def _number(text: str | None) -> float | None:

@@ -1,14 +1,14 @@
 """Which word of one corpus is which of another, when both annotate the same text.
 
 As in UD's evaluation, words are matched by the characters that they cover. Sentences that are cut
-alike are paired in SQL, and only the others are read.
+alike are paired in SQL, then the plain tokens of the others, and only what is left is read.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
@@ -73,17 +73,9 @@ def aligned(store: Store, gold: Side, other: Side, only_shared: bool) -> Iterato
             names = f"{gold.corpus.name} and {other.corpus.name}"
             raise CorpusdbError(f"{names} have no sentence in common among those chosen.")
         tokens = store.value("SELECT coalesce(sum(tokens), 0) FROM aligned_runs")
-        for ours, theirs in _cut_differently(store):
-            _refuse_other_text(store, (gold.corpus, other.corpus), ours, theirs)
-            runs: list[list[int]] = []
-            for some, others in _pieces(ours, theirs):
-                tokens += len(some) == len(others) == 1
-                for pair in _same_words(some, others):
-                    _extend(runs, *pair)
-            store.execute(
-                "INSERT INTO aligned_runs (gold, other, n) SELECT run[1], run[2], run[3] "
-                f"FROM unnest({literal(str(runs))}::BIGINT[][]) AS runs(run)"
-            )
+        for stretch in _cut_differently(store):
+            with store.temporary("aligned_words", _words(*stretch)):
+                tokens += _align(store, (gold.corpus, other.corpus))
         sentences = store.value("""SELECT count(*) FROM (
             SELECT 1 FROM aligned_sentences GROUP BY start, characters
             HAVING min(is_gold) < max(is_gold)
@@ -126,8 +118,8 @@ def _sentences(gold: Side, other: Side, only_shared: bool) -> str:
     return f"SELECT *, ({end} - characters)::BIGINT AS start FROM ({placed})"
 
 
-def _cut_differently(store: Store) -> Iterator[tuple[list[Token], list[Token]]]:
-    """The tokens of the sentences that are left, in batches that start alike on both sides."""
+def _cut_differently(store: Store) -> Iterator[tuple[int, int]]:
+    """Stretches of the sentences that are left, by offsets at which both sides start one."""
     paired = "SELECT unnest([gold, other]) AS first FROM aligned_runs"
     left = f"FROM aligned_sentences ANTI JOIN ({paired}) USING (first)"
     with store.temporary("aligned_left", left):
@@ -138,19 +130,64 @@ def _cut_differently(store: Store) -> Iterator[tuple[list[Token], list[Token]]]:
             FROM (SELECT start FROM aligned_left GROUP BY start HAVING min(is_gold) < max(is_gold))
             WHERE start >= {BATCH_CHARACTERS} GROUP BY start // {BATCH_CHARACTERS} ORDER BY 1
         """)
-        for start, stop in pairwise([0, *cuts, end]):
-            sides: tuple[list[Token], list[Token]] = [], []
-            for is_gold, sentence, node, form, token in store.rows(f"""
-                SELECT is_gold, sentence, node, lower({_BARE.format("form")}), {_TOKEN}
-                FROM aligned_left JOIN nodes USING (sentence)
-                WHERE id > 0 AND start >= {start} AND start < {stop} ORDER BY place, node
-            """):
-                tokens = sides[not is_gold]
-                if token is None:
-                    tokens[-1].words.append((node, form))
-                else:
-                    tokens.append(Token(token, sentence, [(node, form)]))
-            yield sides
+        yield from pairwise([0, *cuts, end])
+
+
+def _words(start: int, stop: int) -> str:
+    """Each with the offset where it stops. A plain one is a token by itself."""
+    return f"""
+        SELECT *, (start + sum(length(token)) OVER so_far)::BIGINT AS stop,
+            token <> '' AND lead(token, 1, '.') OVER so_far IS NOT NULL AS is_plain
+        FROM (
+            SELECT is_gold, place, start, sentence, node, form, {_TOKEN} AS token
+            FROM aligned_left JOIN nodes USING (sentence)
+            WHERE id > 0 AND start >= {start} AND start < {stop}
+        )
+        WINDOW so_far AS (PARTITION BY sentence ORDER BY node ROWS UNBOUNDED PRECEDING)
+    """
+
+
+def _align(store: Store, corpora: Sequence[Corpus]) -> int:
+    """Add the runs of `aligned_words`, and say how many tokens are the same."""
+    twins = """
+        SELECT g.node AS gold, o.node AS other, 1 AS n
+        FROM aligned_words AS g JOIN aligned_words AS o USING (stop, token)
+        WHERE g.is_gold AND NOT o.is_gold AND g.is_plain AND o.is_plain
+    """
+    with store.temporary("aligned_twins", twins):
+        store.execute("INSERT INTO aligned_runs BY NAME FROM aligned_twins")
+        tokens = store.value("SELECT count(*) FROM aligned_twins")
+        paired = "SELECT gold FROM aligned_twins UNION ALL SELECT other FROM aligned_twins"
+        ours, theirs = _tokens(store, f"node NOT IN ({paired})")
+    if _text(ours) != _text(theirs):
+        _refuse_other_text(store, corpora, *_tokens(store, "true"))
+    pairs: list[list[int]] = []
+    for some, others in _pieces(ours, theirs):
+        tokens += len(some) == len(others) == 1
+        pairs += map(list, _same_words(some, others))
+    store.execute(
+        "INSERT INTO aligned_runs (gold, other, n) SELECT pair[1], pair[2], 1 "
+        f"FROM unnest({literal(str(pairs))}::BIGINT[][]) AS pairs(pair)"
+    )
+    return int(tokens)
+
+
+def _tokens(store: Store, condition: str) -> tuple[list[Token], list[Token]]:
+    sides: tuple[list[Token], list[Token]] = [], []
+    for is_gold, sentence, node, form, token in store.rows(
+        f"SELECT is_gold, sentence, node, lower({_BARE.format('form')}), token "
+        f"FROM aligned_words WHERE {condition} ORDER BY place, node"
+    ):
+        tokens = sides[not is_gold]
+        if token is None:
+            tokens[-1].words.append((node, form))
+        else:
+            tokens.append(Token(token, sentence, [(node, form)]))
+    return sides
+
+
+def _text(tokens: list[Token]) -> str:
+    return "".join(token.text for token in tokens)
 
 
 def _pieces(ours: list[Token], theirs: list[Token]) -> Iterator[tuple[list[Token], list[Token]]]:
@@ -186,17 +223,8 @@ def _same_words(ours: list[Token], theirs: list[Token]) -> Iterator[tuple[int, i
                 j += 1
 
 
-def _extend(runs: list[list[int]], gold: int, other: int) -> None:
-    if runs and gold - runs[-1][0] == other - runs[-1][1] == runs[-1][2]:
-        runs[-1][2] += 1
-    else:
-        runs.append([gold, other, 1])
-
-
-def _refuse_other_text(store: Store, corpora: Sequence[Corpus], *sides: list[Token]) -> None:
-    texts = ["".join(token.text for token in tokens) for tokens in sides]
-    if texts[0] == texts[1]:
-        return
+def _refuse_other_text(store: Store, corpora: Sequence[Corpus], *sides: list[Token]) -> NoReturn:
+    texts = list(map(_text, sides))
     unlike = (i for i, (a, b) in enumerate(zip(*texts, strict=False)) if a != b)
     at, places = next(unlike, min(map(len, texts))), []
     for corpus, tokens in zip(corpora, sides, strict=True):

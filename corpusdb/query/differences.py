@@ -6,17 +6,12 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Any
 
-from corpusdb.commands import Where
-from corpusdb.engine.corpora import Corpus, select_corpora
+from corpusdb.engine.corpora import Corpus, as_list, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal, script
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.alignment import Alignment, Side, aligned
 from corpusdb.query.batches import sentence_ranges
-from corpusdb.query.listing import BATCH_MATCHES, Passages
-from corpusdb.query.matches import Matches
-from corpusdb.request import build as sql
-from corpusdb.request.syntax import Request
 from corpusdb.result import Kind, Result
 
 # Those that UD's evaluation looks at.
@@ -24,6 +19,7 @@ _UNIVERSAL = (
     "PronType NumType Poss Reflex Foreign Abbr Gender Animacy Number Case Definite Degree "
     "VerbForm Mood Tense Aspect Voice Evident Polarity Person Polite"
 )
+_SPLIT = "coalesce(metadata['split'], split)"
 _UNIVERSAL_ITEM = f"(?:^|[|])((?:{_UNIVERSAL.replace(' ', '|')})=[^|]*)"
 
 
@@ -42,7 +38,7 @@ class Differences:
     """One on those of differences.sql."""
 
     @contextmanager
-    def found(self) -> Iterator[Alignment]:
+    def found(self, columns: str = "*") -> Iterator[Alignment]:
         """While it lasts, `differences` has the rows of differences.sql."""
         store = self.store
         with store.reading():
@@ -50,7 +46,10 @@ class Differences:
             if gold.corpus == other.corpus:
                 raise CorpusdbError(f"{gold.corpus.name} would be compared with itself.")
             with aligned(store, gold, other, self.only_shared) as alignment:
-                first, *batches = map(self._batch, sentence_ranges(store, [gold.corpus]))
+                first, *batches = (
+                    f"SELECT {columns} FROM ({self._batch(sentences)})"
+                    for sentences in sentence_ranges(store, [gold.corpus])
+                )
                 with store.temporary("differences", first):
                     for batch in batches:
                         store.execute(f"INSERT INTO differences {batch}")
@@ -82,6 +81,9 @@ class Differences:
         )
 
     def _listed(self, found: list[Any], context: int, tree: bool) -> Iterator[list[Any]]:
+        # The scores need no compiler, which takes a third of their time to import.
+        from corpusdb.query.listing import BATCH_MATCHES, Passages
+
         by_sentence = ((n, list(items)) for n, items in groupby(found, lambda item: item[0]))
         with self.store.reading():
             while batch := dict(islice(by_sentence, BATCH_MATCHES)):
@@ -92,7 +94,7 @@ class Differences:
                     for (node, place, form), some in groupby(items, lambda item: item[1:4]):
                         marks[node] = ", ".join(_change(*item[4:]) for item in some)
                         said.append(f"{place} {form}: {marks[node]}")
-                    sentence, shown = passages.sentences[number], passages.show([number], marks)
+                    sentence, shown = passages.texts[number], passages.show([number], marks)
                     yield [sentence.corpus, sentence.sent_id, len(marks), "; ".join(said), shown]
 
     def left_out(self, alignment: Alignment) -> list[str]:
@@ -117,11 +119,11 @@ class Differences:
     def _side(self, name: str) -> Side:
         """A parser's output seldom has splits, so a corpus with none is taken whole."""
         corpus = self._corpus(name)
-        splits = f"SELECT count(split) FROM sentences WHERE corpus_id = {corpus.id}"
-        if not self.split or not self.store.value(splits):
+        own = f"FROM sentences WHERE corpus_id = {corpus.id}"
+        if not self.split or not self.store.value(f"SELECT count({_SPLIT}) {own}"):
             return Side(corpus, None)
-        chosen = Matches.of(self.store, Request(()), Where(corpus=corpus.name, split=self.split))
-        return Side(corpus, sql.to_sql(chosen.select(lambda m: {"sentence": m.home["sentence"]})))
+        globs = " OR ".join(f"{_SPLIT} GLOB {literal(name)}" for name in as_list(self.split))
+        return Side(corpus, f"SELECT sentence {own} AND ({globs})")
 
     def _batch(self, sentences: tuple[int, int]) -> str:
         first, last = sentences

@@ -1,6 +1,7 @@
 """Matches shown in their sentences."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -11,9 +12,10 @@ from corpusdb.engine.text import among
 from corpusdb.query.concordance import line
 from corpusdb.query.excerpts import excerpt
 from corpusdb.query.sentences import Sentence, read_sentences
+from corpusdb.query.texts import Text, read_texts
 from corpusdb.request.kinds import NodeKind
 
-BATCH_MATCHES = 2000
+BATCH_MATCHES, BATCH_TEXTS = 2000, 20_000
 
 
 def listed(
@@ -30,26 +32,28 @@ def listed(
     With `keywords`, the lines of a concordance on those nodes.
     """
     with store.reading():
-        matches = store.stream(query)
-        while batch := list(islice(matches, BATCH_MATCHES)):
+        matches, size, keys = store.stream(query), BATCH_MATCHES, 1 + len(names)
+        while batch := list(islice(matches, size)):
             if kind.listing:
                 yield from _described(store, batch, kind, names, context, tree)
                 continue
             passages = Passages(store, [row[0] for row in batch], context, tree)
-            for number, *rest in batch:
-                sentence = passages.sentences[number]
-                marks = marks_of(names, rest)
+            found = passages.sentences if keywords or tree else passages.texts
+            for row in batch:
+                number, marks = row[0], marks_of(names, row[1:keys])
                 if keywords:
-                    shown = passages.line(
-                        number, marks, [w for w, n in marks.items() if n in keywords]
-                    )
+                    middle = [word for word, name in marks.items() if name in keywords]
+                    shown = passages.line(number, marks, middle)
                 else:
                     shown = [passages.show([number], marks)]
-                yield [sentence.corpus, sentence.sent_id, *rest[len(names) :], *shown]
+                yield [found[number].corpus, found[number].sent_id, *row[keys:], *shown]
+            size = BATCH_MATCHES if keywords or tree else BATCH_TEXTS
 
 
 def marks_of(names: Sequence[str], found: Sequence[Any]) -> dict[Any, str]:
     """The name on each word. A span names all of its words, unless they have their own."""
+    if list not in map(type, found):
+        return dict(zip(found, names, strict=False))
     pairs = list(zip(found, names, strict=False))
     spans = {word: name for words, name in pairs if isinstance(words, list) for word in words}
     return spans | {word: name for word, name in pairs if not isinstance(word, list)}
@@ -82,9 +86,16 @@ def _described(
 
 class Passages:
     def __init__(self, store: Store, numbers: Sequence[int], context: int, tree: bool) -> None:
-        self.sentences: dict[int, Sentence] = read_sentences(store, numbers)
-        self._around = neighbours(store, list(self.sentences), context) if context else {}
-        self._tree = tree
+        self._store, self._numbers, self._tree = store, numbers, tree
+        self._around = neighbours(store, sorted({*numbers}), context) if context and numbers else {}
+
+    @cached_property
+    def sentences(self) -> dict[int, Sentence]:
+        return read_sentences(self._store, self._numbers)
+
+    @cached_property
+    def texts(self) -> dict[int, Text]:
+        return read_texts(self._store, self._numbers)
 
     def line(
         self, number: int, marks: Mapping[int | None, str], middle: list[int | None]
@@ -95,12 +106,13 @@ class Passages:
         parts: list[str] = []
         for number in numbers:
             before, after = self._around.get(number, ("", ""))
-            sentence = self.sentences[number]
-            sentence = excerpt(sentence, marks) if self._tree else sentence
-            text = sentence.marked(
-                marks, before * (number == numbers[0]), after * (number == numbers[-1])
-            )
-            parts.append(f"{text}\n{sentence.tree(marks)}" if self._tree else text)
+            around = before * (number == numbers[0]), after * (number == numbers[-1])
+            if self._tree:
+                sentence = excerpt(self.sentences[number], marks)
+                parts.append(f"{sentence.marked(marks, *around)}\n{sentence.tree(marks)}")
+            else:
+                text = self.texts[number].marked(marks, *around)
+                parts.append(text or self.sentences[number].marked(marks, *around))
         return parts[0] if len(parts) == 1 else ("\n" if self._tree else " ").join(parts)
 
 

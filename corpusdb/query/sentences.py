@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, script
+from corpusdb.query.texts import SPACE, bracketed
 from corpusdb.result import Kind, Marked, Result
 
 BATCH_SENTENCES = 20_000
@@ -37,22 +38,15 @@ class Sentence:
     words: list[Word] = field(default_factory=list)
 
     def marked(self, nodes: Collection[int | None], before: str = "", after: str = "") -> Marked:
-        """The text with these nodes in brackets. A multiword token is split only to mark a part."""
-        text, spans, skip = f"{before} " if before else "", [], 0
-        for index, word in enumerate(self.words):
-            form, is_glued, skip = word.form, word.is_glued, skip - 1
-            parts = self.words[index : index + (word.surface_words or 0)]
-            if skip > 0 or (word.id is None and word.node not in nodes):
-                continue
-            if word.surface and not any(part.node in nodes for part in parts):
-                form, is_glued, skip = word.surface, bool(word.surface_is_glued), len(parts)
-            if word.node in nodes:
-                form = f"[{form}]"
-                spans.append((len(text), len(text) + len(form)))
-            text += form if is_glued else f"{form} "
-        marked = Marked(text.removesuffix(" ") + (f" {after}" if after else ""))
-        marked.spans = spans
-        return marked
+        """The text with these nodes in brackets. An empty node shows only if it is one."""
+        words = [word for word in self.words if word.id is not None or word.node in nodes]
+        tokens = (
+            (place, place + (word.surface_words or 1), _piece(word.surface, word.surface_is_glued))
+            for place, word in enumerate(words)
+            if word.surface
+        )
+        places = [place for place, word in enumerate(words) if word.node in nodes]
+        return bracketed([_piece(w.form, w.is_glued) for w in words], tokens, places, before, after)
 
     def tree(self, names: Mapping[int | None, str]) -> str:
         """One word a line, in the order of the text, under its governor. `names` label nodes."""
@@ -73,6 +67,10 @@ class Sentence:
             + (f"  ◀ {names[word.node]}" if word.node in names else "")
             for word, drawn in zip(words, left, strict=True)
         )
+
+
+def _piece(form: str, is_glued: bool | None) -> str:
+    return form if is_glued else form + SPACE
 
 
 def _draw_branches(grid: dict[int, list[str]], governor: int, children: list[int], x: int) -> None:

@@ -6,12 +6,12 @@ import unicodedata
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, compress
 from numbers import Number
 from typing import Any
 
-from corpusdb.formats.delimited import inert
+from corpusdb.formats.delimited import by_value, inert
 from corpusdb.result import Kind, Marked, Result, percentage
 
 BOLD, DIM, MATCH = "1", "2", "1;36"
@@ -95,24 +95,22 @@ def _cut(text: Marked, width: int, keeps_end: bool) -> Marked:
 
 
 def formatted(name: str, values: Sequence[Any], rows: Result) -> _Column:
-    kinds = {type(value) for value in values} - {type(None)}
+    kinds = {*map(type, values)} - {type(None)}
     is_number = bool(kinds) and bool not in kinds and all(issubclass(k, Number) for k in kinds)
-    floats = [value for value in values if isinstance(value, float)]
+    floats = [] if kinds <= {str, int} else [v for v in values if isinstance(v, float)]
     kind = rows.kinds.get(name)
     number = percentage if kind is Kind.SHARE else _decimals(floats)
-    cells = [
-        rows.missing
-        if value is None
+
+    def cell(value: Any) -> str:
+        if value is None:
+            return rows.missing
         # A p value is never 0, but it can be too small for a float.
-        else "<1e-300"
-        if kind is Kind.P_VALUE and value == 0
-        else number(value)
-        if isinstance(value, float)
-        else inert(_text(value)).replace("\t", " ")
-        for value in values
-    ]
-    name = inert(name)
-    return _Column(name, values, cells, is_number, max(1, *map(_widest_line, [name, *cells])), kind)
+        if kind is Kind.P_VALUE and value == 0:
+            return "<1e-300"
+        return number(value) if isinstance(value, float) else inert(_text(value)).replace("\t", " ")
+
+    name, cells = inert(name), by_value(cell, values)
+    return _Column(name, values, cells, is_number, max(1, *map(_widest_line, {name, *cells})), kind)
 
 
 def _decimals(values: list[float]) -> Callable[[float], str]:
@@ -214,8 +212,8 @@ def _panel(columns: Sequence[_Column], screen: Screen) -> Iterator[str]:
     widths = _widths(columns, screen)
     last, gap = len(columns) - 1, " " * GAP
 
-    def pad(index: int, text: str, size: int) -> str:
-        room = " " * (widths[index] - size)
+    def pad(index: int, text: str, size: int | None = None) -> str:
+        room = " " * (widths[index] - (_width(text) if size is None else size))
         return room + text if columns[index].is_number else text if index == last else text + room
 
     names = [pad(i, screen.paint(c.name, BOLD), _width(c.name)) for i, c in enumerate(columns)]
@@ -223,6 +221,11 @@ def _panel(columns: Sequence[_Column], screen: Screen) -> Iterator[str]:
     rules = [width if screen.width else min(width, LONGEST_RULE) for width in widths]
     rules = [max(rule, _width(column.name)) for rule, column in zip(rules, columns, strict=True)]
     yield screen.paint(gap.join(pad(i, "─" * rule, rule) for i, rule in enumerate(rules)), DIM)
+    if screen == Screen() and not any("\n" in "".join(column.cells) for column in columns):
+        # Nothing wraps and nothing is painted, and there may be a great many rows.
+        padded = [by_value(partial(pad, i), column.cells) for i, column in enumerate(columns)]
+        yield from (gap.join(cells).rstrip(" ") for cells in zip(*padded, strict=True))
+        return
     for row in range(len(columns[0].cells)):
         cells = [
             _statement(column.cells[row], width, screen)

@@ -26,7 +26,8 @@ CASES = {
          "1 šel jít VERB _ Gender=Masc|Polarity=Pos|Tense=Past|VerbForm=Part 0 root\n"
          f"2 jsem být AUX _ {FINITE} 1 aux"),
         ("a subject labelled as a nominative object", "ud", 1, 1,
-         "1 kamī kamī NOUN _ Case=Nom|Gender=Fem 2 obj\n2 thī thā VERB _ Gender=Fem|Tense=Past 0 root",
+         "1 kamī kamī NOUN _ Case=Nom|Gender=Fem 2 obj\n"
+         "2 thī thā VERB _ Gender=Fem|Tense=Past 0 root",
          "1 kod kod NOUN _ Case=Nom|Gender=Masc 2 obj\n2 ubāū ubāū ADJ _ _ 0 root\n"
          "3 thā thā AUX _ Gender=Masc|Tense=Past 2 cop",
          "1 čitala čitat VERB _ Gender=Fem|Tense=Past 0 root\n"
