@@ -112,15 +112,18 @@ class Matches:
         match = self.compile()
         names = Names("corpus_id", "count")
         keys = {names.fresh(name): match.value(key) for name, key in by.items()}
+        corpora, count = self.question.selection.corpora, exp.Count(this=exp.Star())
+        if len(corpora) == 1 and not keys:
+            # Counting with no group is up to a quarter quicker.
+            return match.select({"corpus_id": corpora[0].id, "count": count})
         columns = {"corpus_id": match.home["corpus_id"], **keys}
-        query = match.select(columns | {"count": exp.Count(this=exp.Star())})
-        return sql.grouped(query, range(1, len(columns) + 1))
+        return sql.grouped(match.select(columns | {"count": count}), range(1, len(columns) + 1))
 
     def count(self, by: Sequence[Key] = ()) -> dict[tuple[Any, ...], int]:
         """By corpus id and the value of each key, where there is any match."""
         query = self.count_query({f"key{i}": key for i, key in enumerate(by)})
         limits.refuse_endless(self.store, self.question, by)
-        return {row[:-1]: row[-1] for row in self.store.rows(query)}
+        return {row[:-1]: row[-1] for row in self.store.rows(query) if row[-1]}
 
     def sizes(self, by: Sequence[Key]) -> dict[tuple[Any, ...], tuple[int, int]]:
         """The same for a scope with no node: its sentences, and their words."""

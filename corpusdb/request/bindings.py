@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections import ChainMap
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,6 +10,7 @@ from sqlglot import exp, parse_one
 from corpusdb.errors import RequestError
 from corpusdb.request import build as sql
 from corpusdb.request import features, syntax
+from corpusdb.request.implied import Implied
 from corpusdb.request.joins import STORED_COLUMNS, Graph, Joins, Names, Table
 from corpusdb.request.kinds import WORDS, NodeKind
 from corpusdb.request.syntax import META, Derived, Feature, Measure, Term
@@ -39,6 +39,8 @@ class Bindings(ABC):
             if outer
             else Joins(graph, Names(*STORED_COLUMNS))
         )
+        self._said: list[syntax.Clause] = outer._said if outer else []
+        self.implied = Implied(())
         self._shared: dict[str, Table] = {}
 
     def nested(self) -> Self:
@@ -62,7 +64,7 @@ class Bindings(ABC):
         tables = self.root.joins.tables
         return tables[0] if tables else self.sentences()
 
-    def select(self, columns: Mapping[str, sql.Operand] | list[exp.Expr]) -> exp.Select:
+    def select(self, columns: sql.Columns) -> exp.Select:
         """One row per match. Nothing can be asked afterwards."""
         assert self.home
         return self.joins.select(columns)

@@ -10,6 +10,7 @@ from functools import reduce
 from sqlglot import exp
 
 Operand = exp.Expr | str | int | float | bool
+Columns = Mapping[str, Operand] | list[exp.Expr]
 
 _OPERATORS: dict[str, type[exp.Expr]] = {
     "=": exp.EQ,
@@ -103,11 +104,7 @@ def cast(operand: exp.Expr, type_name: str, *, or_null: bool = False) -> exp.Exp
     return (exp.TryCast if or_null else exp.Cast)(this=operand, to=to)
 
 
-def select(
-    columns: Mapping[str, Operand] | list[exp.Expr],
-    sources: list[exp.Expr],
-    where: Iterable[exp.Expr] = (),
-) -> exp.Select:
+def select(columns: Columns, sources: list[exp.Expr], where: Iterable[exp.Expr] = ()) -> exp.Select:
     if isinstance(columns, Mapping):
         columns = [exp.Alias(this=value(v), alias=name(k)) for k, v in columns.items()]
     condition = _joined(exp.And, where)

@@ -9,6 +9,7 @@ from corpusdb.request import build as sql
 from corpusdb.request import features, regex, syntax
 from corpusdb.request.bindings import Bindings, BoundEdge
 from corpusdb.request.contradictions import refuse_contradictions
+from corpusdb.request.implied import Implied
 from corpusdb.request.joins import Graph
 from corpusdb.request.keys import key_value
 from corpusdb.request.kinds import WORDS, kinds_of, kinds_of_request
@@ -83,17 +84,19 @@ class Match(Bindings):
             self.nodes[name] = self.joins.add(name, kind.table)
             self.joins.conditions += kind.restriction(self.nodes[name])
             self.joins.names.leave_sentence |= kind is not WORDS and kind.leaves_sentence
-        # An edge of a tree or an order already tells two nodes apart.
-        apart = [
-            {c.left, c.right} for c in clauses if isinstance(c, syntax.Order) and "<" in c.operator
-        ]
-        if not self.graph.enhanced:
-            apart += [{c.governor, c.dependent} for c in clauses if isinstance(c, syntax.Edge)]
+        self._said = [*self._said, *filter(self._is_on_tree, clauses)]
+        self.implied = Implied(self._said)
         for a, b in combinations([name for name in self.nodes if not name.endswith("$")], 2):
             kind = self.kinds[a]
-            if (a in new or b in new) and kind is self.kinds[b] and {a, b} not in apart:
+            if (a in new or b in new) and kind is self.kinds[b] and not self.implied.differ(a, b):
                 distinct = sql.op(self.nodes[a][kind.identity], "<>", self.nodes[b][kind.identity])
                 self.joins.conditions.append(distinct)
+
+    def _is_on_tree(self, clause: Clause) -> bool:
+        if isinstance(clause, syntax.Edge) and self.graph.enhanced:
+            return False
+        is_test = isinstance(clause, Test | syntax.Structure)
+        return not is_test and all(self.kinds.get(n) is WORDS for n in syntax.names_in(clause))
 
     def _check_unused(self, name: str) -> None:
         if name in (META, "global"):

@@ -24,6 +24,9 @@ GREW_NAMES = {"_filename": "file"}
 CORPUS_COLUMNS = ("language", "scheme")
 MISC_PREFIX = "__MISC__"
 
+# LIKE takes half the time of a regex.
+_WILDCARDS_ONLY = re.compile(r"(?:\.\*)?(?:[^\W_]|[:@'])+(?:\.\*(?:[^\W_]|[:@'])*)?")
+
 # Grew keeps these names for FEATS: in MISC they need its prefix.
 _MORPHOLOGICAL = re.compile(
     r"""(?x)
@@ -71,7 +74,11 @@ def stored_feature(name: str) -> exp.Expr:
         return _item("misc", name.removeprefix(MISC_PREFIX))
     if is_morphological(name):
         return _item("feats", name)
-    return sql.first_of(_item("feats", name), _item("misc", name))
+    # Most such names are never in FEATS, and COALESCE would read each row's bundle to find that out.
+    stem = sql.value(f"%{name.partition('__')[0]}%")
+    either = sql.first_of(_item("feats", name), _item("misc", name))
+    is_near = exp.Like(this=sql.column("feats"), expression=stem)
+    return sql.case((is_near, either), otherwise=_item("misc", name))
 
 
 def edge_feature(edge: Table, name: str) -> exp.Expr:
@@ -90,6 +97,8 @@ def comment(sentence: Table, key: str) -> exp.Expr:
 
 
 def matches(value: exp.Expr, wanted: Regex) -> exp.Expr:
+    if _WILDCARDS_ONLY.fullmatch(wanted.re2):
+        return exp.Like(this=value, expression=sql.value(wanted.re2.replace(".*", "%")))
     if wanted.marks_words:
         value = exp.RegexpReplace(
             this=value,

@@ -1,6 +1,6 @@
 """The tables of one SELECT, joined so that no join leaves the sentence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 from operator import not_
@@ -8,6 +8,7 @@ from operator import not_
 from sqlglot import exp
 
 from corpusdb.request import build as sql
+from corpusdb.request import plans
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,8 @@ class Joins:
         self._links: list[tuple[Table, Table, exp.Expr]] = []
         self._bridges: list[tuple[Table, Table, exp.Expr]] = []
         self._basic_edges: list[tuple[Table, Table]] = []
+        self._is_loose = False
+        """Whether a word is tied to the others by its sentence alone."""
 
     def add(self, name: str, source: str | exp.Expr, has_sentence: bool = True) -> Table:
         alias = sql.name(self.names.fresh(name))
@@ -115,10 +118,10 @@ class Joins:
     def basic_edge(self, governor: Table, dependent: Table) -> None:
         self._basic_edges.append((governor, dependent))
 
-    def select(self, columns: Mapping[str, sql.Operand] | list[exp.Expr]) -> exp.Select:
+    def select(self, columns: sql.Columns) -> exp.Select:
         """The query. Call this or `exists` once, after everything else."""
         where = self._finish()
-        return sql.select(columns, [table.to_source() for table in self.tables], where)
+        return plans.with_anti_joins(columns, [table.to_source() for table in self.tables], where)
 
     def exists(self) -> exp.Expr:
         """Whether any row fits. NULL, as a bare condition may give, means no."""
@@ -127,7 +130,7 @@ class Joins:
             return sql.all_of(where)
         sources = [table.to_source() for table in self.tables]
         local = {table.alias.name for table in self.tables}
-        is_inside = [any(c.table in local for c in part.find_all(exp.Column)) for part in where]
+        is_inside = [not local.isdisjoint(plans.tables_in(part)) for part in where]
         found = exp.Exists(this=sql.select([sql.value(1)], sources, compress(where, is_inside)))
         return sql.all_of([*compress(where, map(not_, is_inside)), found])
 
@@ -137,27 +140,48 @@ class Joins:
         if self._bridges:
             self._follow_ties()
         joins = [equality for _, _, equality in self._links + self._bridges] + self._join_edges()
-        own = []
+        own: list[exp.Expr] = []
         for table in self.tables:
             if isinstance(table.source, str):
                 own += self.graph.restriction(table.alias)
             if table.source == "nodes" and table not in in_edges and not self.graph.enhanced:
                 own.append(sql.is_set(table["id"]))
-        return joins + self.conditions + self._guards() + own
+        return joins + self._tests([plans.tables_in(join) for join in joins]) + own
+
+    def _tests(self, joined: list[set[str]]) -> list[exp.Expr]:
+        """The conditions. `joined` names the tables of each join."""
+        tests, local = [], {table.alias.name for table in self.tables}
+        # The planner does not see a way through a subquery, or through the enclosing query.
+        needs_guards = (
+            self.names.leave_sentence
+            or any(not isinstance(table.source, str) for table in self.tables)
+            or len({frozenset(ends) for ends in joined if ends <= local}) < len(local) - 1
+        )
+        for test in plans.conjuncts(self.conditions):
+            if len(tables := plans.tables_in(test)) > 1:
+                needs_guards |= tables not in joined
+                if tables in joined and not self.outer and not self._is_loose:
+                    test = plans.after_joining(test)
+            tests.append(test)
+        return tests + (self._guards() if needs_guards else [])
+
+    def _ties(self) -> list[tuple[Table, Table]]:
+        return [*self._basic_edges, *(link[:2] for link in self._links + self._bridges)]
 
     def _link_sentences(self) -> None:
         """Tie together, by sentence, the tables that nothing else ties."""
         home = self.outer or self.tables[0]
         groups = _Groups()
-        for ends in [*self._basic_edges, *(link[:2] for link in self._links + self._bridges)]:
+        for ends in self._ties():
             groups.merge(*(table if table in self.tables else home for table in ends))
         for table in self.tables:
             if groups.merge(home, table):
+                self._is_loose |= table.source == "nodes"
                 self.link(home, table, sql.op(table["sentence"], "=", home["sentence"]))
 
     def _follow_ties(self) -> None:
         """Put each table after one it is tied to: DuckDB joins our views in the order given."""
-        ties = [*self._basic_edges, *(link[:2] for link in self._links + self._bridges)]
+        ties = self._ties()
         waiting, self.tables = self.tables, []
         while waiting:
             tied = (t for t in waiting if any(t in tie and set(tie) - set(waiting) for tie in ties))
@@ -186,7 +210,7 @@ class Joins:
     def _guards(self) -> list[exp.Expr]:
         """Say outright that three tables or more share a sentence.
 
-        The joins imply it, but the planner may start with two tables that no join ties, and
+        The joins imply it, but the planner may start with two tables that only a test ties, and
         would then pair every word of the corpus with every other.
         """
         tables = [t for t in [*self.tables, self.outer] if t and t.has_sentence]

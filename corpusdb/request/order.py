@@ -34,7 +34,8 @@ def add_order(match: Bindings, clause: syntax.Order) -> None:
             match.joins.link(left, right, sql.all_of([same_sentence, is_next]))
         else:
             match.joins.link(left, right, is_next)
-            match.joins.conditions.append(sql.op(right["id"], ">", 0))
+            if not match.implied.excludes_anchor(clause.right):
+                match.joins.conditions.append(sql.op(right["id"], ">", 0))
     elif match.graph.enhanced or clause.tests:
         paths = match.joins.add("path", _paths(match, clause.tests))
         match.joins.link(paths, left, sql.op(paths["top"], "=", left["node"]))

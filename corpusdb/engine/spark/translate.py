@@ -10,6 +10,7 @@ from corpusdb.engine.schema import definitions
 from corpusdb.engine.spark.functions import is_double, mend, refusal
 from corpusdb.engine.text import Query
 from corpusdb.request import build as sql
+from corpusdb.request.plans import tables_in
 
 _VIEWS = {"graph_edges"}
 _EDGES_BY_SENTENCE = """
@@ -118,15 +119,20 @@ def _order_joins(select: exp.Select) -> None:
     joins, where = select.args.get("joins"), select.args.get("where")
     if not joins or not where or not isinstance(where.this, exp.And):
         return
-    ties = [
-        {column.table for column in part.find_all(exp.Column)}
-        for part in where.this.flatten()
-        if isinstance(part, exp.EQ) and part.this.name in ("node", "governor", "top")
-    ]
+    equalities = [part for part in where.this.flatten() if isinstance(part, exp.EQ)]
+    close, far = (
+        [tables_in(part) for part in equalities if part.this.name in names]
+        for names in (("node", "governor", "top"), ("sentence",))
+    )
     ordered, joined = [], {_sources(select)[0].alias_or_name}
     waiting = {join.this.alias_or_name: join for join in joins}
     while waiting:
-        tied = (name for name in waiting if any(tie - joined == {name} < tie for tie in ties))
+        tied = (
+            name
+            for ties in (close, far)
+            for name in waiting
+            if any(tie - joined == {name} < tie for tie in ties)
+        )
         joined.add(name := next(tied, next(iter(waiting))))
         ordered.append(waiting.pop(name))
     select.set("joins", ordered)
