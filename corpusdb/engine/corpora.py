@@ -29,7 +29,7 @@ def as_list(names: Names) -> list[str]:
 
 def all_corpora(store: Store) -> list[Corpus]:
     query = "SELECT corpus, corpus_id, language, scheme, words, checksum, expressions FROM corpora"
-    return sorted(Corpus(*row) for row in store.rows(query))
+    return sorted(Corpus(*row) for row in store.lasting_rows(query))
 
 
 def select_corpora(store: Store, names: Names = None, languages: Names = None) -> list[Corpus]:

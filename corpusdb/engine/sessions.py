@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from typing import Any
 
 import duckdb
 
@@ -128,6 +129,15 @@ class Sessions:
                 held.callback(shared.give_back, hold)
                 shared.take(hold, wait=wait)
             yield shared
+
+    def lasting_rows(self, query: str) -> list[tuple[Any, ...]]:
+        """For a small query that each call of a loop would repeat. Do not change the list."""
+        with self._working(Hold()) as shared:
+            answers = {} if shared.is_writable else shared.answers
+            if query not in answers:
+                with self._query() as cursor:
+                    answers[query] = cursor.execute(query).fetchall()
+            return answers[query]
 
     def refuse_if_read_only(self) -> None:
         if self.read_only:

@@ -74,6 +74,8 @@ class SharedFile:
         self.jobs: set[Hold] = set()
         """The holds of those who read now, to write later what they have found."""
         self.memory_limit: str | None = None
+        self.answers: dict[str, list[tuple[Any, ...]]] = {}
+        """By query, for as long as the file stays open and nobody can write to it."""
         self._instance: Connection | None = None
         self._limit_set: str | None = None
         self._maker: Hold | None = None
@@ -313,6 +315,7 @@ class SharedFile:
     def _close(self) -> None:
         is_joined, connection = self.is_joined, self.connection
         self.connection = self._maker = None
+        self.answers = {}
         if connection is None:
             return
         if is_joined:

@@ -50,9 +50,11 @@ def without_files() -> Iterator[None]:
 def reads_requests(function: F) -> F:
     """Call a command once for each that its `request` holds, with that request in Grew."""
 
+    signed = signature(function)
+
     @wraps(function)
     def reading(store: Store, *arguments: Any, **options: Any) -> Result:
-        given = signature(function).bind(store, *arguments, **options).arguments
+        given = signed.bind(store, *arguments, **options).arguments
         if given.get("request") is None:
             return function(**given)
         results = {}

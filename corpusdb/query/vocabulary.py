@@ -111,30 +111,47 @@ class Vocabulary:
         self, wanted: Collection[Mention], corpora: Sequence[Corpus]
     ) -> Iterator[tuple[Corpus, Mention, bool]]:
         """Each corpus that has none of a mention's values, and whether it has the feature."""
-        listed = among("name", {mention.listed_name for mention in wanted})
-        query = f"SELECT corpus, {_OF}, name, value {self._inventory(corpora)} AND {listed}"
-        known: dict[tuple[str, ...], set[str | None]] = {}
-        for *feature, value in self._store.rows(query) if wanted else ():
-            known.setdefault(tuple(feature), set()).add(value)
+        present: dict[Mention, set[tuple[int, str]]] = {}
         for mention in wanted:
+            known = {} if self._is_open(mention) else self._listed(mention)
             unlisted = []
             for corpus in corpora:
-                values = known.get((corpus.name, mention.of, mention.listed_name), set())
+                values = known.get(corpus.name, set())
                 if self._is_open(mention) or None in values:
                     unlisted.append(corpus)
                 elif not values or (mention.values and values.isdisjoint(mention.values)):
                     yield corpus, mention, bool(values)
             if mention.values and unlisted:
-                yield from ((corpus, mention, True) for corpus in self.without(mention, unlisted))
+                # One scan serves all the values of a feature.
+                if (bare := mention._replace(values=())) not in present:
+                    sought = (v for m in wanted if m._replace(values=()) == bare for v in m.values)
+                    present[bare] = self._present(bare._replace(values=tuple(sought)), unlisted)
+                for corpus in unlisted:
+                    if present[bare].isdisjoint((corpus.id, value) for value in mention.values):
+                        yield corpus, mention, True
 
     def without(self, mention: Mention, corpora: Sequence[Corpus]) -> list[Corpus]:
-        """Those where nothing has one of its values, or with none given, any value."""
+        """Those where nothing has the feature."""
         match, feature = self._carriers(mention, corpora)
-        value = sql.cast(match.value(feature), "TEXT")
-        found = sql.among(value, mention.values) if mention.values else sql.is_set(value)
-        match.joins.conditions.append(found)
+        match.joins.conditions.append(sql.is_set(match.value(feature)))
         having = self._store.column(match.select([match.home["corpus_id"]]).distinct(copy=False))
         return [corpus for corpus in corpora if corpus.id not in having]
+
+    def _present(self, mention: Mention, corpora: Sequence[Corpus]) -> set[tuple[int, str]]:
+        """Each corpus's id, with each of the mention's values that it has."""
+        match, feature = self._carriers(mention, corpora)
+        value, wanted = (sql.cast(match.value(feature), "TEXT") for _ in range(2))
+        match.joins.conditions.append(sql.among(wanted, mention.values))
+        query = match.select([match.home["corpus_id"], value]).distinct(copy=False)
+        return set(self._store.rows(query))
+
+    def _listed(self, mention: Mention) -> dict[str, set[str | None]]:
+        """By corpus, the feature's values in the inventory."""
+        found: dict[str, set[str | None]] = {}
+        query = f"SELECT corpus, value {self._inventory(self._corpora)} AND {_is_of(mention)}"
+        for corpus, value in self._store.lasting_rows(query):
+            found.setdefault(corpus, set()).add(value)
+        return found
 
     def warn_of_unknown(self, found: Mapping[Mention, bool], matched: Collection[int]) -> None:
         doubtful: dict[Mention, tuple[Corpus, ...]] = {}
@@ -170,8 +187,8 @@ class Vocabulary:
     def _values(self, mention: Mention, corpora: Sequence[Corpus]) -> list[str]:
         """Those listed, commonest first, or else those most like the mention's."""
         listed = self._store.column(
-            f"SELECT value {self._inventory(corpora)} AND {_OF} = {literal(mention.of)} AND name = "
-            f"{literal(mention.listed_name)} GROUP BY value ORDER BY sum(count) DESC, value"
+            f"SELECT value {self._inventory(corpora)} AND {_is_of(mention)} "
+            "GROUP BY value ORDER BY sum(count) DESC, value"
         )
         if None not in listed and not self._is_open(mention):
             return listed
@@ -212,6 +229,10 @@ class Vocabulary:
         else:
             hint = nearest(value, values)
         return f"{_have(corpora)} no edge labelled {'1=' * (name == '1')}{value}.{hint}"
+
+
+def _is_of(mention: Mention) -> str:
+    return f"{_OF} = {literal(mention.of)} AND name = {literal(mention.listed_name)}"
 
 
 def _have(corpora: Sequence[Corpus]) -> str:

@@ -74,7 +74,7 @@ def stored_feature(name: str) -> exp.Expr:
         return _item("misc", name.removeprefix(MISC_PREFIX))
     if is_morphological(name):
         return _item("feats", name)
-    # Most such names are never in FEATS, and COALESCE would read each row's bundle to find that out.
+    # Most such names are never in FEATS, which COALESCE would find out row by row.
     stem = sql.value(f"%{name.partition('__')[0]}%")
     either = sql.first_of(_item("feats", name), _item("misc", name))
     is_near = exp.Like(this=sql.column("feats"), expression=stem)

@@ -10,7 +10,8 @@ class Implied:
     """From clauses that all hold. Give it no edge but those of a basic tree.
 
     >>> from corpusdb.request.parser import parse_request
-    >>> said = Implied(parse_request("pattern { V -> N; N -[det]-> D; N -[mod]-> A; V -> X }").pattern)
+    >>> request = parse_request("pattern { V -> N; N -[det]-> D; N -[mod]-> A; V -> X }")
+    >>> said = Implied(request.pattern)
     >>> said.differ("V", "D"), said.differ("D", "A"), said.differ("N", "X")
     (True, True, False)
     """
@@ -33,7 +34,9 @@ class Implied:
         """Whether two names cannot stand for one word."""
         own, other = self._values.get(a, {}), self._values.get(b, {})
         return any(own[name].isdisjoint(other[name]) for name in own.keys() & other.keys()) or any(
-            _leads(steps, *ends) for steps in (self._below, self._after) for ends in ((a, b), (b, a))
+            _leads(steps, *ends)
+            for steps in (self._below, self._after)
+            for ends in ((a, b), (b, a))
         )
 
     def excludes_anchor(self, name: str) -> bool:

@@ -68,7 +68,10 @@ class Table:
     def to_source(self) -> exp.Expr:
         if not self.derived:
             return sql.source(self.source, self.alias)
-        columns: list[exp.Expr] = [exp.Star(), *self.derived.values()]
+        # Given `*` beside an EXISTS, DuckDB may read every column.
+        stored = dict.fromkeys(["corpus_id", *(use.name for use in self.uses)])
+        columns: list[exp.Expr] = [sql.column(name) for name in stored if name[0] != "."]
+        columns += self.derived.values()
         return sql.source(sql.select(columns, [sql.source(self.source)]), self.alias)
 
 
@@ -205,6 +208,7 @@ class Joins:
             for use in governor.uses:
                 use.set("this", exp.Identifier(this=_KNOWN_FROM_DEPENDENT[use.name]))
                 use.set("table", dependent.alias)
+            dependent.uses += governor.uses
         return joins
 
     def _guards(self) -> list[exp.Expr]:

@@ -16,7 +16,14 @@ def conjuncts(conditions: Iterable[exp.Expr]) -> Iterator[exp.Expr]:
 
 
 def tables_in(part: exp.Expr) -> set[str]:
-    return {column.table for column in part.find_all(exp.Column)}
+    """Those that it reads from around it, and not in a subquery of its own."""
+    read, own = set(), {""}
+    for found in part.find_all(exp.Column, exp.TableAlias):
+        if isinstance(found, exp.Column):
+            read.add(found.table)
+        else:
+            own.add(found.name)
+    return read - own
 
 
 def after_joining(condition: exp.Expr) -> exp.Expr:
@@ -54,6 +61,6 @@ def _anti_join(condition: exp.Expr) -> exp.Join | None:
     is_edge = len(ties) == 1 and isinstance(ties[0], exp.EQ) and ties[0].this.name == "governor"
     # Where any word will do, NOT EXISTS is the quicker.
     is_tested = any(literal.is_string for literal in where.find_all(exp.Literal))
-    if is_edge and is_tested and not inner.args["joins"]:
+    if is_edge and is_tested and not inner.args["joins"] and not where.find(exp.Select):
         return exp.Join(this=source, on=where, kind="ANTI")
     return None

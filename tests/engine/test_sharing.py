@@ -90,6 +90,14 @@ def test_a_loop_keeps_the_file_and_its_cache(demo, monkeypatch):
     assert 1 <= len(opened) <= sharing.LOOP_READS + 1
 
 
+def test_a_loop_learns_of_a_corpus_that_another_process_has_loaded(demo, run, monkeypatch):
+    monkeypatch.setattr(sharing, "LINGER_SECONDS", 2)
+    for _ in range(6):
+        assert len(demo.count(VERBS)) == 1
+    run("load", str(DEMO), "--name", "second")
+    assert len(demo.count(VERBS)) == 2
+
+
 def test_a_writer_gets_its_turn_among_overlapping_readers(demo, threads, run, monkeypatch):
     monkeypatch.setattr(sharing, "TURN_SECONDS", 600)
     with counting(demo, threads, loops=3):

@@ -1,6 +1,7 @@
 import random
 import re
 from collections import Counter
+from itertools import combinations
 
 import pytest
 from request.brute_force import Request, random_sentence
@@ -41,6 +42,31 @@ def test_no_plan_pairs_words_across_sentences(treebanks):
         query = treebanks.count(request.text, explain=True, **options).sql[0]
         plan = treebanks.sql(f"explain (format json) {query}").iloc[0, 1]
         assert not re.search("NESTED_LOOP|NL_JOIN|CROSS_PRODUCT|MERGE_JOIN|IE_JOIN", plan), query
+
+
+@pytest.mark.parametrize("enhanced", [False, True])
+def test_random_chains_agree_with_their_nodes_told_apart_by_hand(db, tmp_path, enhanced):
+    """A name in $ may share a word, so the compiler infers nothing about which of them differ."""
+    draw = random.Random(0)
+    text = "".join(random_sentence(draw)[True].conllu for _ in range(150))
+    db.load(write(tmp_path / "random.conllu", text), scheme="sud")
+    tests = ["", "", "upos=NOUN", "upos=NOUN|DET", "upos=VERB", "form=a", "Case=A", "Case=B"]
+    ties = ["->", "->", "-[subj]->", "-[conj|punct]->", "-[1=subj]->", "<", "<<"]
+    matched = 0
+    for _ in range(40):
+        names = "ABCD"[: draw.randint(3, 4)]
+        clauses = [f"{name}# [{draw.choice(tests)}]" for name in names]
+        for place in range(1, len(names)):
+            a, b = draw.sample([names[place], draw.choice(names[:place])], 2)
+            clauses.append(f"{a}# {draw.choice(ties)} {b}#")
+        apart = [f"delta({a}#,{b}#) <> 0" for a, b in combinations(names, 2)]
+        inferred, spelled = (
+            db.count(f"pattern {{ {'; '.join(some).replace('#', end)} }}", enhanced=enhanced)
+            for some, end in ((clauses, ""), (clauses + apart, "$"))
+        )
+        assert inferred.equals(spelled), clauses
+        matched += inferred["count"][0] > 0
+    assert matched > 20
 
 
 def test_no_table_can_be_named_like_a_stored_column(db):
@@ -90,6 +116,11 @@ def small(db, tmp_path):
         (r'X [form=re"[]\a]+b"]', 1),
         (r'X [form=re"pas+?e\(nt\|z\)$"]', 1),
         ("X -[/mod.*/]-> Y", 1),
+        ("X [form=/.*été.*/]", 2),
+        ("X [form=/pas.*nt/]", 1),
+        ("X [form=/l.*/]", 1),
+        ("X [form=/é_é.*/]", 0),
+        ('X []; Y [form="__0__"]; X < Y', 0),
         ('X [upos]; meta.speaker = "Zoé" % of the first sentence\n', 5),
         ("X [upos]; meta.file = /small.*/; !meta.speaker", 1),
         ('X [form="\'); drop table nodes; --"]', 0),
