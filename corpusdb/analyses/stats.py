@@ -86,7 +86,7 @@ def stats(
     summary = Result.of(lines, shown, kinds=_KINDS, missing="no data")
     scopes = {corpus.name: tallies[corpus.id][0].share() for corpus in question.selection.corpora}
     counted = "n_s counts the scope, and n_sq its cases where the conclusion holds"
-    notes = [counted + "; n_sp and n_spq, those with the predictor" * bool(p) + "."]
-    notes += unit_notes(scopes, "Tests and intervals" if p else "Intervals") + repeats
+    notes = unit_notes(scopes, "Tests and intervals" if p else "Intervals") + repeats
+    notes.append(counted + "; n_sp and n_spq, those with the predictor" * bool(p) + ".")
     columns = [name for name in records[0] if name not in ("p_adjusted", "significant")]
     return Result.of(records, columns, notes=notes, summary=summary, behind=behind)
