@@ -260,9 +260,9 @@ class Commands(Face):
         return self._run("drop", locals())
 
     def examples(
-        self, study: str, rank: int, *, corpus: Names = None, value: str | None = None,
-        exceptions: bool = False, limit: int | None = None, context: int = 0, tree: bool = False,
-        conllu: bool = False,
+        self, study: str, rank: int, *, corpus: Names = None, language: Names = None,
+        value: str | None = None, exceptions: bool = False, limit: int | None = None,
+        context: int = 0, tree: bool = False, conllu: bool = False,
     ) -> "DataFrame":
         """Show a rule's occurrences and its exceptions.
 
@@ -270,6 +270,7 @@ class Commands(Face):
             study: A stored study.
             rank: The rule's rank.
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             value: For a conclusion with several values, this one.
             exceptions: Only the exceptions.
             limit: The N shortest of each kind. A table shows 10.
@@ -280,11 +281,11 @@ class Commands(Face):
         return self._run("examples", locals())
 
     def export(
-        self, name: str | None = None, *, corpus: Names = None, study: str | None = None,
-        table: str | None = None, query: str | None = None, experiment: str | None = None,
-        split: str | None = None, system: str | None = None, format: str | None = None,
-        output: File | None = None, replace: bool = False, value: str | None = None,
-        all: bool = False,
+        self, name: str | None = None, *, corpus: Names = None, language: Names = None,
+        study: str | None = None, table: str | None = None, query: str | None = None,
+        experiment: str | None = None, split: str | None = None, system: str | None = None,
+        format: str | None = None, output: File | None = None, replace: bool = False,
+        value: str | None = None, all: bool = False,
     ) -> "DataFrame":
         """Write out corpora, a study, a table or a query. `name` is a corpus, a study or a table.
 
@@ -294,6 +295,7 @@ class Commands(Face):
 
         Args:
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             study: A study's rules or matrix.
             table: A table or a view.
             query: The rows of a query.
@@ -545,14 +547,15 @@ class Commands(Face):
         return self._run("report", locals())
 
     def rules(
-        self, study: str | None = None, *, corpus: Names = None, value: str | None = None,
-        all: bool = False, outline: bool = False, left_out: bool = False,
+        self, study: str | None = None, *, corpus: Names = None, language: Names = None,
+        value: str | None = None, all: bool = False, outline: bool = False, left_out: bool = False,
     ) -> "DataFrame":
         """Show stored rules.
 
         Args:
             study: A stored study. Default: all.
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             value: For a conclusion with several values, this one.
             all: Show every rule, not only the outline.
             outline: Give only the outline in the other formats too.
@@ -560,12 +563,15 @@ class Commands(Face):
         """
         return self._run("rules", locals())
 
-    def run(self, study: str, *, corpus: Names = None, value: str | None = None) -> "Run":
+    def run(
+        self, study: str, *, corpus: Names = None, language: Names = None, value: str | None = None,
+    ) -> "Run":
         """A stored run as an object, whose rules lead to their examples, recounts and plots.
 
         Args:
             study: A stored study.
             corpus: A corpus or a glob. Default: all.
+            language: Only this language, by name or code, or this family or genus.
             value: For a conclusion with several values, this one.
         """
         return self._run("run", locals())

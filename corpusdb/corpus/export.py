@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
-from corpusdb.commands import Corpora, File, Option, command
+from corpusdb.commands import Corpora, File, Languages, Option, command
 from corpusdb.corpus import writers
 from corpusdb.engine.corpora import Names, all_corpora, as_list, select_corpora
 from corpusdb.engine.store import Store
@@ -19,7 +19,7 @@ from corpusdb.formats.rows import write_file
 from corpusdb.formats.source import Source
 from corpusdb.query.sentences import as_conllu
 from corpusdb.result import Kind, Result
-from corpusdb.rules.runs.names import stored_names
+from corpusdb.rules.runs.names import learned_in, stored_names
 
 _EXPERIMENT = "discourse experiment"
 # The first format of each kind is its default.
@@ -49,6 +49,7 @@ def export(
     name: str | None = None,
     *,
     corpus: Corpora = None,
+    language: Languages = None,
     study: Annotated[str | None, Option("NAME", "A study's rules or matrix.")] = None,
     table: Annotated[str | None, Option("NAME", "A table or a view.")] = None,
     query: Annotated[str | None, Option("SQL", "The rows of a query.")] = None,
@@ -87,6 +88,12 @@ def export(
         kind = "study" if study is not None else "corpus" if table is query is None else "table"
         kind = kind if experiment is None else _EXPERIMENT
         kind = kind if name is None else _kind_of(store, name, format)
+        if language and kind == "study":
+            corpus = learned_in(store, corpus, language)
+        elif language:
+            among_these = [*as_list(name if kind == "corpus" else None), *as_list(corpus)]
+            corpus = [each.name for each in select_corpora(store, among_these, language)]
+            name = None if kind == "corpus" else name
         asked, format = format, _format_for(kind, format, path)
         is_folder = bool(
             path and (path.is_dir() or not path.suffix or os.fspath(output or "")[-1] in "/\\")
@@ -192,7 +199,9 @@ def _tables(store: Store) -> list[str]:
 def _query(store: Store, table: str, query: str | None, corpus: Names) -> str:
     if query is not None:
         if corpus:
-            raise CorpusdbError("--corpus does not apply to a --query. Use WHERE in the query.")
+            raise CorpusdbError(
+                "A --query takes no --corpus or --language. Use WHERE in the query."
+            )
         return only_query(query)
     if table.lower() not in (known.lower() for known in _tables(store)):
         raise CorpusdbError(f"No table or view is called {table}.{nearest(table, _tables(store))}")

@@ -73,7 +73,7 @@ def catalog_names() -> list[str]:
 
 @cache
 def catalog_study(name: str) -> Study:
-    return replace(_read(_source(name)), from_catalog=True)
+    return replace(_read(_source(name), is_ours=True), from_catalog=True)
 
 
 def find_study(store: Store, name: File) -> Study:
@@ -180,7 +180,7 @@ def _source(name: str) -> Source:
     return Source.of_bytes(f"{name}.yaml", (_FOLDER / f"{name}.yaml").read_bytes())
 
 
-def _read(source: Source) -> Study:
+def _read(source: Source, is_ours: bool = False) -> Study:
     from corpusdb.rules.study_file import read_study
 
-    return read_study(source)
+    return read_study(source, is_ours)

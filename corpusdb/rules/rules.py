@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
 
-from corpusdb.commands import Corpora, Option, command
+from corpusdb.commands import Corpora, Languages, Option, command
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
 from corpusdb.errors import CorpusdbError
@@ -16,6 +16,7 @@ from corpusdb.request.parser import parse_condition
 from corpusdb.result import Marked, Result
 from corpusdb.rules.findings import findings_of
 from corpusdb.rules.marking import Witnesses, as_text, pieces_of
+from corpusdb.rules.runs.names import learned_in
 from corpusdb.rules.runs.records import Rule, Run, find_runs, one_run
 from corpusdb.rules.runs.table import rule_rows
 
@@ -31,6 +32,7 @@ def rules(
     study: Annotated[str | None, "A stored study. Default: all."] = None,
     *,
     corpus: Corpora = None,
+    language: Languages = None,
     value: Value = None,
     all: Annotated[bool, "Show every rule, not only the outline."] = False,
     outline: Annotated[bool, "Give only the outline in the other formats too."] = False,
@@ -42,7 +44,13 @@ def rules(
       corpusdb rules subject-inversion --all
     """
     with store.reading():
-        return show_runs(store, find_runs(store, study, corpus, value), all, outline, left_out)
+        return show_runs(
+            store,
+            find_runs(store, study, learned_in(store, corpus, language), value),
+            all,
+            outline,
+            left_out,
+        )
 
 
 def show_runs(
@@ -62,10 +70,17 @@ def show_runs(
 
 
 @command(python_only=True)
-def run(store: Store, study: StudyName, *, corpus: Corpora = None, value: Value = None) -> Run:
+def run(
+    store: Store,
+    study: StudyName,
+    *,
+    corpus: Corpora = None,
+    language: Languages = None,
+    value: Value = None,
+) -> Run:
     """A stored run as an object, whose rules lead to their examples, recounts and plots."""
     with store.reading():
-        return one_run(store, study, corpus, value)
+        return one_run(store, study, learned_in(store, corpus, language), value)
 
 
 def _left_out(store: Store, chosen: str) -> list[str]:
@@ -92,6 +107,7 @@ def examples(
     rank: Annotated[int, "The rule's rank."],
     *,
     corpus: Corpora = None,
+    language: Languages = None,
     value: Value = None,
     exceptions: Annotated[bool, "Only the exceptions."] = False,
     limit: Annotated[
@@ -108,7 +124,7 @@ def examples(
       corpusdb examples subject-inversion 2 --exceptions --tree
     """
     with store.reading():
-        found = one_run(store, study, corpus, value)
+        found = one_run(store, study, learned_in(store, corpus, language), value)
         cases = Cases(store, found, found.rule(rank), exceptions)
         if conllu:
             return as_conllu(conllu_of(store, cases.sentences(limit)))

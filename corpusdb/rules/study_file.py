@@ -51,8 +51,8 @@ _GREX_KEYS = ("templates", "features", "positive", "conclusion_meta")
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 
-def read_study(source: Source) -> Study:
-    top = read_yaml(source).mapping(_KEYS + _GREX_KEYS, required=("scope", "conclusion"))
+def read_study(source: Source, is_ours: bool = False) -> Study:
+    top = read_yaml(source, is_ours).mapping(_KEYS + _GREX_KEYS, required=("scope", "conclusion"))
     scope = _by_scheme(top["scope"], parse_request)
     conclusion = _by_scheme(top["conclusion"], parse_conclusion)
     if positive := top.get("positive"):

@@ -96,10 +96,12 @@ class Entry:
         return entries
 
 
-def read_yaml(source: Source) -> Entry:
+def read_yaml(source: Source, is_ours: bool = False) -> Entry:
+    # LibYAML is ten times as quick, but explains a user's mistakes less well.
+    loader = yaml.CSafeLoader if is_ours and yaml.__with_libyaml__ else yaml.SafeLoader
     text = source.read_text()
     try:
-        node = yaml.compose(text, yaml.SafeLoader)
+        node = yaml.compose(text, loader)
     except yaml.MarkedYAMLError as error:
         line, cause = error.problem_mark.line + 1 if error.problem_mark else None, error.problem
         if found := re.search(r"(?m)^ *\t|^[ \w]*:?\xa0", text):

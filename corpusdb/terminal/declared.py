@@ -41,6 +41,15 @@ class Declared(Documented):
         self.params += printing_options(self.command.parameters)
         return getattr(self, name)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if error.option_name not in ("--spark", "--master"):
+                raise
+            said = f"`{self.command.name}` does not run on Spark: count, stats and extract do."
+            raise click.UsageError(said, ctx) from None
+
     def invoke(self, ctx: click.Context) -> None:
         given = {each.name: _value(each, ctx.params) for each in self._offered}
         printing = {name: ctx.params.get(f"print_{name}") for name in Printing._fields}

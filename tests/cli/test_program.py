@@ -60,6 +60,7 @@ def test_every_command_has_an_example_that_parses(path):
         (["--db", ".", "corpora"], 1, "Error"),
         (["--memory-limit", "lots", "corpora"], 1, "Error"),
         (["count"], 2, "REQUEST"),
+        (["subtrees", "--spark", "export"], 2, "`subtrees` does not run on Spark"),
         (["cuont"], 2, "cuont"),
     ],
 )

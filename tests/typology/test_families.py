@@ -98,3 +98,27 @@ def test_a_text_that_two_corpora_hold_counts_once(db):
     assert pooled.equals(alone)
     assert "part (in SUD_French-Demo)" in pooled.attrs["notes"][0]
     assert db.compare("adjective-order").n_s.min() > 0
+
+
+def test_a_copy_in_a_pool_is_no_new_evidence(db):
+    db.load(DEMO)
+    db.extract("subject-inversion")
+    alone = db.run("subject-inversion")
+    db.load(DEMO, name="copy")
+    db.extract("subject-inversion", pool=True)
+    pool = db.run("subject-inversion", corpus="*+*")
+    assert (pool.n_s, pool.units_s) == (2 * alone.n_s, alone.units_s)
+
+
+def test_stored_rules_and_exports_are_chosen_by_language(db, add):
+    db.load(DEMO)
+    add("welsh", (2, 18), (10, 0), language="cy")
+    db.extract("subject-inversion", corpus="*")
+    french = db.rules("subject-inversion", corpus="SUD_*")
+    assert len(french) and db.rules("subject-inversion", language="Romance").equals(french)
+    assert set(db.examples("subject-inversion", 1, language="fr").corpus) == {"SUD_French-Demo"}
+    assert set(db.export("subject-inversion", language="French").corpus) == {"SUD_French-Demo"}
+    assert len(db.export("tokens", language="Welsh")) == 60
+    assert str(db.export("*", language="cy")) == str(db.export("welsh"))
+    with pytest.raises(CorpusdbError, match="No rules are stored for cy"):
+        db.rules(corpus="SUD_*", language="cy")
