@@ -59,7 +59,7 @@ def attach(
       corpusdb attach texts.csv --by title=document --corpus Fieldwork
     """
     source = Source.of_path(str(path))
-    with store.writing():
+    with store.appending():
         offered = _offered(store, source, select_corpora(store, corpus), as_list(by))
         fitting = {
             each: found for each in offered if (found := _fitting(store, each, offered[each]))
@@ -111,7 +111,7 @@ def derive(
         raise CorpusdbError(f"--regex is not a regular expression: {error}.") from None
     parsed = parse_any_key(f"{META}.{key}" if _NAME.fullmatch(key) else key)
     derived = Attached(name, key_text(parsed), regex=regex, per_document=per_document)
-    with store.writing():
+    with store.appending():
         corpora = select_corpora(store, corpus)
         for each in corpora if name in derived.needs else ():
             if any(k.name == name and name not in k.needs for k in attached_to(store, each.name)):
@@ -141,7 +141,7 @@ def detach(
     """
     wanted = {Source.of_path(each).filename.removeprefix(f"{META}.") for each in as_list(name)}
     rows = []
-    with store.writing():
+    with store.appending():
         keys = {each: attached_to(store, each.name) for each in select_corpora(store, corpus)}
         known = {n for own in keys.values() for key in own for n in (key.name, key.source) if n}
         for unknown in sorted(wanted - known):

@@ -23,6 +23,7 @@ from corpusdb.rules.runs.metadata import keys_read, release_keys
 
 RESERVED = (*features.SENTENCE_COLUMNS, *features.CORPUS_COLUMNS, *features.GREW_NAMES)
 _BATCH = 20_000
+_STRETCH = 16_384
 
 
 @dataclass(frozen=True)
@@ -71,14 +72,16 @@ def set_attached(
         return
     store.refuse_beside_jobs(f"The metadata of {corpus.name} cannot be changed")
     names, wanted = {key.name for key in (*old, *wanted)}, _in_order(wanted)
-    before, added = _fingerprints(store, corpus, names), {key.name for key in new}
+    # Only stored results need to know whose values change.
+    watched = names if store.rows("SELECT 1 FROM runs LIMIT 1") else set()
+    before, added = _fingerprints(store, corpus, watched), {key.name for key in new}
     if any(key not in wanted or added & {key.name, *key.needs} for key in old):
         _strip(store, corpus)
         new = list(wanted)
     _record(store, corpus, [key for key in wanted if key in new])
     for _, keys in groupby((k for k in wanted if k in new), lambda k: (k.basis, k.per_document)):
         _fill(store, corpus, list(keys))
-    after = _fingerprints(store, corpus, names)
+    after = _fingerprints(store, corpus, watched)
     release_keys(
         store, corpus.name, {n for n in names if before.get(n) != after.get(n)}, drop_results
     )
@@ -103,7 +106,8 @@ def _unnested(map: str) -> str:
 
 def _fingerprints(store: Store, corpus: Corpus, names: Collection[str]) -> dict[str, int]:
     digest = "sum(hash(sentence || ' ' || value))"
-    return dict(store.rows(f"SELECT name, {digest} {_entries(corpus, names)} GROUP BY name"))
+    query = f"SELECT name, {digest} {_entries(corpus, names)} GROUP BY name"
+    return dict(store.rows(query)) if names else {}
 
 
 def _in_order(keys: Sequence[Attached]) -> list[Attached]:
@@ -161,11 +165,7 @@ def _fill(store: Store, corpus: Corpus, keys: Sequence[Attached]) -> None:
         while batch := list(islice(gains, _BATCH)):
             store.insert_records("corpusdb_gains", batch)
         gained = f"SELECT sentence, entries FROM ({bases}) JOIN corpusdb_gains USING (id)"
-        overruled = store.rows(f"""
-            SELECT name, count(*)
-            FROM ({_unnested("entries")} FROM ({gained})) JOIN sentences USING (sentence)
-            WHERE metadata[name] <> value GROUP BY name ORDER BY name
-        """)
+        overruled = _overruled(store, corpus, keys, gained)
         _rewrite(store, corpus, "map_concat(coalesce(entries, MAP {}), metadata)", gained)
     for name, count in overruled:
         warn(
@@ -174,17 +174,36 @@ def _fill(store: Store, corpus: Corpus, keys: Sequence[Attached]) -> None:
         )
 
 
+def _overruled(
+    store: Store, corpus: Corpus, keys: Sequence[Attached], gained: str
+) -> list[tuple[str, int]]:
+    """For each key, how many sentences have a comment that says otherwise."""
+    mine = f"corpus = {literal(corpus.name)} AND {among('name', [key.name for key in keys])}"
+    if not store.rows(f"SELECT 1 FROM attached_metadata WHERE {mine} AND len(stated) > 0"):
+        return []
+    return store.rows(f"""
+        SELECT name, count(*)
+        FROM ({_unnested("entries")} FROM ({gained})) JOIN sentences USING (sentence)
+        WHERE corpus_id = {corpus.id} AND metadata[name] <> value GROUP BY name ORDER BY name
+    """)
+
+
 def _rewrite(store: Store, corpus: Corpus, metadata: str, joined: str) -> None:
     """An UPDATE of a MAP would move the rows that it changes, and spoil the text's order."""
     mine = f"WHERE corpus_id = {corpus.id}"
-    rewritten = f"""
-        SELECT sentences.* REPLACE ({metadata} AS metadata)
-        FROM sentences LEFT JOIN ({joined}) USING (sentence) {mine} ORDER BY sentence
-    """
-    with store.temporary("corpusdb_rewritten", rewritten):
-        store.execute(
-            f"DELETE FROM sentences {mine}; INSERT INTO sentences FROM corpusdb_rewritten"
-        )
+    [(first, last)] = store.rows(f"SELECT min(sentence), max(sentence) FROM sentences {mine}")
+    with store.temporary("corpusdb_joined", f"{joined} ORDER BY sentence"):
+        # A stretch at a time, since sorting all the text at once takes gigabytes.
+        for start in range(first or 0, (last or -1) + 1, _STRETCH):
+            within = f"{mine} AND sentence BETWEEN {start} AND {start + _STRETCH - 1}"
+            rewritten = f"""
+                SELECT sentences.* REPLACE ({metadata} AS metadata)
+                FROM sentences LEFT JOIN corpusdb_joined USING (sentence) {within} ORDER BY sentence
+            """
+            with store.temporary("corpusdb_rewritten", rewritten):
+                store.execute(
+                    f"DELETE FROM sentences {within}; INSERT INTO sentences FROM corpusdb_rewritten"
+                )
 
 
 def _gains(keys: Sequence[Attached], ids: Sequence[str]) -> Iterator[Mapping[str, object]]:

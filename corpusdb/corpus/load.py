@@ -148,7 +148,7 @@ def _write_all(
     ):
         transactions = list(filter(None, [*([files] for files in singly), together]))
         for transaction in transactions:
-            with store.appending(transaction is transactions[-1]), store.writing():
+            with store.appending(transaction is transactions[-1]):
                 for files in transaction:
                     restore_metadata = _metadata_of(store, files)
                     if files.name in old:

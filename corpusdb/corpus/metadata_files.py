@@ -13,11 +13,12 @@ from corpusdb.corpus.metadata_joins import (
     row_ids,
     sentence_keys,
 )
-from corpusdb.corpus.tables import typed
+from corpusdb.corpus.tables import MISSING, typed
 from corpusdb.engine.corpora import Corpus, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, FormatError, nearest, warn
 from corpusdb.formats import metadata
+from corpusdb.formats.dates import AmbiguousDates, iso_dates
 from corpusdb.formats.sheet import Sheet
 from corpusdb.formats.source import Source
 from corpusdb.request.keys import UNDEFINED
@@ -135,9 +136,18 @@ def _texts(
     lines: Sequence[int],
     delimiter: str | None,
 ) -> list[str | None]:
-    """Numbers and truth values in one spelling, whichever program saved them."""
+    """Numbers, dates and truth values in one spelling, whichever program saved them."""
     if all((cell or "").lower() in ("true", "false", "", "na") for cell in cells):
         return [cell.lower() if cell and cell.lower() != "na" else None for cell in cells]
+    try:
+        if dates := iso_dates([cell for cell in cells if cell and cell.lower() not in MISSING]):
+            return [dates.get(cell or "") for cell in cells]
+    except AmbiguousDates as error:
+        warn(
+            f"{source.name}, line {lines[cells.index(str(error))]}: {error} could be two dates, "
+            f"so {column} is kept as text. Write dates as 2020-03-14."
+        )
+        return [cell or None for cell in cells]
     decimals = [found[2] for cell in cells if (found := _DECIMAL_COMMA.fullmatch(cell or ""))]
     # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
     is_decimal = delimiter == ";" and any(len(digits) != 3 for digits in decimals)

@@ -31,7 +31,7 @@ _COMMENT = "Loaded by corpusdb from a file with the checksum "
 _NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][+-][0-9]{1,2})?")
 _GROUPED = re.compile(r"-?(0|[1-9][0-9]{0,2}(\.[0-9]{3})?)")
 _DIGIT_GAP = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
-_MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?", "-")
+MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?", "-")
 
 
 def is_table(path: object) -> bool:
@@ -144,7 +144,7 @@ def typed(
     """Numbers if every cell is one or is missing, and otherwise the text as it stands."""
     plain = [_DIGIT_GAP.sub("", normalize("NFKC", cell or "")).replace("−", "-") for cell in cells]
     plain = _ungrouped(plain)
-    filled = {i: text for i, text in enumerate(plain) if text.lower() not in _MISSING}
+    filled = {i: text for i, text in enumerate(plain) if text.lower() not in MISSING}
     wrong = [i for i, text in filled.items() if not _NUMBER.fullmatch(text)]
     cause = "is not a number"
     # Spreadsheets that separate cells with semicolons write a thousand as 1.000.

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from corpusdb.cancellation import turn
 from corpusdb.engine.connection import Connection, running
 from corpusdb.engine.sessions import Sessions
 from corpusdb.engine.sharing import Hold
@@ -98,18 +99,19 @@ class Store(Sessions):
             yield
 
     @contextmanager
-    def appending(self, is_last: bool) -> Iterator[None]:
-        """Around a transaction that inserts many rows, in a series of them."""
+    def appending(self, is_last: bool = True) -> Iterator[None]:
+        """As `writing`, for a transaction that inserts many rows. It may be one of a series."""
         # Each checkpoint compresses the last row group again, so a series should make few.
         # The last commit might as well be one: it then writes no log.
         wanted = _APPENDING | {"checkpoint_threshold": "1MB" if is_last else "256MB"}
-        [before] = self.rows(f"SELECT {', '.join(f'current_setting({n!r})' for n in wanted)}")
-        during, after = (
-            "".join(f"SET {name} = {literal(v)};" for name, v in zip(wanted, values, strict=True))
-            for values in (wanted.values(), before)
-        )
-        with self._between(during, after):
-            yield
+        settings = ", ".join(f"current_setting({literal(name)})" for name in wanted)
+        with self._working(Hold(writable=True)) as shared, turn(shared.write_turn):
+            during, after = (
+                "".join(f"SET {n} = {literal(v)};" for n, v in zip(wanted, values, strict=True))
+                for values in (wanted.values(), *self.rows(f"SELECT {settings}"))
+            )
+            with self._between(during, after), self.writing():
+                yield
 
     @contextmanager
     def _between(self, do: str, undo: str) -> Iterator[None]:

@@ -73,6 +73,39 @@ def test_a_table_finds_its_key(talk, tmp_path, text, by, expected):
     assert values(talk, "x") == expected
 
 
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("14/03/2020", "1/2/1999"),
+        ("3/14/2020", "2/1/1999"),
+        ("14.03.2020", "01.02.1999"),
+        ("2020-03-14 00:00:00", "1999-02-01 00:00:00"),
+        ('"March 14, 2020"', '"February 1, 1999"'),
+    ],
+)
+def test_dates_are_the_same_however_they_were_saved(talk, tmp_path, a, b):
+    talk.attach(write(tmp_path / "born.csv", f"speaker,born\nA,{a}\nB,{b}\nC,NA\n"))
+    assert values(talk, "born") == ["2020-03-14", "1999-02-01", "2020-03-14", None]
+
+
+@pytest.mark.parametrize("date", ["01/02/1999", "14/03/20"])
+def test_a_date_that_can_be_read_in_two_ways_is_not_guessed(talk, tmp_path, date):
+    with pytest.warns(CorpusdbWarning, match=f"line 3: {date} could be two dates"):
+        talk.attach(write(tmp_path / "born.csv", f"speaker,born\nA,\nB,{date}\n"))
+    assert values(talk, "born") == [None, date, None, None]
+
+
+def test_a_long_corpus_keeps_its_order(talk, tmp_path, monkeypatch):
+    monkeypatch.setattr("corpusdb.corpus.attached._STRETCH", 3)
+    talk.load(write(tmp_path / "other.conllu", TALK), language="fr")
+    talk.derive("genre", "document", regex="^[a-z]+", corpus="talk")
+    query = "SELECT corpus, sentence, metadata['genre'] FROM sentences"
+    assert talk.store.rows(query) == [
+        *(("other", number, None) for number in range(5, 9)),
+        *(("talk", n, genre) for n, genre in enumerate(["news", "news", "chat", "chat"], 1)),
+    ]
+
+
 def test_a_workbook(talk, tmp_path):
     book = openpyxl.Workbook()
     for row in [["speaker_id", "age"], ["A", 31.0], ["B", 6.5]]:
