@@ -28,7 +28,8 @@ def diagnose(
     asked = [clause for key in (question.key, *keys) for clause in syntax.read_by(key)]
     found = mentions(request, question.selection.graph, asked)
     vocabulary = Vocabulary(matches.store, question.selection)
-    for mention in dict.fromkeys(mention._replace(values=()) for mention in found):
+    features = dict.fromkeys(mention._replace(values=()) for mention in found)
+    for mention in features:
         if message := mention.kind.pending.get(mention.name.partition("__")[0]):
             lacking = vocabulary.without(mention, question.selection.corpora)
             # Beside corpora that can answer, a treebank with no relations has simply no match.
@@ -37,8 +38,30 @@ def diagnose(
     if names:
         _warn_of_regexes([*request.clauses, *asked])
         vocabulary.warn_of_unknown(found, matched)
+        read = (syntax.Whether((Block(tuple(request.clauses)),)), question.key, *keys)
+        numbers = {(t.owner == syntax.META, *t.names) for key in read for t in _as_numbers(key)}
+        for mention in features:
+            if mention.of != "edge" and (mention.of == "meta", mention.name) in numbers:
+                vocabulary.warn_of_text(mention)
     if matched:
         _warn_of_gaps(matches)
+
+
+def _as_numbers(key: object, is_number: bool = False) -> Iterator[Feature]:
+    """The features that a key orders, adds up or puts in bins."""
+    match key:
+        case Feature() if is_number:
+            yield key
+        case syntax.Bins():
+            yield from _as_numbers(key.term, True)
+        case syntax.Derived():
+            yield from _as_numbers(key.key, is_number)
+        case syntax.Combined():
+            yield from (f for part in key.keys for f in _as_numbers(part, key.operator != ","))
+        case syntax.Whether():
+            for test in (c for c in syntax.clauses_in(key.condition) if isinstance(c, Test)):
+                for side in (test.term, test.operand):
+                    yield from _as_numbers(side, test.operator in ("<", "<=", ">", ">="))
 
 
 def _warn_of_regexes(clauses: Sequence[syntax.Clause]) -> None:

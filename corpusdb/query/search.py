@@ -53,14 +53,15 @@ def is_plain(text: str) -> bool:
     return bool(text.strip()) and not _SYNTAX.search(re.sub(_QUOTED, "", text))
 
 
-def as_request(store: Store, text: str) -> str:
-    """The Grew request for what was typed, which may be one already. No file is read."""
+def as_request(store: Store, text: str, warns: bool = True) -> str:
+    """The Grew request for what was typed, which may be one already. No file is read.
+
+    To warn of a word that no corpus has, it must look through them all.
+    """
     if not is_plain(text):
         return text
-    words = [part for word in read_search(text) for part in _as_tokenised(store, word)]
-    spelled = ((word, spelling) for word in words for spelling in word.whole_words)
-    tokens = {s for word, s in spelled if s != "_" and _occurs(store, word, s, ["textform"])}
-    return request_for(words, tokens)
+    words = [part for word in read_search(text) for part in _as_tokenised(store, word, warns)]
+    return request_for(words, _tokens(store, words))
 
 
 def read_search(text: str) -> list[Wanted]:
@@ -95,15 +96,16 @@ def request_for(words: Sequence[Wanted], tokens: Collection[str] = ()) -> str:
     return " ".join([f"pattern {{ {'; '.join(clauses)} }}", *filters])
 
 
-def _as_tokenised(store: Store, word: Wanted) -> list[Wanted]:
-    """`l'homme` is two words if the corpora have only its parts. Warn of what they lack."""
-    unknown = [spelling for spelling in word.whole_words if not _is_known(store, word, spelling)]
+def _as_tokenised(store: Store, word: Wanted, warns: bool) -> list[Wanted]:
+    """`l'homme` is two words if the corpora have only its parts."""
+    doubtful = [spelling for spelling in word.whole_words if warns or _SEAM.search(spelling)]
+    unknown = [spelling for spelling in doubtful if not _is_known(store, word, spelling)]
     if unknown and len(word.spellings) == 1 and not word.tags:
         parts = _known_parts(store, word, unknown[0])
         words = [word._replace(spellings=(part,), follows_gap=False) for part in parts]
         if words:
             return [words[0]._replace(follows_gap=word.follows_gap), *words[1:]]
-    for spelling in unknown:
+    for spelling in unknown if warns else ():
         warn(f"No word is spelled {spelling}.{_hint(spelling)}")
     return [word]
 
@@ -124,13 +126,23 @@ def _known_parts(store: Store, word: Wanted, text: str) -> list[str]:
 
 
 def _is_known(store: Store, word: Wanted, spelling: str) -> bool:
-    return _occurs(store, word, spelling, ["form", "textform", *["lemma"] * (not word.is_exact)])
-
-
-def _occurs(store: Store, word: Wanted, spelling: str, columns: Sequence[str]) -> bool:
+    columns = ["form", "textform", *["lemma"] * (not word.is_exact)]
     wanted = literal(_regex(word, [spelling]))
     tests = " OR ".join(f"full_match({column}, {wanted})" for column in columns)
     return bool(store.rows(f"SELECT 1 FROM nodes WHERE {tests} LIMIT 1"))
+
+
+def _tokens(store: Store, words: Sequence[Wanted]) -> list[str]:
+    """The spellings that some multiword token has, found in one scan."""
+    wanted = [(s, _regex(word, [s])) for word in words for s in word.whole_words if s != "_"]
+    if not wanted:
+        return []
+    counts = (f"count(CASE WHEN full_match(textform, {literal(r)}) THEN 1 END)" for _, r in wanted)
+    either = literal("|".join(f"(?:{each})" for _, each in wanted))
+    [found] = store.rows(
+        f"SELECT {', '.join(counts)} FROM nodes WHERE full_match(textform, {either})"
+    )
+    return [spelling for (spelling, _), n in zip(wanted, found, strict=True) if n]
 
 
 def _hint(spelling: str) -> str:

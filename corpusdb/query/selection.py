@@ -32,11 +32,14 @@ class Selection:
     """What `--unit` names, for tests and intervals."""
     is_pool: bool = False
     """Whether the corpora are tested as one."""
+    stretch: range | None = None
+    """Only the sentences with these numbers."""
 
     @property
     def graph(self) -> Graph:
         numbers = None if self.is_everything else [corpus.id for corpus in self.corpora]
-        return Graph(numbers, self.enhanced, any(corpus.expressions for corpus in self.corpora))
+        has_expressions = any(corpus.expressions for corpus in self.corpora)
+        return Graph(numbers, self.enhanced, has_expressions, self.stretch)
 
     def restrict(self, request: Request) -> Request:
         return request._replace(pattern=request.pattern + parse_request(self.subcorpus).pattern)

@@ -169,6 +169,24 @@ class Vocabulary:
         for message in dict.fromkeys(said):
             warn(message)
 
+    def warn_of_text(self, mention: Mention) -> None:
+        """For a feature that is read as a number, where none of its values is one."""
+        match, feature = self._carriers(mention, self._corpora)
+        text = sql.call("min", sql.cast(match.value(feature), "TEXT"))
+        numbers = sql.call("count", sql.cast(match.value(feature), "DOUBLE", or_null=True))
+        query = sql.grouped(
+            match.select({"id": match.home["corpus_id"], "text": text, "n": numbers}), [1]
+        )
+        texts = {id: text for id, text, n in self._store.rows(query) if text is not None and not n}
+        if corpora := [corpus for corpus in self._corpora if corpus.id in texts]:
+            part = f'key({META if mention.of == META else "X"}.{mention.name}[sep="-", index=0])'
+            warn(
+                f"{_have(corpora)} no number in {mention.name}, only text such as "
+                f"{texts[corpora[0].id]}. Compare it with = or a regex"
+                + f", or take its first part: {part}" * ("-" in texts[corpora[0].id])
+                + "."
+            )
+
     def _is_open(self, mention: Mention) -> bool:
         return mention.kind is not WORDS or mention.name in _UNLISTED[mention.of]
 

@@ -18,11 +18,19 @@ class Graph:
     corpus_ids: Sequence[int] | None = None
     enhanced: bool = False
     has_expressions: bool = False
+    stretch: range | None = None
+    """The numbers of the sentences, if not all."""
 
     def restriction(self, table: exp.Identifier | None = None) -> list[exp.Expr]:
         if self.corpus_ids is None:
             return []
         return [sql.among(sql.column("corpus_id", table), self.corpus_ids)]
+
+    def within_stretch(self, table: exp.Identifier | None = None) -> list[exp.Expr]:
+        if self.stretch is None:
+            return []
+        ends = ((">=", self.stretch.start), ("<", self.stretch.stop))
+        return [sql.op(sql.column("sentence", table), *end) for end in ends]
 
 
 class Names:
@@ -69,7 +77,7 @@ class Table:
         if not self.derived:
             return sql.source(self.source, self.alias)
         # Given `*` beside an EXISTS, DuckDB may read every column.
-        stored = dict.fromkeys(["corpus_id", *(use.name for use in self.uses)])
+        stored = dict.fromkeys(["corpus_id", "sentence", *(use.name for use in self.uses)])
         columns: list[exp.Expr] = [sql.column(name) for name in stored if name[0] != "."]
         columns += self.derived.values()
         return sql.source(sql.select(columns, [sql.source(self.source)]), self.alias)
@@ -147,6 +155,9 @@ class Joins:
         for table in self.tables:
             if isinstance(table.source, str):
                 own += self.graph.restriction(table.alias)
+            is_home = table is self.tables[0] and not self.outer
+            if table.has_sentence and (is_home or not self.names.leave_sentence):
+                own += self.graph.within_stretch(table.alias)
             if table.source == "nodes" and table not in in_edges and not self.graph.enhanced:
                 own.append(sql.is_set(table["id"]))
         return joins + self._tests([plans.tables_in(join) for join in joins]) + own

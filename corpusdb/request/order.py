@@ -56,11 +56,11 @@ def _paths(match: Bindings, tests: tuple[syntax.Test, ...]) -> exp.Expr:
     text = _PATHS.format(source).replace("paths", "chosen_paths" if tests else "paths")
     paths = parse_one(text, dialect="duckdb")
     edge = Table(exp.to_identifier("e"), source)
+    [steps] = paths.find_all(exp.Union)
     if tests:
-        onwards = paths.find(exp.Union).expression  # type: ignore[union-attr]
-        onwards.where(*match.passes(BoundEdge(edge, edge, edge), tests), copy=False)
-    for step in paths.find(exp.Union).find_all(exp.Select):  # type: ignore[union-attr]
-        step.where(*match.graph.restriction(), copy=False)
+        steps.expression.where(*match.passes(BoundEdge(edge, edge, edge), tests), copy=False)
+    for step, table in ((steps.this, None), (steps.expression, edge.alias)):
+        step.where(*match.graph.restriction(), *match.graph.within_stretch(table), copy=False)
     return paths
 
 

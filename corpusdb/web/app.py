@@ -58,14 +58,15 @@ def _as_job(app: Flask, view: Callable[..., Any]) -> Callable[..., Response]:
             with Cancellation(PUBLIC_SECONDS):
                 return work()
         jobs, is_read = bench().jobs, request.method != "POST"
-        is_watched = is_browser() and "_format" not in request.args
+        is_watched = is_browser()
         address = request.full_path if is_read and is_watched else None
         job = (address and jobs.reading(address)) or jobs.add(Job(_detached(app, work), address))
         has_ended = job.wait(PATIENCE_SECONDS if is_watched else None)
         if is_watched and not is_read:
             return redirect(f"/jobs/{job.id}", 303)
-        if has_ended:
-            jobs.forget(job)
+        # A file can be sent only once, and a second click may have waited for the same.
+        if has_ended and not jobs.forget(job) and "_format" in request.args:
+            return run(**parts)
         return _answer(job)
 
     return run

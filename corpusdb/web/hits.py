@@ -10,11 +10,14 @@ from corpusdb.query.excerpts import excerpt
 from corpusdb.query.listing import marks_of, neighbours
 from corpusdb.query.matches import Matches
 from corpusdb.query.sentences import Sentence, read_sentences
+from corpusdb.query.stretches import first_rows
 from corpusdb.render.trees import Tree, is_right_to_left
 from corpusdb.result import Kind, Marked
 from corpusdb.web.pages import pieces
 
 MOST_WORDS = 80
+# Past this, the first matches are shown before all are counted.
+LARGE_WORDS = 3_000_000
 Pieces = list[tuple[str, bool]]
 
 
@@ -30,6 +33,10 @@ class Hit(NamedTuple):
     metadata: Mapping[str, str]
 
 
+def is_large(matches: Matches) -> bool:
+    return sum(corpus.words for corpus in matches.question.selection.corpora) > LARGE_WORDS
+
+
 def hits_of(
     matches: Matches,
     limit: int,
@@ -40,7 +47,10 @@ def hits_of(
     sort: concordance.Sort | None = None,
 ) -> list[Hit]:
     store, scope = matches.store, matches.question.scope
-    found = store.rows(matches.page_query(limit, offset, sort=sort))
+    if sort or offset or not is_large(matches):
+        found = store.rows(matches.page_query(limit, offset, sort=sort))
+    else:
+        found = first_rows(matches, limit)
     sentences = read_sentences(store, (row[0] for row in found))
     around = neighbours(store, list(sentences), context) if context and found else {}
     metadata = metadata_of(store, list(sentences))

@@ -41,6 +41,8 @@ class Job:
 
     def _note(self, description: str, done: float, total: float | None) -> None:
         self.description, self.share = description, min(done / total, 1) if total else None
+        if done and not total:
+            self.description += f": {done:,.0f}"
 
 
 class Jobs:
@@ -62,9 +64,10 @@ class Jobs:
         """The job that a reload of this address takes up again."""
         return next((job for job in self._all() if job.address == address), None)
 
-    def forget(self, job: Job) -> None:
+    def forget(self, job: Job) -> bool:
+        """Whether it was still known."""
         with self._lock:
-            self._jobs.pop(job.id, None)
+            return bool(self._jobs.pop(job.id, None))
 
     def close(self) -> None:
         self._closed.set()

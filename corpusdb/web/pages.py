@@ -83,7 +83,8 @@ def address(path: str, values: Mapping[str, object] | None = None, /, **more: ob
 
 def here(**changes: object) -> str:
     """This page's address, with other values."""
-    return address(request.path, {**request.args.to_dict(flat=False), "token": None}, **changes)
+    given = {**request.args.to_dict(flat=False), "token": None, "_total": None}
+    return address(request.path, given, **changes)
 
 
 def listed(name: str) -> list[str]:

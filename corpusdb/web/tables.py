@@ -15,6 +15,7 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.formats.delimited import as_text, lines_of
 from corpusdb.formats.rows import FORMATS
 from corpusdb.formats.workbook import Workbook
+from corpusdb.progress import WATCHER
 from corpusdb.render.table import formatted
 from corpusdb.result import Kind, Marked, Result
 from corpusdb.web.calls import Call
@@ -109,6 +110,8 @@ def checked(rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
         check()
         if count == most:
             raise Refused(f"A public workbench gives at most {most:,} rows. Ask for fewer.")
+        if count % 500 == 499 and (watcher := WATCHER.get()):
+            watcher("Reading rows", count + 1, None)
         yield row
 
 

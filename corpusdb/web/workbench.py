@@ -7,6 +7,7 @@ from functools import cached_property
 from flask import current_app
 
 from corpusdb.engine.store import Store
+from corpusdb.result import Result
 from corpusdb.web.jobs import Jobs
 
 PUBLIC_SECONDS = 10
@@ -24,6 +25,8 @@ class Workbench:
     jobs: Jobs = field(default_factory=Jobs)
     warnings: dict[int, list[str]] = field(default_factory=dict)
     """What learning warned of, by run, for the page that shows its rules."""
+    totals: dict[object, tuple[Result, list[str]]] = field(default_factory=dict)
+    """See totals.py."""
 
     @cached_property
     def reader(self) -> Store:

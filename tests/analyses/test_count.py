@@ -92,6 +92,18 @@ def test_what_the_corpus_lacks_is_named(demo, request_text, warning):
         assert len(demo.count(request_text)) == 1
 
 
+def test_text_that_is_read_as_a_number_is_named(db, tmp_path):
+    text = conllu("# date = 2009-03-14\n# year = 2009\n1 go go VERB _ _ 0 root")
+    db.load(write(tmp_path / "dated.conllu", text), language="en")
+    for request, by in [("meta.date < 2010", ()), ("meta.year", "meta.date[gap=10]")]:
+        with pytest.warns(CorpusdbWarning, match="no number in date, only text such as 2009-03-14"):
+            db.count(f"pattern {{ {request} }}", by=by)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        request = 'pattern { meta.year < 2010; key(meta.date[sep="-", index=0]) < 2010 }'
+        assert db.count(request)["count"][0] == 1
+
+
 def test_a_true_zero_gives_no_warning(demo):
     with warnings.catch_warnings():
         warnings.simplefilter("error")

@@ -8,7 +8,11 @@ from request.brute_force import Request, random_sentence
 from samples import conllu, write
 
 from corpusdb import RequestError
+from corpusdb.commands import Where
+from corpusdb.query import stretches
+from corpusdb.query.matches import Matches
 from corpusdb.request.joins import STORED_COLUMNS
+from corpusdb.request.parser import parse_request
 
 pytestmark = pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning")
 
@@ -31,6 +35,21 @@ def test_random_requests_agree_with_brute_force(db, tmp_path, seed):
         assert counts == expected, (request.text, request.whether.text, enhanced)
         matched += bool(expected)
     assert matched > 30
+
+
+def test_stretches_of_the_text_give_the_first_matches(db, tmp_path, monkeypatch):
+    monkeypatch.setattr(stretches, "FIRST_SENTENCES", 2)
+    draw, found = random.Random(0), 0
+    db.load(
+        write(tmp_path / "a.conllu", "".join(random_sentence(draw)[True].conllu for _ in range(25)))
+    )
+    with db.store.reading():
+        for _ in range(25):
+            where = Where(enhanced=draw.random() < 0.5)
+            matches = Matches.of(db.store, parse_request(Request(draw).text), where)
+            found += len(expected := db.store.rows(matches.page_query(30)))
+            assert stretches.first_rows(matches, 30) == expected
+    assert found > 100
 
 
 def test_no_plan_pairs_words_across_sentences(treebanks):

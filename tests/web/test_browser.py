@@ -1,13 +1,19 @@
 """The main paths in headless Chromium, against a real server on loopback."""
 
+import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
-from samples import HOSTILE, conllu
+from samples import DEMO, HOSTILE, conllu
 
 import corpusdb
 from corpusdb.engine.store import Store
+from corpusdb.query import stretches
+from corpusdb.web import app, hits
 from corpusdb.web.server import serving
+
+pytestmark = pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning")
 
 CORPUS = "SUD_French-Demo"
 SUBJECTS = "pattern { V -[1=subj]-> S }"
@@ -31,21 +37,26 @@ def db(site):
     return site[1]
 
 
-@pytest.fixture
-def page(browser, site):
-    """It may ask nothing of another address, and raise no error or dialog."""
-    home = site[0].partition("?")[0]
+@contextmanager
+def watched(browser, home):
+    """A page that may ask nothing of another address, and raise no error or dialog."""
     page, events = browser.new_page(base_url=home), []
     page.on("request", lambda request: request.url.startswith(home) or events.append(request.url))
     # Chromium logs the status of a page that tells the user of a mistake.
     page.on("console", lambda said: "status of 400" in said.text or events.append(said.text))
     page.on("pageerror", lambda error: events.append(str(error)))
     page.on("dialog", lambda dialog: (events.append("dialog"), dialog.dismiss()))
-    page.goto(site[0])
-    assert page.url == home
     yield page
     page.close()
     assert events == []
+
+
+@pytest.fixture
+def page(browser, site):
+    with watched(browser, home := site[0].partition("?")[0]) as page:
+        page.goto(site[0])
+        assert page.url == home
+        yield page
 
 
 def matches(page):
@@ -70,6 +81,69 @@ def test_a_search_by_keyboard_with_completion_and_a_mistake(page, db):
     assert page.text_content(".concordance") != first
     page.go_back()
     assert page.text_content(".concordance") == first
+
+
+def test_a_large_corpus_shows_its_first_matches_and_then_their_number(page, db, monkeypatch):
+    search = f"/search?request={SUBJECTS} without {{ S [upos=PRON] }} without {{ S [Cas=Nom] }}"
+    page.goto(search)
+    expected = [page.inner_text(part) for part in (".concordance", "#total", "#pages", "#said")]
+    monkeypatch.setattr(hits, "LARGE_WORDS", 0)
+    monkeypatch.setattr(stretches, "FIRST_SENTENCES", 3)
+    assert "At least 50 matches" in page.request.get(f"{search} ").text()
+    page.goto(f"{search} ")
+    page.wait_for_selector("[data-count]", state="detached")
+    assert [page.inner_text(p) for p in (".concordance", "#total", "#pages", "#said")] == expected
+    assert "no feature Cas" in expected[-1] and "_total" not in page.inner_html("main")
+
+
+def test_a_slow_download_shows_its_progress(page, db, monkeypatch):
+    page.goto(f"/search?request={SUBJECTS}")
+    monkeypatch.setattr(app, "PATIENCE_SECONDS", 0)
+    with page.expect_download() as download:
+        page.click("text=TSV")
+    assert len(download.value.path().read_text().splitlines()) == len(db.find(SUBJECTS)) + 1
+    assert page.is_visible("text=Your file is ready")
+
+
+def test_a_dropped_folder_is_one_corpus_under_its_name(page, db, tmp_path):
+    folder = shutil.copytree(DEMO, tmp_path / "SUD_Breton-Dropped")
+    (folder / "README.md").write_text("License: CC0\n")
+    (folder / "notes.pdf").write_text("not sent")
+    (folder / "not-to-release").mkdir()
+    (folder / "not-to-release" / "draft.conllu").write_text("broken")
+    browser = page.context.new_cdp_session(page)
+    dragged = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", {"type": step, "x": 99, "y": 99, "data": dragged})
+    page.wait_for_selector(".done")
+    loaded, demo = (db.corpora(name).iloc[0] for name in (folder.name, CORPUS))
+    assert (loaded.words, loaded.licence, loaded.source) == (demo.words, "CC0", folder.name)
+    db.drop(folder.name)
+
+
+def test_a_public_workbench_needs_no_token_and_offers_only_reading(browser, db):
+    with serving(Store(db.store.path), public=True) as home, watched(browser, home) as page:
+        assert "token" not in home
+        page.goto(home)
+        assert page.is_visible("text=read-only") and not page.locator(".upload").count()
+        page.fill("[type=search]", SUBJECTS)
+        page.keyboard.press("Enter")
+        assert matches(page) == db.count(SUBJECTS)["count"].sum()
+        with page.expect_download():
+            page.click("text=Excel")
+        page.click("text=Groups")
+        page.wait_for_selector(".groups")
+        assert not page.locator("text=Ask why").count()
+        page.goto("/study?study=subject-inversion")
+        page.click(".said summary")
+        page.wait_for_selector(".said .tree")
+        for link in page.locator(".places a").all():
+            link.click()
+            page.wait_for_load_state()
+            assert not page.locator(".error:visible, [method=post]").count(), page.url
+            assert os.path.dirname(db.store.path) not in page.content()
+        assert page.request.get("/sql?query=select+1").status == 403
+        assert page.request.post("/demo").status == 403
 
 
 def test_query_by_example(page, db):

@@ -1,6 +1,24 @@
 // Files dropped anywhere on the page are sent with a bar, since a form shows no progress.
 import { fetchPage, watch } from "./progress.js";
 
+// The files under a dropped entry. Hidden folders, such as .git, are not read.
+async function filesIn(entry) {
+  if (entry.isFile) return [entry];
+  const [reader, found] = [entry.createReader(), []];
+  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
+    for (const each of some) if (!each.name.startsWith(".")) found.push(...(await filesIn(each)));
+  }
+  return found;
+}
+
+async function usefulFiles(folder) {
+  const entries = new Map((await filesIn(folder)).map((entry) => [entry.fullPath.slice(1), entry]));
+  const body = new URLSearchParams({ paths: [...entries.keys()].join("\n") });
+  const paths = await (await fetch("/api/useful", { method: "POST", body })).json();
+  if (!paths.length) throw new Error(`${folder.name} holds no CoNLL-U, DISRPT or RST file.`);
+  return Promise.all(paths.map(async (path) => new File([await new Promise((...ends) => entries.get(path).file(...ends))], path)));
+}
+
 export function addUpload(form) {
   const [input, bar, label, cancel, error] = ["[type=file]", "progress", "output", "[type=button]", ".error"].map((s) => form.querySelector(s));
   let sending;
@@ -15,13 +33,13 @@ export function addUpload(form) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (sending) return;
-    const most = form.dataset.mostBytes;
-    if ([...input.files].reduce((sum, file) => sum + file.size, 0) > most) {
-      return stop(`An upload takes at most ${most / 1e9} GB. The command corpusdb load has no limit.`);
+    const { mostBytes, mostFiles } = form.dataset;
+    if (input.files.length > mostFiles || [...input.files].reduce((sum, file) => sum + file.size, 0) > mostBytes) {
+      return stop(`An upload takes at most ${mostBytes / 1e9} GB and ${mostFiles} files. The command corpusdb load has no limit.`);
     }
     const request = (sending = new XMLHttpRequest());
     request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
-    request.onerror = () => stop("The files could not be sent. A folder must be packed as a .zip first.");
+    request.onerror = () => stop("The files could not be sent.");
     request.onabort = () => stop();
     request.onload = async () => {
       let page = request.response;
@@ -49,12 +67,20 @@ export function addUpload(form) {
     form.classList.add("over");
   });
   document.addEventListener("dragleave", () => form.classList.remove("over"));
-  document.addEventListener("drop", (event) => {
+  document.addEventListener("drop", async (event) => {
     event.preventDefault();
     form.classList.remove("over");
-    if (!event.dataTransfer.files.length) return;
-    input.files = event.dataTransfer.files;
+    // The items can be read only now, before anything is awaited.
+    const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+    if (!dropped.length || sending) return;
     form.scrollIntoView({ block: "nearest" });
+    const chosen = new DataTransfer();
+    try {
+      for (const [entry, file] of dropped) for (const each of entry?.isDirectory ? await usefulFiles(entry) : [file]) chosen.items.add(each);
+    } catch (failure) {
+      return stop(failure.message);
+    }
+    input.files = chosen.files;
     form.requestSubmit();
   });
 }

@@ -17,7 +17,22 @@ async function partOf(address, id) {
 async function wait(form) {
   await watch(form.dataset.job, form.querySelector("progress"), form.querySelector("h1"));
   // Cancel is already on its way to the answer.
-  if (!form.ariaBusy) location.reload();
+  if (form.ariaBusy) return;
+  // A file is saved, and leaves this page as it is.
+  for (const saved of all("[data-saved]")) [saved.hidden, form.hidden] = [false, true];
+  location.reload();
+}
+
+// In a large corpus the first matches come at once, and their number follows.
+async function addTotal(link) {
+  link.textContent = "counting…";
+  let answer;
+  // Asked for as a page, the count is stopped once nobody waits for it.
+  do answer = await fetch(link.href, { headers: { Accept: "text/html" } });
+  while (answer.status === 202);
+  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+  link.replaceWith("not counted");
+  for (const part of all("[data-counted]")) part.replaceWith(page.getElementById(part.id) ?? part);
 }
 
 // Query by example: the page follows each tick, and keeps its focus and scrolling.
@@ -105,6 +120,7 @@ addEventListener("pageshow", () => {
 });
 
 all("[data-job]").forEach(wait);
+all("[data-count]").forEach(addTotal);
 all("[data-complete]").forEach(addCompletion);
 all(".upload").forEach(addUpload);
 prepareTrees();

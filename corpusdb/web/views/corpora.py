@@ -2,12 +2,13 @@
 
 import os
 from dataclasses import replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
-from flask import Blueprint, redirect, request
+from flask import Blueprint, jsonify, redirect, request
 from werkzeug import Response
 
+from corpusdb.corpus.folders import MAX_DEPTH, is_useful
 from corpusdb.engine.corpora import select_corpora
 from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
@@ -43,6 +44,13 @@ def corpora() -> Response:
             _load(page)
             page.show(listing=bench().reader.records(_LISTING))
     return page.respond()
+
+
+@pages.post("/api/useful")
+def useful() -> Response:
+    """Of the paths in a dropped folder, those that loading it could read: only they are sent."""
+    paths = request.form.get("paths", "").splitlines()
+    return jsonify([path for path in paths if is_useful(PurePosixPath(path))])
 
 
 @pages.post("/demo")
@@ -95,11 +103,13 @@ def _load(page: Page) -> None:
     if not uploads:
         raise CorpusdbError("Choose the files to load.")
     with scratch_folder() as folder:
-        paths = [folder / _plain_name(file.filename or "") for file in uploads]
-        for file, path in zip(uploads, paths, strict=True):
-            if path.exists():
-                raise CorpusdbError(f"Two files are called {path.name}. Send them in an archive.")
-            file.save(path)
+        places = [_place_of(file.filename or "") for file in uploads]
+        for file, place in zip(uploads, places, strict=True):
+            if (folder / place).exists() or not set(place.parents).isdisjoint(places):
+                raise CorpusdbError(f"Two files are called {place.name}. Drop their folders.")
+            (folder / place).parent.mkdir(parents=True, exist_ok=True)
+            file.save(folder / place)
+        paths = list(dict.fromkeys(folder / place.parts[0] for place in places))
         prefix = os.path.join(folder, "")
 
         def plain(message: str) -> str:
@@ -124,9 +134,17 @@ def _load(page: Page) -> None:
     )
 
 
-def _plain_name(sent: str) -> Path:
+def _place_of(sent: str) -> Path:
+    """Where an upload goes: under the folders that it was dropped in, and never above them.
+
+    >>> [_place_of(sent).parts for sent in ("UD_A-B/x.conllu", "../../x.conllu", "C:/a/x.conllu")]
+    [('UD_A-B', 'x.conllu'), ('x.conllu',), ('x.conllu',)]
+    """
     # Windows paths know both separators, and drives.
-    name = PureWindowsPath(sent).name
-    if name in ("", "..") or "\0" in name or len(name.encode(errors="replace")) > 250:
+    path = PureWindowsPath(sent)
+    strays = path.anchor or any(":" in part or not part.strip(". ") for part in path.parent.parts)
+    parts = (path.name,) if strays else path.parts
+    is_long = len(parts) > MAX_DEPTH + 2 or any(len(os.fsencode(part)) > 250 for part in parts)
+    if path.name in ("", "..") or "\0" in sent or is_long:
         raise CorpusdbError(f"{sent} is not a usable file name.")
-    return Path(name)
+    return Path(*parts)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from flask import Blueprint, request
 from werkzeug import Response
 
-from corpusdb.discourse.classify.scores import SYSTEM, labels_of
+from corpusdb.discourse.classify.scores import SYSTEM
 from corpusdb.discourse.documents import documents_of, read_document
 from corpusdb.engine.text import among
+from corpusdb.render.discourse import evaluation, scores_plot
 from corpusdb.render.document import document_plot
 from corpusdb.web.calls import Call
 from corpusdb.web.pages import Page, listed, page_of
@@ -40,7 +41,7 @@ def discourse() -> Response:
             scores = call.run()
             page.show(name=name, table=table_of(scores, call), notes=scores.remarks, calls=[call])
             if "accuracy" in scores.columns:
-                _show_confusions(page, name, scores.records())
+                _show_confusions(page, name)
     return page.respond()
 
 
@@ -68,26 +69,20 @@ def document() -> Response:
     return page.respond()
 
 
-def _show_confusions(page: Page, experiment: str, scores: list[dict[str, object]]) -> None:
+def _show_confusions(page: Page, experiment: str) -> None:
     """Of the system that the address names, and else of the most accurate."""
+    found = evaluation(bench().reader, experiment)
+    systems = {matrix["title"]: matrix for matrix in found["matrices"]}
+    chosen = systems.get(request.args.get("system", "")) or found["matrices"][0]
     call = Call.of("discourse confusions", experiment=experiment)
-    counted = call.run()
-    labels = labels_of(counted)
-    systems: dict[str, dict[str, list[Confusion]]] = {}
-    accuracies: dict[str, tuple[bool, object]] = {}
-    for row in counted.records():
-        own = {key: row[key] for key in SYSTEM if row[key] is not None}
-        name = " · ".join(own.values())
-        systems.setdefault(name, {})[row["gold"]] = [
-            Confusion(
-                row[f"as_{label}"], behind(call, {**own, "gold": row["gold"], "predicted": label})
-            )
-            for label in labels
+    own = {key: chosen[key] for key in SYSTEM if chosen[key] is not None}
+    lines = {
+        gold: [
+            Confusion(n, behind(call, {**own, "gold": gold, "predicted": label}))
+            for label, n in zip(found["labels"], line, strict=True)
         ]
-        scored = (score for score in scores if own.items() <= score.items())
-        accuracies[name] = row["tested_on"] != "mined", next(scored, {}).get("accuracy", 0)
-    chosen = request.args.get("system", "")
-    chosen = chosen if chosen in systems else max(systems, key=accuracies.__getitem__)
-    lines = {gold: systems[chosen][gold] for gold in labels if gold in systems[chosen]}
-    page.show(systems=list(systems), system=chosen, labels=labels, confusions=lines)
+        for gold, line in chosen["lines"].items()
+    }
+    page.show(systems=list(systems), system=chosen["title"], confusions=lines)
+    page.show(chart=scores_plot(found).inline("scores"))
     page.values["calls"].append(call)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import fields
-from typing import cast, get_args
+from typing import Any, cast, get_args
 
 from flask import Blueprint, request
 from werkzeug import Response
@@ -12,14 +12,14 @@ from corpusdb.engine.corpora import Corpus
 from corpusdb.errors import RequestError
 from corpusdb.query.concordance import Sort
 from corpusdb.query.matches import Matches
-from corpusdb.query.search import is_plain
+from corpusdb.query.search import as_request, is_plain
 from corpusdb.request.keys import UNDEFINED
+from corpusdb.request.parser import parse_request
 from corpusdb.request.printer import clause_text
 from corpusdb.request.syntax import Node
 from corpusdb.result import Result
-from corpusdb.web import groups
+from corpusdb.web import groups, hits, totals
 from corpusdb.web.calls import Call
-from corpusdb.web.hits import hits_of
 from corpusdb.web.pages import Page, listed, page_number, page_of
 from corpusdb.web.tables import PAGE_ROWS, Paging, behind, laid_out, table_of
 from corpusdb.web.views.completion import vocabulary
@@ -28,6 +28,7 @@ from corpusdb.web.workbench import bench
 pages = Blueprint("search", __name__)
 
 LINES, TREES = 50, 10
+_COMPANY = ("collocates", "subtrees")
 _MOST_CONTEXT = 10
 _MOST_OUTCOMES = 30
 _SNIPPETS = {
@@ -61,62 +62,93 @@ def search() -> Response:
 
 
 def _answer(page: Page, keys: list[str]) -> None:
+    view = request.args.get("_view", "")
+    if not (keys or view in _COMPANY) and (uncounted := _uncounted(page)):
+        return _show_matches(page, uncounted, None)
     call, counted, matches = _count(page, keys)
-    counts, view = page.values["counts"], request.args.get("_view", "")
+    counts = page.values["counts"]
     if not counts.total():
         page.show(calls=[call])
     elif keys:
         _show_groups(page, call, counted, keys)
-    elif view in ("collocates", "subtrees") and matches.question.words:
+    elif view in _COMPANY and matches.question.words:
         _show_company(page, matches, view)
     else:
         _show_matches(page, matches, counts)
 
 
+def _uncounted(page: Page) -> Matches | None:
+    """The matches, if the page is to show the first of them now and fetch their number after."""
+    call, store = _counting(page, []), bench().reader
+    is_first = page_number() == 1 and not request.args.get("sort")
+    is_small = sum(corpus.words for corpus in page.values["corpora"]) <= hits.LARGE_WORDS
+    if is_small or not is_first or "_total" in request.args or totals.is_known(call):
+        return None
+    options = call.command.parameters
+    where = Where(**{name: options[name].accept(value) for name, value in _where().items()})
+    scope = parse_request(as_request(store, page.values["text"], warns=False))
+    matches = Matches.of(store, scope, where)
+    if matches.question.kind.listing or not hits.is_large(matches):
+        return None
+    _show_question(page, matches)
+    return matches
+
+
+def _counting(page: Page, keys: list[str]) -> Call:
+    return Call.of("count", request=[page.values["text"]], by=keys, **_where())
+
+
 def _count(page: Page, keys: list[str]) -> tuple[Call, Result, Matches]:
-    call = Call.of("count", request=[page.values["text"]], by=keys, **_where())
-    counted = call.run()
+    call = _counting(page, keys)
+    counted = call.run() if keys else totals.total(call)
     assert counted.behind
     matches = cast(Matches, counted.behind({}, False))
     counts: Counter[str] = Counter()
     for row in counted.rows:
         counts[row[0]] += row[len(keys) + 1]
+    page.show(counts=counts)
+    _show_question(page, matches)
+    return call, counted, matches
+
+
+def _show_question(page: Page, matches: Matches) -> None:
     known = vocabulary().names("node")[:30] if page.values["keys"] else []
     page.show(
-        counts=counts,
         question=matches.question,
         is_plain=is_plain(page.values["text"]),
         likely_keys=groups.likely_keys(matches.question, [n for n in known if n[0].isupper()]),
     )
-    return call, counted, matches
 
 
-def _where() -> dict[str, object]:
+def _where() -> dict[str, Any]:
     """The address's choice of sentences. Its other options would change what the rows are."""
     given = Call.from_form("count").given
     return {each.name: given.get(each.name) for each in fields(Where)}
 
 
-def _show_matches(page: Page, matches: Matches, counts: Counter[str]) -> None:
+def _show_matches(page: Page, matches: Matches, counts: Counter[str] | None) -> None:
     is_trees = request.args.get("_view") == "trees"
     size = TREES if is_trees else LINES
     offset = (page_number() - 1) * size
     context = min(max(request.args.get("context", 0, type=int), 0), _MOST_CONTEXT)
     sort = next((each for each in get_args(Sort) if each == request.args.get("sort")), None)
-    total = counts.total()
     sort = sort if matches.question.words else None
     if matches.question.kind.listing:
         sort = None
         found = matches.page(size, offset, context=context, tree=is_trees)
         page.show(table=laid_out(found, list(found.rows)))
     else:
-        near, start = (matches, offset) if sort else _near(matches, counts, offset, size)
-        page.show(hits=hits_of(near, size, start, trees=is_trees, context=context, sort=sort))
+        near, start = (
+            _near(matches, counts, offset, size) if counts and not sort else (matches, offset)
+        )
+        page.show(hits=hits.hits_of(near, size, start, trees=is_trees, context=context, sort=sort))
     call = Call.of(
         "find", request=page.values["text"], sort=sort, context=context or None, **_where()
     )
+    total = counts.total() if counts else None
+    has_next = len(page.values["hits"]) == size if total is None else offset + size < total
     page.show(
-        paging=Paging(page_number(), size, offset + size < total, total),
+        paging=Paging(page_number(), size, has_next, total),
         calls=[call],
         downloads={
             "Excel": call.at(_format="xlsx"),
