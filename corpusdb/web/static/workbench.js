@@ -32,7 +32,7 @@ async function addTotal(link) {
   while (answer.status === 202);
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
   link.replaceWith("not counted");
-  for (const part of all("[data-counted]")) part.replaceWith(page.getElementById(part.id) ?? part);
+  for (const part of all("[data-counted]")) part.replaceChildren(...(page.getElementById(part.id) ?? part).childNodes);
 }
 
 // Query by example: the page follows each tick, and keeps its focus and scrolling.
