@@ -6,7 +6,6 @@ BIN = $(VENV)/bin
 
 demo: $(VENV)/.installed
 	$(BIN)/corpusdb --db demo.duckdb demo
-	$(BIN)/corpusdb --db demo.duckdb sql "select rank, pattern, precision, coverage from rules where direction = 'Q'"
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest

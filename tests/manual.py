@@ -65,8 +65,7 @@ class Reader(NamedTuple):
         language, file, code, shown = found.groups()
         if file:
             Path(file).write_text(code, encoding="utf-8")
-            if language in ("yaml", "json", "csv"):
-                assert file in found.string[found.end() :], f"No example reads {file}"
+            assert file in found.string[found.end() :], f"No example reads {file}"
             return found[0]
         if language == "grew":
             return found[0].replace(code, re.sub(r"(?m)^.+", self._counted, code))
@@ -93,7 +92,7 @@ class Reader(NamedTuple):
                 printed = _get(shlex.split(line)[-1])
             elif NEEDS_A_DOWNLOADED_MODEL.search(line):
                 _check_options(shlex.split(line, comments=True)[1:])
-            elif line.startswith("corpusdb ") and not _needs_a_shell(line):
+            elif line.startswith("corpusdb ") and not needs_bash(line):
                 printed = _in_this_process(shlex.split(line, comments=True)[1:])
             else:
                 printed = _process(["bash", "-e", "-o", "pipefail", "-c", line])
@@ -132,7 +131,7 @@ class Reader(NamedTuple):
         return f"{request}  % {count}{corpus}"
 
 
-def _needs_a_shell(line):
+def needs_bash(line):
     return re.search(r"[|<>&;$]|^corpusdb shell", re.sub(r"""'[^']*'|"[^"]*"| #.*""", "", line))
 
 

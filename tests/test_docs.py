@@ -1,6 +1,7 @@
 """The manual's examples run and print what it shows, and what is generated is up to date."""
 
 import re
+import shlex
 
 import command_reference
 import manual
@@ -11,6 +12,7 @@ import stand_ins
 from manual import PAGES, ROOT
 
 from corpusdb.cli.program import cli
+from corpusdb.shell import statements
 
 # The first is followed command by command, and the second in tests/spark.
 FOLLOWED = [page for page in PAGES if page.name not in ("commands.md", "spark.md")]
@@ -53,6 +55,18 @@ def test_the_examples_in_a_commands_help_run(name, desk):
 @pytest.mark.parametrize("transcript", pinning.TRANSCRIPTS, ids=lambda path: path.stem)
 def test_examples_print_what_is_pinned(transcript):
     assert pinning.replay(transcript) == text_of(transcript)
+
+
+def test_the_manuals_commands_mean_the_same_in_the_shell():
+    """Which docs/install.md offers to those without bash."""
+    blocks = [found for page in PAGES for found in manual.BLOCK.finditer(text_of(page))]
+    typed = "".join(found[3] for found in blocks if found[1] == "sh")
+    lines = re.findall(r"(?m)^corpusdb (?:.*\\\n)*.*", typed)
+    assert len(lines) > 100
+    for line in (line for line in lines if not manual.needs_bash(line)):
+        [statement], _ = statements.split(line + "\n")
+        in_bash = shlex.split(line.replace("\\\n", ""), comments=True)
+        assert statements.arguments(statement.text) == in_bash
 
 
 def test_the_readme_repeats_the_share_of_real_rules():

@@ -82,6 +82,8 @@ def arguments(text: str) -> list[str]:
 
     >>> arguments(".count pattern { X [lemma=\\"l'\\"] } --by 'X -> Y';")
     ['.count', 'pattern { X [lemma="l\\'"] }', '--by', 'X -> Y']
+    >>> arguments("corpusdb count x --by S#V  # pasted from a page"), arguments(".find #")
+    (['corpusdb', 'count', 'x', '--by', 'S#V'], ['.find', '#'])
     """
     found, end = _scan(text, 0, patient=False)
     if end is None:
@@ -97,11 +99,13 @@ def _after(pattern: re.Pattern[str], text: str, position: int) -> int:
 def _scan(text: str, position: int, patient: bool) -> tuple[list[str], int | None]:
     """The arguments up to the end of the line, and that end if they are complete."""
     found: list[str] = []
+    # After a dot, # may be a word to search for.
+    endings = "\n;%#" if text.startswith("corpusdb", position) else "\n;%"
     while True:
         start = position = _after(_SPACE, text, position)
         if position == len(text):
             return found, None if text.endswith(("\\\n", "\\\r\n")) else position
-        if text[position] in "\n;%":
+        if text[position] in endings:
             return found, position
         if text[position] == "{" or _BLOCK.match(text, position):
             end = _request_end(text, position)
