@@ -54,14 +54,21 @@ class Discourse(_Running, methods.DiscourseCommands):
 class Database(_Running, methods.Commands):
     """A corpusdb file. Only a method that writes takes the write lock."""
 
-    def run(self, study: str, *, corpus: methods.Names = None, value: str | None = None) -> "Run":
+    def run(
+        self,
+        study: str,
+        *,
+        corpus: methods.Names = None,
+        language: methods.Names = None,
+        value: str | None = None,
+    ) -> "Run":
         """A stored run as an object, whose rules lead to their examples, recounts and plots.
 
-        `corpus` and `value` choose one where the study has several.
+        `corpus`, `language` and `value` choose one where the study has several.
         """
         from corpusdb.api.runs import Run
 
-        return Run.of(self, super().run(study, corpus=corpus, value=value))
+        return Run.of(self, super().run(study, corpus=corpus, language=language, value=value))
 
     @property
     def discourse(self) -> Discourse:

@@ -1,14 +1,13 @@
 """A concordance: each match between its left and right context, and the order of its lines."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import Literal
 
 from sqlglot import exp
 
 from corpusdb.errors import RequestError
 from corpusdb.query.question import Question
-from corpusdb.query.sentences import Sentence
+from corpusdb.query.texts import Pieces
 from corpusdb.request import build as sql
 from corpusdb.request import syntax
 from corpusdb.result import Kind, Marked
@@ -66,14 +65,17 @@ def by_context(query: exp.Select, question: Question, sort: Sort) -> exp.Select:
     return whole
 
 
-def line(
-    sentence: Sentence, marks: Collection[int | None], middle: Collection[int | None], *around: str
-) -> Sequence[Marked]:
+def line(pieces: Pieces, middle: Collection[int | None], *around: str) -> Sequence[Marked]:
     """The left context, the match and the right context. Other matched words are in brackets."""
-    sentence = _in_tokens(sentence, marks, middle)
-    text = sentence.marked(marks, *around)
-    shown = (word.node for word in sentence.words if word.node in marks)
-    spans = [span for node, span in zip(shown, text.spans, strict=True) if node in middle]
+    words, tokens, matched = pieces
+    # A multiword token stays whole, as in the text, and stands for its matched word.
+    for start, stop, whole in tokens:
+        words[start:stop] = [whole, *[""] * (stop - start - 1)]
+        if inside := [matched.pop(place) for place in range(start, stop) if place in matched]:
+            matched[start] = max(inside, key=middle.__contains__)
+    text = Pieces(words, (), matched).marked(*around)
+    shown = zip(sorted(matched), text.spans, strict=True)
+    spans = [span for place, span in shown if matched[place] in middle]
     if not spans:
         # The anchor stands before the sentence.
         return Marked(), Marked(), text
@@ -83,20 +85,3 @@ def line(
     match.spans = [(0, len(match))]
     after = len(text) - len(text[end:].lstrip())
     return text.part(0, len(text[:start].rstrip())), match, text.part(after, len(text))
-
-
-def _in_tokens(
-    sentence: Sentence, marks: Collection[int | None], middle: Collection[int | None]
-) -> Sentence:
-    """A multiword token stays whole, as in the text, and stands for its matched word."""
-    tokens, place = [], 0
-    while place < len(sentence.words):
-        word = sentence.words[place]
-        parts = sentence.words[place : place + (word.surface_words or 1)]
-        if word.surface:
-            word = max(parts, key=lambda part: (part.node in middle, part.node in marks))._replace(
-                form=word.surface, is_glued=bool(word.surface_is_glued), surface=None
-            )
-        tokens.append(word)
-        place += len(parts)
-    return replace(sentence, words=tokens)

@@ -12,7 +12,7 @@ from corpusdb.engine.text import among
 from corpusdb.query.concordance import line
 from corpusdb.query.excerpts import excerpt
 from corpusdb.query.sentences import Sentence, read_sentences
-from corpusdb.query.texts import Text, read_texts
+from corpusdb.query.texts import Pieces, Text, read_texts
 from corpusdb.request.kinds import NodeKind
 
 BATCH_MATCHES, BATCH_TEXTS = 2000, 20_000
@@ -38,7 +38,7 @@ def listed(
                 yield from _described(store, batch, kind, names, context, tree)
                 continue
             passages = Passages(store, [row[0] for row in batch], context, tree)
-            found = passages.sentences if keywords or tree else passages.texts
+            found = passages.sentences if tree else passages.texts
             for row in batch:
                 number, marks = row[0], marks_of(names, row[1:keys])
                 if keywords:
@@ -47,7 +47,7 @@ def listed(
                 else:
                     shown = [passages.show([number], marks)]
                 yield [found[number].corpus, found[number].sent_id, *row[keys:], *shown]
-            size = BATCH_MATCHES if keywords or tree else BATCH_TEXTS
+            size = BATCH_MATCHES if tree else BATCH_TEXTS
 
 
 def marks_of(names: Sequence[str], found: Sequence[Any]) -> dict[Any, str]:
@@ -100,7 +100,7 @@ class Passages:
     def line(
         self, number: int, marks: Mapping[int | None, str], middle: list[int | None]
     ) -> Sequence[str]:
-        return line(self.sentences[number], marks, middle, *self._around.get(number, ()))
+        return line(self._pieces(number, marks), middle, *self._around.get(number, ()))
 
     def show(self, numbers: Sequence[int], marks: Mapping[int | None, str]) -> str:
         parts: list[str] = []
@@ -111,9 +111,11 @@ class Passages:
                 sentence = excerpt(self.sentences[number], marks)
                 parts.append(f"{sentence.marked(marks, *around)}\n{sentence.tree(marks)}")
             else:
-                text = self.texts[number].marked(marks, *around)
-                parts.append(text or self.sentences[number].marked(marks, *around))
+                parts.append(self._pieces(number, marks).marked(*around))
         return parts[0] if len(parts) == 1 else ("\n" if self._tree else " ").join(parts)
+
+    def _pieces(self, number: int, marks: Mapping[int | None, str]) -> Pieces:
+        return self.texts[number].pieces(marks) or self.sentences[number].pieces(marks)
 
 
 def neighbours(store: Store, numbers: list[int], context: int) -> dict[int, tuple[str, str]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, script
-from corpusdb.query.texts import SPACE, bracketed
+from corpusdb.query.texts import SPACE, Pieces
 from corpusdb.result import Kind, Marked, Result
 
 BATCH_SENTENCES = 20_000
@@ -38,15 +38,19 @@ class Sentence:
     words: list[Word] = field(default_factory=list)
 
     def marked(self, nodes: Collection[int | None], before: str = "", after: str = "") -> Marked:
-        """The text with these nodes in brackets. An empty node shows only if it is one."""
+        """The text with these nodes in brackets."""
+        return self.pieces(nodes).marked(before, after)
+
+    def pieces(self, nodes: Collection[int | None]) -> Pieces:
+        """An empty node has one only if it is among these."""
         words = [word for word in self.words if word.id is not None or word.node in nodes]
         tokens = (
             (place, place + (word.surface_words or 1), _piece(word.surface, word.surface_is_glued))
             for place, word in enumerate(words)
             if word.surface
         )
-        places = [place for place, word in enumerate(words) if word.node in nodes]
-        return bracketed([_piece(w.form, w.is_glued) for w in words], tokens, places, before, after)
+        matched = {place: word.node for place, word in enumerate(words) if word.node in nodes}
+        return Pieces([_piece(word.form, word.is_glued) for word in words], tokens, matched)
 
     def tree(self, names: Mapping[int | None, str]) -> str:
         """One word a line, in the order of the text, under its governor. `names` label nodes."""

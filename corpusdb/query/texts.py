@@ -13,41 +13,47 @@ Token = tuple[int, int, str]
 """A multiword token: the start and the stop of its words, and its own piece."""
 
 
+class Pieces(NamedTuple):
+    """A sentence that is about to be marked, once."""
+
+    words: list[str]
+    tokens: Iterable[Token]
+    matched: dict[int, int]
+    """The node at each place to mark."""
+
+    def marked(self, before: str = "", after: str = "") -> Marked:
+        """A multiword token is split only to mark a part."""
+        words, places = self.words, sorted(self.matched)
+        for start, stop, whole in self.tokens:
+            if not any(start <= place < stop for place in places):
+                words[start:stop] = [whole, *[""] * (stop - start - 1)]
+        text, spans, done = "", [], 0
+        shift = len(before := f"{before} " if before else "")
+        for place in places:
+            text += "".join(words[done:place])
+            form, space, _ = words[place].partition(SPACE)
+            spans.append((shift + len(text), shift + len(text) + len(form) + 2))
+            text, done = f"{text}[{form}]{space}", place + 1
+        text = before + (text + "".join(words[done:])).replace(SPACE, " ")
+        marked = Marked(text.removesuffix(" ") + (f" {after}" if after else ""))
+        marked.spans = spans
+        return marked
+
+
 class Text(NamedTuple):
     corpus: str
     sent_id: str
     anchor: int
-    pieces: str
-    """One for each word, with tabs between."""
+    words: str
+    """The piece of each, with tabs between."""
     tokens: Sequence[Token] | None
 
-    def marked(self, nodes: Iterable[int | None], before: str, after: str) -> Marked | None:
+    def pieces(self, nodes: Iterable[int | None]) -> Pieces | None:
         """None if any lies past the words, as an empty node does."""
-        pieces, first = self.pieces.split("\t"), self.anchor + 1
-        places = sorted([node - first for node in nodes if node is not None and node >= first])
-        if places and places[-1] >= len(pieces):
-            return None
-        return bracketed(pieces, self.tokens or (), places, before, after)
-
-
-def bracketed(
-    pieces: list[str], tokens: Iterable[Token], places: Sequence[int], before: str, after: str
-) -> Marked:
-    """`places` rise, and `pieces` is used up. A multiword token is split only to mark a part."""
-    for start, stop, whole in tokens:
-        if not any(start <= place < stop for place in places):
-            pieces[start:stop] = [whole, *[""] * (stop - start - 1)]
-    text, spans, done = f"{before} " if before else "", [], 0
-    for place in places:
-        text += "".join(pieces[done:place])
-        form, space, _ = pieces[place].partition(SPACE)
-        spans.append((len(text), len(text) + len(form) + 2))
-        text, done = f"{text}[{form}]{space}", place + 1
-    start = len(before)
-    text = text[:start] + (text[start:] + "".join(pieces[done:])).replace(SPACE, " ")
-    marked = Marked(text.removesuffix(" ") + (f" {after}" if after else ""))
-    marked.spans = spans
-    return marked
+        words, first = self.words.split("\t"), self.anchor + 1
+        matched = {node - first: node for node in nodes if node is not None and node >= first}
+        is_here = max(matched, default=0) < len(words)
+        return Pieces(words, self.tokens or (), matched) if is_here else None
 
 
 def read_texts(store: Store, numbers: Iterable[int]) -> dict[int, Text]:

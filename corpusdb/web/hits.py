@@ -61,7 +61,9 @@ def hits_of(
         sentence = excerpt(sentences[number], names)
         parts: Sequence[Marked] = [sentence.marked(names)]
         if middle:
-            parts = concordance.line(sentence, names, [n for n in names if names[n] in middle])
+            parts = concordance.line(
+                sentence.pieces(names), [n for n in names if names[n] in middle]
+            )
         hits.append(
             Hit(
                 number,

@@ -1,11 +1,14 @@
-"""Each everyday command through the command line, the shell and Python, at three sizes.
+"""Each command through the command line, the shell and Python.
 
-python tests/benchmarks/sweep.py DATA FOLDER
+    python tests/benchmarks/sweep.py TREEBANK-OR-DATABASE... [--corpus GLOB]... [--only NAME...]
 
-FOLDER is the one that scale.py filled. In the stand-in, commands that ask a question cover all
-200 corpora; those that learn or list take one.
+A treebank's folder is loaded, and a database, such as that of scale.py, is copied. Commands that
+ask a question cover the corpora of --corpus, by default all; those that learn, list or write take
+the first. Loading and discourse have scripts of their own.
 """
 
+import argparse
+import re
 import shlex
 import shutil
 import subprocess
@@ -13,71 +16,125 @@ import sys
 import tempfile
 import time
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from timing import CORPUSDB, call, process
 
 import corpusdb
 
-OBLIQUES = "pattern { V -> N; V [upos=VERB, Tense=Past]; N [upos=NOUN] } without { N -[det]-> D }"
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from perturbation import perturbed
+
+BARE = "pattern { V -> N; V [upos=VERB, Tense=Past]; N [upos=NOUN] } without { N -[det]-> D }"
 STUDY = "adverb-order"
 
 
-def commands(corpus):
-    one = {"corpus": corpus}
-    return [
-        ("corpora", [], {}),
-        ("count", [OBLIQUES], {"by": "V#N"}),
-        ("find", [OBLIQUES], {"sample": 5}),
-        ("stats", [], {"scope": OBLIQUES, "conclusion": "N << V", "predictor": "N [Number=Plur]"}),
-        ("sql", ["select upos, count(*) from tokens where feats['Case'] = 'Nom' group by all"], {}),
-        ("compare", [STUDY], {}),
-        ("extract", [STUDY], one),
-        ("rules", [STUDY], one),
-        ("examples", [STUDY, 1], {**one, "limit": 5}),
-        ("export", [corpus], {}),
-    ]
+def commands(corpora, folder):
+    """By title: the name, the arguments and the options."""
+    every, one = {"corpus": corpora}, {"corpus": corpora[0]}
+    again = {**one, "replace": True}
+    keyness = {"by": "X.lemma", "meta": "half=0", "against": "rest", "limit": 100}
+    rule = {"scope": BARE, "conclusion": "N << V", "predictor": "N [Number=Plur]"}
+    tags = "select upos, count(*) from tokens where feats['Case'] = 'Nom' group by all"
+    return {
+        "corpora": ("corpora", [], {}),
+        "catalog": ("catalog", [], {}),
+        "sql": ("sql", [tags], {}),
+        "describe": ("describe", [], every),
+        "describe NOUN": ("describe", ["NOUN"], every),
+        "count --by": ("count", [BARE], {**every, "by": "V#N"}),
+        "count --shares": ("count", [BARE], {**every, "by": "V#N", "shares": True}),
+        "count --against": ("count", ["pattern { X [upos] }"], one | keyness),
+        "count 'ADJ NOUN'": ("count", ["ADJ NOUN"], every),
+        "find --sample": ("find", [BARE], {**every, "sample": 5}),
+        "find --concordance": ("find", ["NUM NOUN"], {**one, "concordance": True, "sort": "left"}),
+        "stats": ("stats", [], every | rule),
+        "collocates": ("collocates", ["pattern { X [upos=NUM] }"], every),
+        "subtrees": ("subtrees", [], {**every, "min_count": 20}),
+        "diff": ("diff", [corpora[0], "Parsed"], {}),
+        "compare": ("compare", [STUDY], every),
+        "compare --by e.1": ("compare", [], {**every, "by": "e.1"}),
+        "compare --lengths": ("compare", [], {**every, "lengths": True}),
+        "occurrences": ("occurrences", ["numeral-order"], one),
+        "extract": ("extract", [STUDY], {**one, "fresh": True, "replace": True}),
+        "rules": ("rules", [STUDY], one),
+        "examples": ("examples", [STUDY, 1], {**one, "limit": 5}),
+        "save": ("save", ["bare", BARE], again),
+        "derive": ("derive", ["ending", "sent_id"], {**again, "regex": ".$"}),
+        "attach": ("attach", [folder / "halves.csv"], again),
+        "export": ("export", [corpora[0]], {}),
+        "plot": ("plot", ["precision", STUDY], {**again, "output": folder / "plot.svg"}),
+        "report": ("report", [STUDY], {**again, "output": folder / "report.html"}),
+    }
 
 
-def in_the_shell(path, words):
-    """What one more of the command adds to a script."""
-    line, times = "." + shlex.join(words) + "\n", []
-    for repeats in (1, 4):
-        start = time.perf_counter()
-        shell = [*CORPUSDB, "--db", path, "shell"]
-        subprocess.run(shell, input=line * repeats, text=True, capture_output=True, check=True)
-        times.append(time.perf_counter() - start)
-    return max(times[1] - times[0], 0) / 3
+def prepare(path, globs, folder):
+    """Give the first corpus rules, two halves and a second annotation. Gives the corpora."""
+    with corpusdb.connect(path) as db:
+        corpora = db.corpora(globs).corpus.tolist()
+        db.export(corpora[0], output=(copy := folder / "copy.conllu"), replace=True)
+        copy.write_text(perturbed(copy.read_text("utf-8")), "utf-8")
+        db.load(copy, name="Parsed")
+        ids = db.sql(f"SELECT DISTINCT sent_id FROM sentences WHERE corpus = '{corpora[0]}'")
+        ids.assign(half=ids.index % 2).to_csv(folder / "halves.csv", index=False)
+        db.attach(folder / "halves.csv", corpus=corpora[0])
+        db.extract(STUDY, corpus=corpora[0])
+    return corpora
 
 
-def sweep(path, corpus):
-    cells = {}
-    for name, arguments, options in commands(corpus):
-        words = [name, *map(str, arguments)]
-        words += [part for key, value in options.items() for part in (f"--{key}", str(value))]
-        alone, _ = process(*CORPUSDB, "--db", path, *words, repeats=3)
-        shell = in_the_shell(path, words)
-        with corpusdb.connect(path) as db:
-            python, _ = call(getattr(db, name), *arguments, **options)
-        cells[name] = " / ".join(f"{1000 * seconds:,.0f}" for seconds in (alone, shell, python))
-    return cells
+def as_words(name, arguments, options):
+    words = [name, *map(str, arguments)]
+    for key, value in options.items():
+        for each in value if isinstance(value, list) else [value]:
+            words += [f"--{key.replace('_', '-')}", *[str(each)] * (each is not True)]
+    return words
 
 
-def main(data, standin, folder):
-    columns = []
-    for treebank in ("UD_Finnish-PUD", "UD_English-EWT-full"):
-        path = folder / f"{treebank}.duckdb"
-        process(*CORPUSDB, "--db", path, "load", data / "treebanks" / treebank)
-        columns.append(sweep(path, treebank))
-    whole = shutil.copy(standin / "whole.duckdb", folder)
-    columns.append(sweep(whole, next(standin.glob("release/UD_English-EWT-full*")).name))
-    print("Milliseconds: command line / shell / Python.\n")
-    print("| command | 16,000 words | 255,000 words | 30M words |\n|---|--:|--:|--:|")
-    for name in columns[0]:
-        print(f"| `{name}` | {' | '.join(column[name] for column in columns)} |")
+def in_the_shell(shell, words):
+    """The shell says how long a statement took, which shows that it has ended."""
+    start = time.perf_counter()
+    print(f".{shlex.join(words)}", file=shell.stdin, flush=True)
+    while not re.search(r"\d\.\d\d s$", line := shell.stderr.readline()):
+        assert line and not line.startswith("Error"), line
+    return time.perf_counter() - start
+
+
+def sweep(path, asked, repeats, launcher):
+    print("| Command | Command line | Shell | Python | Peak MB |\n|---|--:|--:|--:|--:|")
+    program = [*CORPUSDB, "--db", path, "--memory-limit", "3GB"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*program, "shell"], text=True, **pipes) as shell:
+        print(".timer on", file=shell.stdin)
+        in_the_shell(shell, ["count", "NOUN", "--corpus", "Parsed"])
+        for title, (name, arguments, options) in asked.items():
+            words = as_words(name, arguments, options)
+            alone, megabytes = launcher.submit(process, *program, *words, repeats=repeats).result()
+            typed = min(in_the_shell(shell, words) for _ in range(repeats))
+            with corpusdb.connect(path) as db:
+                python, _ = call(getattr(db, name), *arguments, repeats=repeats, **options)
+            cells = " | ".join(f"{1000 * seconds:,.0f}" for seconds in (alone, typed, python))
+            print(f"| `{title}` | {cells} | {megabytes:,.0f} |", flush=True)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("inputs", type=Path, nargs="+")
+    parser.add_argument("--corpus", action="append")
+    parser.add_argument("--only", nargs="+", metavar="NAME")
+    parser.add_argument("--repeats", type=int, default=3)
+    given = parser.parse_args()
     warnings.simplefilter("ignore", corpusdb.CorpusdbWarning)
-    with tempfile.TemporaryDirectory() as name:
-        main(Path(sys.argv[1]), Path(sys.argv[2]), Path(name))
+    # A process inherits the peak memory of the one that starts it, so that one must stay small.
+    (launcher := ProcessPoolExecutor(1)).submit(int).result()
+    for source in given.inputs:
+        with tempfile.TemporaryDirectory() as name:
+            folder, path = Path(name), Path(name, "sweep.duckdb")
+            if source.is_dir():
+                process(*CORPUSDB, "--db", path, "load", source)
+            else:
+                shutil.copy(source, path)
+            asked = commands(prepare(path, given.corpus, folder), folder).items()
+            print(f"\n{source.name}, in milliseconds\n")
+            chosen = {title: each for title, each in asked if each[0] in (given.only or each)}
+            sweep(path, chosen, given.repeats, launcher)
