@@ -1,54 +1,26 @@
 """Units: the groups of sentences, such as documents, that count as independent of one another."""
 
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from sqlglot import exp, parse_one
 
 from corpusdb.engine.corpora import all_corpora
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError, nearest, warn
+from corpusdb.query.cuts import CHOSEN, LABELS, Cut, survey
 from corpusdb.query.overlap import by_corpus, by_size, overlaps
 from corpusdb.query.question import parse_any_key
 from corpusdb.query.selection import Selection
 from corpusdb.request import build as sql
-from corpusdb.request import features, syntax
+from corpusdb.request import syntax
 from corpusdb.request.compiler import Match
 from corpusdb.request.joins import Graph
 from corpusdb.request.keys import key_text
 
 NONE = "none"
-MOST_UNITS = 10_000
-# Anything but a document may be an arbitrary cut, such as train, dev and test, or a clip of one
-# sentence. It passes for a text or a recording if there are several, of a plausible length.
-_FEWEST_TEXTS, _LONGEST_TEXT = 8, 400
-# A sentence's own number, after the name of its text, as in Rhap_D0009-81bis.
-_ID_NUMBER = "[-_:.#]+[A-Za-z]*[0-9]+[A-Za-z]*$"
-_NAMES = {
-    "document": "documents",
-    "sound_url": "recordings",
-    "file": "files",
-    "prefix": "texts (by sent_id)",
-}
-_RECORDED = "SELECT DISTINCT corpus FROM inventory WHERE kind = 'meta' AND name = 'sound_url'"
 _IN_ORDER = "OVER (PARTITION BY corpus_id ORDER BY sentence)"
-
-
-class Cut(NamedTuple):
-    """How one corpus falls into units. A sentence with no value for `source` goes by its block."""
-
-    name: str
-    """In the plural."""
-    source: str | None
-    first: int
-    block: int
-    crowd: int = 1
-    """The units that start within so many sentences are taken together."""
-    by_runs: bool = False
-    has_blocks: bool = True
 
 
 @dataclass(frozen=True)
@@ -104,10 +76,10 @@ class Units:
 
     def _check_chosen(self, store: Store, selection: Selection) -> None:
         """A command may ask of its corpora in turn, so the key need only be known somewhere."""
-        lacking = [c.name for c in selection.corpora if self.cuts[c.id].source != "chosen"]
+        lacking = [c.name for c in selection.corpora if self.cuts[c.id].source != CHOSEN]
         if len(lacking) == len(self.cuts):
             everywhere = self._survey(store, selection.only(*all_corpora(store)))
-            if all(cut.source != "chosen" for cut in everywhere.values()):
+            if all(cut.source != CHOSEN for cut in everywhere.values()):
                 known = store.column("SELECT DISTINCT name FROM inventory WHERE kind = 'meta'")
                 raise CorpusdbError(
                     f"No sentence has {selection.unit}.{nearest(str(selection.unit), known)} "
@@ -128,7 +100,7 @@ class Units:
 
         stated = [
             (sql.among(sentence["corpus_id"], ids), self._label(match, source))
-            for source in ("chosen", *_NAMES)
+            for source in (CHOSEN, *LABELS)
             if (ids := [number for number, cut in self.cuts.items() if cut.source == source])
         ]
         columns: dict[str, exp.Expr] = {name: sentence[name] for name in ("corpus_id", "sentence")}
@@ -160,53 +132,18 @@ class Units:
         return query
 
     def _label(self, match: Match, source: str) -> exp.Expr:
-        sentence = match.sentences()
-        if self.chosen and source == "chosen":
+        if self.chosen and source == CHOSEN:
             return sql.cast(match.value(self.chosen), "TEXT")
-        if source == "prefix":
-            prefix = sql.call("regexp_replace", sentence["sent_id"], _ID_NUMBER, "")
-            return sql.call("nullif", prefix, sentence["sent_id"])
-        return features.comment(sentence, source) if source == "sound_url" else sentence[source]
+        label, sentence = parse_one(LABELS[source], read="duckdb"), match.sentences()
+        return label.transform(lambda c: sentence[c.name] if isinstance(c, exp.Column) else c)
 
     def _survey(self, store: Store, selection: Selection) -> dict[int, Cut]:
-        """Each source is looked for only in the corpora that those before it did not suit."""
-        asked, cuts = selection.unit, dict[int, Cut]()
-        rounds = [["chosen"]] * bool(self.chosen) + [
-            ["document", "file"],
-            ["sound_url"],
-            ["prefix"],
-        ]
-        waiting = {corpus.id: corpus.name for corpus in selection.corpora}
-        for sources in [[]] if asked in ("block", "sentence") else rounds:
-            ids = list(waiting)
-            if sources == ["sound_url"]:
-                # Reading the metadata of every sentence takes longer than all the rest.
-                recorded = store.column(_RECORDED)
-                if not (ids := [number for number in ids if waiting[number] in recorded]):
-                    continue
-            match = Match.of(syntax.Request(()), Graph(ids))
-            labels = {source: self._label(match, source) for source in sources}
-            query = match.select({c: match.home[c] for c in ("corpus_id", "sentence")} | labels)
-            counted = [f'count({kind}"{s}")' for s in sources for kind in ("", "DISTINCT ")]
-            for number, first, size, *counts in store.rows(
-                _summed(query, "min(sentence)", "count(*)", *counted)
-            ):
-                block = 1 if asked == "sentence" else max(1, math.isqrt(size) // 2)
-                name = f"blocks of {block} sentences" if block > 1 else "sentences"
-                cuts[number] = Cut(name, None, first, block)
-                for source, labelled, n in zip(sources, counts[::2], counts[1::2], strict=True):
-                    if _suits(source, size, labelled, n):
-                        name = _NAMES.get(source) or _NAMES.get(str(asked), f"groups by {asked}")
-                        crowd = math.ceil(size / MOST_UNITS) if n > MOST_UNITS else 1
-                        name = f"batches of {name}" if crowd > 1 else name
-                        cuts[number] = Cut(
-                            name, source, first, block, crowd, False, labelled < size
-                        )
-                        del waiting[number]
-                        break
-            if not waiting:
-                break
-        return cuts
+        if not self.chosen:
+            return survey(store, selection, None)
+        match = Match.of(syntax.Request(()), selection.graph)
+        columns = {name: match.home[name] for name in ("corpus_id", "sentence")}
+        labelled = match.select({**columns, "label": self._label(match, CHOSEN)})
+        return survey(store, selection, sql.to_sql(labelled))
 
     def _with_runs(self, store: Store, graph: Graph) -> "Units":
         """Keep each run of sentences with one answer within one unit."""
@@ -219,26 +156,15 @@ class Units:
         marked = sql.select(marks, [sql.source(answers, "answers")])
         sorts = "count(DISTINCT answer || coalesce(split, ''))"
         cuts = dict(self.cuts)
-        for number, values, runs, if_sorted in store.rows(
-            _summed(marked, "count(DISTINCT answer)", "count(opens)", sorts)
-        ):
+        counts = ("corpus_id", "count(DISTINCT answer)", "count(opens)", sorts)
+        summed = sql.select([parse_one(text) for text in counts], [sql.source(marked, "marked")])
+        for number, values, runs, if_sorted in store.rows(sql.grouped(summed, ["corpus_id"])):
             # A corpus that is set against others, or whose documents are filed by genre, has runs
             # that say nothing of how its texts were drawn.
             if values > 1 and not (cuts[number].source and runs <= 2 * if_sorted):
                 name = f"runs of {cuts[number].name if cuts[number].source else 'sentences'}"
                 cuts[number] = cuts[number]._replace(name=name, by_runs=True)
         return replace(self, cuts=cuts)
-
-
-def _suits(source: str, sentences: int, labelled: int, units: int) -> bool:
-    if source == "chosen":
-        return labelled > 0
-    if source == "document":
-        return units > 1
-    is_plausible = units >= _FEWEST_TEXTS and labelled >= 2 * units
-    if source == "prefix":
-        is_plausible &= labelled <= _LONGEST_TEXT * units
-    return is_plausible and labelled >= 0.9 * sentences
 
 
 def _key(text: str) -> syntax.Key:
@@ -252,8 +178,3 @@ def _key(text: str) -> syntax.Key:
 def _is_of_sentences(key: syntax.Key) -> bool:
     clauses = syntax.read_by(key)
     return bool(clauses) and not any(map(syntax.names_in, clauses))
-
-
-def _summed(query: exp.Select, *aggregates: str) -> exp.Select:
-    columns = [parse_one(text, dialect="duckdb") for text in ("corpus_id", *aggregates)]
-    return sql.grouped(sql.select(columns, [sql.source(query, "surveyed")]), ["corpus_id"])

@@ -140,7 +140,7 @@ def test_corpora_that_are_contrasted_keep_their_units(db, load):
 
 
 def test_very_many_units_are_taken_in_batches(db, load, monkeypatch):
-    monkeypatch.setattr("corpusdb.query.units.MOST_UNITS", 10)
+    monkeypatch.setattr("corpusdb.query.cuts.MOST_UNITS", 10)
     load(documents)
     found = db.stats(**ASKED)
     assert (found.unit[0], found.units_s[0]) == ("batches of documents", 10)
