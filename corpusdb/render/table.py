@@ -2,16 +2,15 @@
 
 import math
 import re
-import unicodedata
-from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from itertools import accumulate, compress
+from functools import partial
+from itertools import compress
 from numbers import Number
 from typing import Any
 
 from corpusdb.formats.delimited import by_value, inert
+from corpusdb.render.widths import cut, widest_line, width_of, wrap
 from corpusdb.result import Kind, Marked, Result, percentage
 
 BOLD, DIM, MATCH = "1", "2", "1;36"
@@ -22,8 +21,6 @@ PAGE_WIDTH = 160
 NARROW = 24
 LONGEST_RULE = 40
 LEAST_CONTEXT = 12
-# The last good place to break a word: after punctuation, or before a marked word.
-_SEAM = re.compile(r".*(?:[.=,/|_-](?![ ,\]])|(?=\[\Z))")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
@@ -49,7 +46,7 @@ class _Column:
     kind: Kind | None = None
 
     def least(self, narrow: int = NARROW) -> int:
-        return self.width if self.is_number else min(self.width, max(narrow, _width(self.name)))
+        return self.width if self.is_number else min(self.width, max(narrow, width_of(self.name)))
 
 
 def draw(rows: Result, shown: Sequence[Sequence[Any]], screen: Screen) -> Iterator[str]:
@@ -65,7 +62,7 @@ def draw(rows: Result, shown: Sequence[Sequence[Any]], screen: Screen) -> Iterat
     elif len(shown) == 1:
         names = formatted("column", rows.columns, rows)
         cells = [column.cells[0] for column in columns]
-        values = _Column("value", shown[0], cells, False, max(5, *map(_widest_line, cells)))
+        values = _Column("value", shown[0], cells, False, max(5, *map(widest_line, cells)))
         yield from _panel([names, values], screen)
     else:
         for index, panel in enumerate(_panels(columns, rows, screen)):
@@ -78,20 +75,10 @@ def _concordance(columns: list[_Column], rows: Result, screen: Screen) -> list[_
     *others, left, match, right = columns
     taken = _span([*(column.width for column in others), 0, min(match.width, LONGEST_RULE), 0])
     room = max(2 * LEAST_CONTEXT, (screen.width or PAGE_WIDTH) - taken)
-    before = formatted(left.name, [_cut(v, room // 2, keeps_end=True) for v in left.values], rows)
+    before = formatted(left.name, [cut(v, room // 2, keeps_end=True) for v in left.values], rows)
     before.is_number = True
-    after = [_cut(value, room - before.width, keeps_end=False) for value in right.values]
+    after = [cut(value, room - before.width, keeps_end=False) for value in right.values]
     return [*others, before, match, formatted(right.name, after, rows)]
-
-
-def _cut(text: Marked, width: int, keeps_end: bool) -> Marked:
-    if _width(text) <= width:
-        return text
-    near = text[: -2 * width : -1] if keeps_end else text[: 2 * width]
-    size = bisect(list(accumulate(map(_cells, near))), width - 1)
-    if keeps_end:
-        return text.part(len(text) - size, len(text), before="…")
-    return text.part(0, size, after="…")
 
 
 def formatted(name: str, values: Sequence[Any], rows: Result) -> _Column:
@@ -110,7 +97,7 @@ def formatted(name: str, values: Sequence[Any], rows: Result) -> _Column:
         return number(value) if isinstance(value, float) else inert(_text(value)).replace("\t", " ")
 
     name, cells = inert(name), by_value(cell, values)
-    return _Column(name, values, cells, is_number, max(1, *map(_widest_line, {name, *cells})), kind)
+    return _Column(name, values, cells, is_number, max(1, *map(widest_line, {name, *cells})), kind)
 
 
 def _decimals(values: list[float]) -> Callable[[float], str]:
@@ -135,23 +122,6 @@ def _text(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_text, value))}]"
     return "NULL" if value is None else str(value).lower() if type(value) is bool else str(value)
-
-
-def _width(text: str) -> int:
-    return len(text) if text.isascii() else sum(map(_cells, text))
-
-
-@cache
-def _cells(character: str) -> int:
-    """As terminals count. Rich gives Devanagari's spacing vowels no room, and lines overflow."""
-    is_mark = unicodedata.category(character) in ("Mn", "Me", "Cf") and character != "\xad"
-    if is_mark or "\u1160" <= character <= "\u11ff":
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
-
-
-def _widest_line(text: str) -> int:
-    return max(map(_width, text.split("\n"))) if "\n" in text else _width(text)
 
 
 def _span(widths: Sequence[int]) -> int:
@@ -213,13 +183,13 @@ def _panel(columns: Sequence[_Column], screen: Screen) -> Iterator[str]:
     last, gap = len(columns) - 1, " " * GAP
 
     def pad(index: int, text: str, size: int | None = None) -> str:
-        room = " " * (widths[index] - (_width(text) if size is None else size))
+        room = " " * (widths[index] - (width_of(text) if size is None else size))
         return room + text if columns[index].is_number else text if index == last else text + room
 
-    names = [pad(i, screen.paint(c.name, BOLD), _width(c.name)) for i, c in enumerate(columns)]
+    names = [pad(i, screen.paint(c.name, BOLD), width_of(c.name)) for i, c in enumerate(columns)]
     yield gap.join(names)
     rules = [width if screen.width else min(width, LONGEST_RULE) for width in widths]
-    rules = [max(rule, _width(column.name)) for rule, column in zip(rules, columns, strict=True)]
+    rules = [max(rule, width_of(column.name)) for rule, column in zip(rules, columns, strict=True)]
     yield screen.paint(gap.join(pad(i, "─" * rule, rule) for i, rule in enumerate(rules)), DIM)
     if screen == Screen() and not any("\n" in "".join(column.cells) for column in columns):
         # Nothing wraps and nothing is painted, and there may be a great many rows.
@@ -243,9 +213,9 @@ def _panel(columns: Sequence[_Column], screen: Screen) -> Iterator[str]:
 def _lines(cell: str, value: Any, width: int, screen: Screen) -> list[tuple[str, int]]:
     """Each line of a cell, painted, with its width."""
     lines = []
-    for start, end in _wrap(cell, width):
+    for start, end in wrap(cell, width):
         text = cell[start:end]
-        size = _width(text)
+        size = width_of(text)
         if isinstance(value, Marked):
             text = _highlight(cell, value.spans, screen, start, end)
         elif value is None:
@@ -280,21 +250,3 @@ def _highlight(
             painted += text[start:first] + screen.paint(text[first:after], MATCH)
             start = after
     return painted + text[start:end]
-
-
-def _wrap(text: str, width: int) -> Iterator[tuple[int, int]]:
-    """The offsets of each line. It breaks at spaces, and inside a word that is too long."""
-    if "\n" not in text and _width(text) <= width:
-        yield 0, len(text)
-        return
-    reach, start = [0, *accumulate(map(_cells, text))], 0
-    for paragraph in text.split("\n"):
-        stop = start + len(paragraph)
-        while (end := max(bisect(reach, reach[start] + width) - 1, start + 1)) < stop:
-            space = text.rfind(" ", start + (end - start) // 3 + 1, end + 1)
-            if space < 0 and (seam := _SEAM.match(text, (start + end + 1) // 2, end)):
-                end = seam.end()
-            yield start, (end if space < 0 else space)
-            start = end if space < 0 else space + 1
-        yield start, stop
-        start = stop + 1

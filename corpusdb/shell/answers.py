@@ -1,6 +1,6 @@
 """What the shell remembers of a result, so that a row can be asked about by its number."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -33,7 +33,9 @@ class Answer:
     is_summary: bool = False
 
     @classmethod
-    def of(cls, store: "Store", command: Command, given: Record, rows: Result) -> "Answer":
+    def of(
+        cls, store: "Store", command: Command, given: Mapping[str, object], rows: Result
+    ) -> "Answer":
         # SQL cannot say what its rows are, so the manual names the columns that mean a rule.
         if not rows.behind and {"study", "rank"} <= set(rows.columns):
             from corpusdb.rules.rules import cases_behind
@@ -43,7 +45,7 @@ class Answer:
         if "tree" in given and {Kind.SENTENCE, Kind.KEYWORD} & set(
             map(rows.kinds.get, rows.columns)
         ):
-            return cls(rows, lambda: command.run(store, given | {"tree": True}))
+            return cls(rows, lambda: command.run(store, {**given, "tree": True}))
         return cls(rows)
 
     @property

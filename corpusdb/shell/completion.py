@@ -4,53 +4,22 @@ import glob
 import os
 import re
 import shlex
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import click
 
-from corpusdb.shell.statements import GREW_TEXT, SQL_TEXT, Statement, split
+from corpusdb.shell.sql_completion import complete_sql
+from corpusdb.shell.statements import GREW_TEXT, Statement, split
+from corpusdb.shell.suggestions import Suggestion, offer, tail
 from corpusdb.shell.vocabulary import Vocabulary
 
-SQL_WORDS = """
-    select from where group order by all having qualify limit offset join left right full inner
-    cross anti semi on using as and or not in is null like ilike glob between exists distinct case
-    when then else end with recursive union except intersect asc desc over partition filter window
-    true false cast create temporary temp table view macro replace insert into values update set
-    delete drop alter copy to describe summarize explain analyze pivot unpivot exclude sample
-    begin commit rollback
-""".split()  # noqa: SIM905
-_FUNCTIONS = """
-    count sum avg min max median round length lower upper list string_agg unnest coalesce feature
-    regexp_matches full_match row_number
-""".split()  # noqa: SIM905
 _WORD_FEATURES = ["upos", "lemma", "form"]
 _META = ["sent_id", "text", "document", "split", "file"]
 _STRUCTURES = [
     f"is_{no}{shape}" for shape in ("projective", "tree", "forest", "cyclic") for no in ("", "not_")
 ]
-# Columns of the tables whose values the inventory lists.
-_LISTED = {
-    "upos": ("node", "upos"),
-    "xpos": ("node", "xpos"),
-    "deprel": ("edge", "label"),
-    "label": ("edge", "label"),
-    "rel": ("edge", "1"),
-    "subrel": ("edge", "2"),
-    "deep": ("edge", "deep"),
-}
 _FILES = {"paths", "path", "file", "output", "lexicon", "join"}
 _VALUE = r'(?:=|<>|~)\s*(?:(?:"[^"]*"|[^\s|"]+)\s*\|\s*)*("[^"]*|[^\s|",;\]]*)$'
-
-
-class Suggestion(NamedTuple):
-    text: str
-    replaces: int
-    """How many characters before the cursor it stands for."""
-    about: str = ""
-
-
-Choices = Iterable[str | tuple[str, str]]
 
 
 def complete(
@@ -62,7 +31,7 @@ def complete(
         return []
     text = statement.text
     if statement.kind == "sql":
-        return _sql(text, after, vocabulary)
+        return complete_sql(text, after, vocabulary)
     if statement.kind == "request":
         text = f".count {text}"
     masked = re.sub(GREW_TEXT, lambda found: " " * len(found[0]), text, flags=re.S)
@@ -83,23 +52,6 @@ def _current(before: str) -> Statement | None:
     return last._replace(text=text) if is_open else None
 
 
-def _offer(typed: str, choices: Choices, *, anywhere: bool = False) -> list[Suggestion]:
-    """The choices that begin as typed, whatever the case. `anywhere` falls back on the middle."""
-    described: dict[str, str] = {}
-    for choice in choices:
-        described.setdefault(*((choice, "") if isinstance(choice, str) else choice))
-    wanted = typed.lstrip("\"'").casefold()
-    found = [text for text in described if text.lstrip("\"'").casefold().startswith(wanted)]
-    if anywhere and not found:
-        found = [text for text in described if wanted in text.casefold()]
-    return [Suggestion(text, len(typed), described[text]) for text in found]
-
-
-def _tail(pattern: str, text: str) -> str:
-    found = re.search(f"(?:{pattern})$", text)
-    return found[0] if found else ""
-
-
 def _clause(text: str, brace: int, vocabulary: Vocabulary) -> list[Suggestion]:
     """Inside the block that opens at `brace`."""
     block = text[brace + 1 :]
@@ -107,18 +59,18 @@ def _clause(text: str, brace: int, vocabulary: Vocabulary) -> list[Suggestion]:
         part = edge[1].rpartition(",")[2]
         if test := re.search(rf"(\w+)\s*{_VALUE}", part):
             return _values(test[2], "edge", test[1], vocabulary, quote=False)
-        typed = _tail(r"[^\s|!]*", part)
+        typed = tail(r"[^\s|!]*", part)
         parts = [f"{name}=" for name in vocabulary.names("edge") if name != "label"]
         labels = [] if "," in edge[1] else _values(typed, "edge", "label", vocabulary, quote=False)
-        return labels + _offer(typed, [] if "|" in part else parts)
+        return labels + offer(typed, [] if "|" in part else parts)
     if node := re.search(r'\[((?:"[^"]*(?:"|$)|[^\]"])*)$', block):
         if test := re.search(rf"(\w+)\s*{_VALUE}", node[1]):
             return _values(test[2], "node", test[1], vocabulary)
-        return _offer(_tail(r"\w*", node[1]), [*_WORD_FEATURES, *vocabulary.names("node")])
+        return offer(tail(r"\w*", node[1]), [*_WORD_FEATURES, *vocabulary.names("node")])
     if re.search(r"global\s*$", text[:brace]):
         if test := re.search(rf"(\w+)\s*{_VALUE}", block):
             return _values(test[2], "meta", test[1], vocabulary)
-        return _offer(_tail(r"\w*", block), [*_STRUCTURES, *_META, *vocabulary.names("meta")])
+        return offer(tail(r"\w*", block), [*_STRUCTURES, *_META, *vocabulary.names("meta")])
     test = re.search(rf"(\w+)\.(\w+)\s*{_VALUE}", block)
     if test and not re.fullmatch(r"\w+\.\w*", test[3]):
         return _values(test[3], _kind(test[1], text), test[2], vocabulary)
@@ -136,10 +88,10 @@ def _features(text: str, request: str, vocabulary: Vocabulary) -> list[Suggestio
     if not (feature := re.search(r"(\w+)\.(\w*)$", text)):
         return []
     if feature[1] == "global":
-        return _offer(feature[2], _STRUCTURES)
+        return offer(feature[2], _STRUCTURES)
     kind = _kind(feature[1], request)
     first = {"node": _WORD_FEATURES, "meta": _META, "edge": ["label", "length", "delta"]}[kind]
-    return _offer(feature[2], [*first, *vocabulary.names(kind)])
+    return offer(feature[2], [*first, *vocabulary.names(kind)])
 
 
 def _values(
@@ -151,21 +103,21 @@ def _values(
             return value
         return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
-    return _offer(typed, [(spelled(v), f"{n:,}") for v, n in vocabulary.values(kind, name)])
+    return offer(typed, [(spelled(v), f"{n:,}") for v, n in vocabulary.values(kind, name)])
 
 
 def _command(
     text: str, vocabulary: Vocabulary, commands: Mapping[str, click.Command]
 ) -> list[Suggestion]:
-    typed = _tail(r"\S*", text)
+    typed = tail(r"\S*", text)
     outside = re.sub(r"(?:\w+\s*\{[^}]*\}\s*)+", "{} ", text[: len(text) - len(typed)])
     words = re.findall(r"""(?:[^\s'"]|'[^']*'|"[^"]*")+""", outside)
     if not words:
-        return _offer(typed, [(f".{name}", _about(c)) for name, c in sorted(commands.items())])
+        return offer(typed, [(f".{name}", _about(c)) for name, c in sorted(commands.items())])
     command = commands.get(words.pop(0).removeprefix("."))
     while isinstance(command, click.Group):
         if not words:
-            return _offer(typed, [(name, _about(c)) for name, c in command.commands.items()])
+            return offer(typed, [(name, _about(c)) for name, c in command.commands.items()])
         command = command.commands.get(words.pop(0))
     if command is None:
         return []
@@ -175,7 +127,7 @@ def _command(
     if words and words[-1] in valued:
         return _argument(options[words[-1]], typed, text, vocabulary, commands)
     if typed.startswith("-"):
-        return _offer(typed, flags)
+        return offer(typed, flags)
     given = sum(
         not word.startswith("-") and previous not in valued
         for previous, word in zip(["", *words], words, strict=False)
@@ -184,7 +136,7 @@ def _command(
         if given == 0 or (argument.nargs < 0 and words[-1] != "{}"):
             return _argument(argument, typed, text, vocabulary, commands)
         given -= 1
-    return _offer(typed, [*(["with {", "without {"] if words[-1:] == ["{}"] else []), *flags])
+    return offer(typed, [*(["with {", "without {"] if words[-1:] == ["{}"] else []), *flags])
 
 
 def _about(command: click.Command) -> str:
@@ -200,15 +152,15 @@ def _argument(
 ) -> list[Suggestion]:
     name = parameter.name
     if isinstance(parameter.type, click.Choice):
-        return _offer(typed, map(str, parameter.type.choices))
+        return offer(typed, map(str, parameter.type.choices))
     if name in ("by", "columns"):
         return _features(typed, text, vocabulary)
     if name in ("request", "scope"):
-        return _offer(typed.lstrip("'\""), ["pattern {"])
+        return offer(typed.lstrip("'\""), ["pattern {"])
     is_metadata = name == "meta"
     if is_metadata and "=" in typed:
         key, _, value = typed.partition("=")
-        return _offer(value, [shlex.quote(v) for v, _ in vocabulary.values("meta", key)])
+        return offer(value, [shlex.quote(v) for v, _ in vocabulary.values("meta", key)])
     studies = [(s, "stored") for s in vocabulary.studies]
     if not re.match(r"\.(?:rules|examples|drop)\b", text):
         studies += [(s, "catalog") for s in vocabulary.catalog]
@@ -225,13 +177,13 @@ def _argument(
         "command": [(key, _about(command)) for key, command in sorted(commands.items())],
     }
     if text.startswith(".catalog") and isinstance(parameter, click.Argument):
-        return _offer(typed, vocabulary.catalog, anywhere=True)
+        return offer(typed, vocabulary.catalog, anywhere=True)
     if text.startswith(".describe") and isinstance(parameter, click.Argument):
         values = [*vocabulary.values("node", "upos"), *vocabulary.values("edge", "label")]
         names = [*vocabulary.names("node"), *vocabulary.names("meta"), *dict(values)]
-        return _offer(typed, map(shlex.quote, names))
+        return offer(typed, map(shlex.quote, names))
     if name in named:
-        return _offer(typed, [(shlex.quote(n), about) for n, about in named[name]], anywhere=True)
+        return offer(typed, [(shlex.quote(n), about) for n, about in named[name]], anywhere=True)
     if name in _FILES or parameter.metavar in ("FILE", "PATH", "FOLDER"):
         return _paths(typed)
     return []
@@ -244,59 +196,4 @@ def _paths(typed: str) -> list[Suggestion]:
     place = os.path.expanduser(re.sub(r"\\(.)", r"\1", folder + "/" * ("/" in typed)))
     found = sorted(glob.glob(glob.escape(place) + ("." if start.startswith(".") else "") + "*"))
     names = [os.path.basename(path) + "/" * os.path.isdir(path) for path in found]
-    return _offer(start, [re.sub(r"""([\s'"\\;%{])""", r"\\\1", name) for name in names])
-
-
-def _sql(text: str, after: str, vocabulary: Vocabulary) -> list[Suggestion]:
-    # With a letter added, a string or a comment that is still open reaches the end.
-    for hidden in re.finditer(SQL_TEXT, f"{text}x", re.S):
-        if hidden.end() > len(text):
-            is_string = hidden[0].startswith("'")
-            return _string(text[: hidden.start()], hidden[0][1:-1], vocabulary) if is_string else []
-    typed = _tail(r"\w*", text)
-    head = text[: len(text) - len(typed)]
-    if not typed and head.endswith(tuple("'\")]*")):
-        return []
-    known = {name.lower(): columns for name, columns in vocabulary.tables.items()}
-    tables = [(_identifier(name), "table") for name in vocabulary.tables]
-    if re.search(r"\b(?:from|join|into|update|table|view|describe|summarize)\s+$", head, re.I):
-        return _offer(typed, tables)
-    used: dict[str, list[str]] = {}
-    mention = r'(?:\b(?:from|join|update|into)\s|,)\s*"?(\w+)"?(?=(?:\s+(?:as\s+)?(\w+))?)'
-    for table, alias in re.findall(mention, f"{text}{after}".lower()):
-        if table in known:
-            used[table] = used[alias or table] = known[table]
-    if owner := re.search(r"(\w+)\.$", head):
-        columns = used.get(owner[1].lower()) or known.get(owner[1].lower(), [])
-        return _offer(typed, map(_identifier, columns))
-    words = [word.upper() if typed.isupper() else word for word in (*SQL_WORDS, *_FUNCTIONS)]
-    if not head.strip():
-        return _offer(typed, [*words, "pattern {", "without {", "global {"])
-    sources = used.values() or [known.get("tokens", []), *known.values()]
-    found = [(_identifier(column), "column") for columns in sources for column in columns]
-    return _offer(typed, [*found, *words, *tables])
-
-
-def _identifier(name: str) -> str:
-    is_bare = re.fullmatch(r"[^\W\d]\w*", name) and name.lower() not in SQL_WORDS
-    return name if is_bare else '"' + name.replace('"', '""') + '"'
-
-
-def _string(head: str, typed: str, vocabulary: Vocabulary) -> list[Suggestion]:
-    """Inside a string literal, from what it is compared with."""
-    compared = r"\s*(?:=|<>|!=|\b(?:not\s+)?in\s*\((?:\s*'[^']*'\s*,)*)\s*$"
-    found: list[tuple[str, int]] = []
-    names: list[str] = []
-    if re.search(r"(?:feats|misc)\s*\[$|feature\([\w.]+,\s*$", head, re.I):
-        names = [name for name in vocabulary.names("node") if name not in _LISTED]
-    elif re.search(r"metadata\s*\[$", head, re.I):
-        names = vocabulary.names("meta")
-    elif feature := re.search(rf"'(\w+)'\s*[\])]{compared}", head, re.I):
-        found = vocabulary.values("node", feature[1]) or vocabulary.values("meta", feature[1])
-    elif column := re.search(rf"(\w+){compared}", head, re.I):
-        name = column[1].lower()
-        names = {"corpus": vocabulary.corpora, "study": vocabulary.studies}.get(name, [])
-        found = vocabulary.values(*_LISTED.get(name.rpartition("_")[2], ("", "")))
-    choices = [*((name, "") for name in names), *((value, f"{n:,}") for value, n in found)]
-    closed = [(value.replace("'", "''") + "'", about) for value, about in choices]
-    return _offer(typed, closed, anywhere=bool(names))
+    return offer(start, [re.sub(r"""([\s'"\\;%{])""", r"\\\1", name) for name in names])

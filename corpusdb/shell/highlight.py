@@ -9,7 +9,7 @@ from prompt_toolkit.formatted_text.utils import split_lines
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
-from corpusdb.shell.completion import SQL_WORDS
+from corpusdb.shell.sql_completion import SQL_WORDS
 from corpusdb.shell.statements import BLOCKS, SQL_TEXT, split
 
 # The terminal's own sixteen colours suit its background, dark or light.

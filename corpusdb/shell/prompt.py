@@ -5,7 +5,6 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 from prompt_toolkit import PromptSession
@@ -65,7 +64,7 @@ def converse(shell: Shell) -> None:
         output=output,
     )
     # The first query's imports are made while the user types it.
-    importer = threading.Thread(target=import_module, args=["corpusdb.analyses.count"])
+    importer = threading.Thread(target=_import_the_compiler)
     session.app.after_render += lambda _: importer.start() if importer.ident is None else None
     while True:
         try:
@@ -77,6 +76,14 @@ def converse(shell: Shell) -> None:
             continue
         except EOFError:
             return
+
+
+def _import_the_compiler() -> None:
+    import corpusdb.analyses.count  # noqa: F401
+    from corpusdb.request import build, parser
+
+    parser.parse_request("")
+    build.to_sql(build.value(1))
 
 
 def _run(shell: Shell, cache: Cache, text: str) -> None:

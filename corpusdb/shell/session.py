@@ -6,8 +6,9 @@ import re
 import shutil
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import closing, suppress
-from typing import Any
+from typing import cast
 
 import click
 
@@ -109,11 +110,11 @@ class Shell(Session):
         hint = nearest(f".{name}", (f".{known}" for known in self.commands))
         raise CorpusdbError(f"There is no command .{name}.{hint or ' .help lists them.'}")
 
-    def run(self, command: Command, given: dict[str, Any], printing: Printing) -> None:
+    def run(self, command: Command, given: Mapping[str, object], printing: Printing) -> None:
         # `.use` does not narrow, or widen, a command that names its input or that removes it.
         inputs = ["corpus", "paths", "query", "table", *["name"] * (command.name == "export")]
         if self.corpora and "corpus" in given and command.name != "drop":
-            given = given if any(map(given.get, inputs)) else given | {"corpus": self.corpora}
+            given = given if any(map(given.get, inputs)) else {**given, "corpus": self.corpora}
         is_saved = self.save(lambda: command.run(self.store, given), printing)
         if is_saved:
             # Or `.show 2` would mean a row of an earlier result.
@@ -124,7 +125,7 @@ class Shell(Session):
         else:
             self.answer(Answer.of(self.store, command, given, rows), printing.format)
         if command.name == "count":
-            self._request = given["request"][-1]
+            self._request = cast(list[str], given["request"])[-1]
 
     def answer(self, answer: Answer, format: str | None) -> None:
         """Show rows, and remember them for `.show` and `.tree`."""

@@ -3,10 +3,10 @@
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 import click
 
@@ -40,7 +40,7 @@ class Session:
 
         return Store(self.path, memory_limit=self.memory_limit)
 
-    def run(self, command: Command, given: dict[str, Any], printing: Printing) -> None:
+    def run(self, command: Command, given: Mapping[str, object], printing: Printing) -> None:
         with interruptible():
             if not self.save(lambda: command.run(self.store, given), printing):
                 self.show(command.run(self.store, given), printing.format)

@@ -9,8 +9,9 @@ from werkzeug import Response
 from corpusdb.engine.corpora import select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, literal
-from corpusdb.shell.completion import Suggestion, complete
+from corpusdb.shell.completion import complete
 from corpusdb.shell.statements import BLOCKS, kind_of
+from corpusdb.shell.suggestions import Suggestion
 from corpusdb.shell.vocabulary import Vocabulary, file_state, read_vocabulary
 from corpusdb.web.pages import listed
 from corpusdb.web.workbench import bench
