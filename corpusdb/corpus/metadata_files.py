@@ -137,6 +137,8 @@ def _texts(
     delimiter: str | None,
 ) -> list[str | None]:
     """Numbers, dates and truth values in one spelling, whichever program saved them."""
+    # Nobody would type a no-break space in a request.
+    cells = [cell and re.sub("[\u00a0\u202f]", " ", cell) for cell in cells]
     if all((cell or "").lower() in ("true", "false", "", "na") for cell in cells):
         return [cell.lower() if cell and cell.lower() != "na" else None for cell in cells]
     try:

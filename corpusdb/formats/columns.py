@@ -111,6 +111,14 @@ def integers(array: pa.Array) -> np.ndarray:
     return np.frombuffer(array.buffers()[1] or b"", np.int32, len(array))
 
 
+def truths(array: pa.Array) -> np.ndarray:
+    """Where Arrow's booleans are true, and not null."""
+    found = np.ones(len(array), bool)
+    for buffer in filter(None, array.buffers()):
+        found &= _unpacked(buffer)[: len(array)]
+    return found
+
+
 def is_utf8(data: bytes) -> bool:
     """Unlike decoding, this lets other threads run."""
     try:
@@ -151,10 +159,8 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 
 def _arrow(column: Any) -> pa.Array:
     if isinstance(column, Coded):
-        texts, valid = column.texts, None
-        if texts.null_count:
-            bits = np.frombuffer(texts.buffers()[0], np.uint8)
-            valid = np.unpackbits(bits, bitorder="little").take(column.codes)
+        texts = column.texts
+        valid = _unpacked(texts.buffers()[0]).take(column.codes) if texts.null_count else None
         return pa.DictionaryArray.from_arrays(numbers(column.codes, valid), texts, safe=False)
     if isinstance(column, np.ma.MaskedArray):
         return numbers(column.data, ~np.ma.getmaskarray(column))
@@ -170,3 +176,7 @@ def _strings(offsets: np.ndarray, data: bytes, valid: np.ndarray | None = None) 
 
 def _bits(values: np.ndarray) -> pa.Buffer:
     return pa.py_buffer(np.packbits(values, bitorder="little"))
+
+
+def _unpacked(bits: pa.Buffer) -> np.ndarray:
+    return np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").view(bool)

@@ -32,7 +32,7 @@ def read_metadata(source: Source) -> dict[tuple[str, str], dict[str, str]]:
             source.read_text(),
             object_pairs_hook=unique,
             parse_int=str,
-            parse_float=lambda text: text.removesuffix(".0"),
+            parse_float=lambda text: repr(float(text)).removesuffix(".0"),
             parse_constant=lambda _: None,
         )
     except json.JSONDecodeError as error:

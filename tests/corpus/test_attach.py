@@ -106,6 +106,13 @@ def test_a_long_corpus_keeps_its_order(talk, tmp_path, monkeypatch):
     ]
 
 
+def test_spaces_and_numbers_are_spelled_as_a_request_would(talk, tmp_path):
+    talk.attach(write(tmp_path / "towns.csv", "speaker,town\nA,Port\u00a0Sudan\nB,Sinkat\n"))
+    text = '{"speaker_id": {"A": {"share": 5E-01}, "B": {"share": 1.0}}}'
+    talk.attach(write(tmp_path / "shares.json", text))
+    assert (values(talk, "town")[0], values(talk, "share")[:2]) == ("Port Sudan", ["0.5", "1"])
+
+
 def test_a_workbook(talk, tmp_path):
     book = openpyxl.Workbook()
     for row in [["speaker_id", "age"], ["A", 31.0], ["B", 6.5]]:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpusdb.formats.columns import Coded, bytes_of, integers, numbers, ranges, strings
+from corpusdb.formats.columns import Coded, bytes_of, numbers, ranges, strings, truths
 from corpusdb.formats.conllu.chunks import COLUMNS
 from corpusdb.formats.conllu.comments import DOCUMENT_KEYS, Comments
 from corpusdb.formats.conllu.fields import EMPTY, RANGE
@@ -68,12 +68,10 @@ def _texts(graph: Graph, stated: pa.Array) -> pa.Array:
     tokens = np.flatnonzero(~is_hidden & ~is_stated.take(graph.sentence))
 
     forms, misc = graph.columns["form"], graph.columns["misc"]
-    glues = pc.find_substring(misc.texts, "SpaceAfter=No").fill_null(
-        numbers(np.full(1, -1, np.int32))[0]
-    )
+    is_glued = truths(pc.match_substring(misc.texts, "SpaceAfter=No"))
     nothing, space = strings(["", " "])
     spaced = pc.binary_join_element_wise(forms.texts, space, nothing)
-    is_spaced = integers(glues).take(misc.codes.take(tokens)) < 0
+    is_spaced = ~is_glued.take(misc.codes.take(tokens))
     bounds = np.searchsorted(graph.sentence.take(tokens), np.arange(len(stated) + 1))
     is_spaced[bounds[1:][~is_stated] - 1] = False
     pieces = Coded(
