@@ -1,3 +1,4 @@
+import contextlib
 import os
 import shutil
 import signal
@@ -7,10 +8,13 @@ import warnings
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 from samples import DEMO
 
 import corpusdb
+from corpusdb.cli.program import cli
+from corpusdb.terminal.session import reporting
 
 # A shell starts background jobs with Ctrl-C ignored, which the processes under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -77,11 +81,17 @@ def evaluated_file(tmp_path_factory):
     return path
 
 
-@pytest.fixture
-def run(tmp_path):
-    """Run the real program in a scratch folder, on the file that `db` opens."""
+def checked(done, status):
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stderr
+    return done
 
-    def run(*arguments, status=0, stdin=None):
+
+@pytest.fixture
+def process(tmp_path):
+    """Start the real program in a scratch folder, on the file that `db` opens."""
+
+    def process(*arguments, status=0, stdin=None):
         done = subprocess.run(
             [sys.executable, "-m", "corpusdb", *map(str, arguments)],
             cwd=tmp_path,
@@ -90,9 +100,28 @@ def run(tmp_path):
             capture_output=True,
             encoding="utf-8",
         )
-        assert "Traceback" not in done.stderr, done.stderr
-        assert done.returncode == status, done.stderr
-        return done
+        return checked(done, status)
+
+    return process
+
+
+@pytest.fixture
+def run(tmp_path):
+    """As `process`, within this one: a new process spends most of its time on imports."""
+
+    def run(*arguments, status=0, stdin=None):
+        words, code = list(map(str, arguments)), 0
+        settings = {"CORPUSDB": str(tmp_path / "test.duckdb")}
+        with contextlib.chdir(tmp_path), CliRunner().isolation(stdin, settings) as (out, err, _):
+            try:
+                with reporting(sys.exit):
+                    sys.exit(cli.main(words, "corpusdb", standalone_mode=False))
+            except SystemExit as end:
+                code = end.code or 0
+            sys.stdout.flush()
+            sys.stderr.flush()
+            printed = out.getvalue().decode(), err.getvalue().decode()
+        return checked(subprocess.CompletedProcess(words, code, *printed), status)
 
     return run
 

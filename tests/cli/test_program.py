@@ -64,8 +64,8 @@ def test_every_command_has_an_example_that_parses(path):
         (["cuont"], 2, "cuont"),
     ],
 )
-def test_errors_are_messages(run, file, arguments, status, message):
-    done = run(*arguments, status=status)
+def test_errors_are_messages(process, file, arguments, status, message):
+    done = process(*arguments, status=status)
     assert message in done.stderr
     assert not done.stdout
 

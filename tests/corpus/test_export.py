@@ -15,9 +15,9 @@ WHOLE = b"".join(FILES.values())
 PLUS = "# global.columns = ID FORM NE\n" + "1\tYes\t*\n\n" * 5
 
 
-def test_a_corpus_goes_to_standard_output_a_file_or_its_own_files(demo, run, tmp_path):
-    assert run("export").stdout.encode() == WHOLE
-    run("export", "SUD_French-Demo", "--output", "all.conllu")
+def test_a_corpus_goes_to_standard_output_a_file_or_its_own_files(demo, process, tmp_path):
+    assert process("export").stdout.encode() == WHOLE
+    process("export", "SUD_French-Demo", "--output", "all.conllu")
     assert (tmp_path / "all.conllu").read_bytes() == WHOLE
     demo.export(corpus="SUD*", output=tmp_path / "all.conllu.gz")
     assert gzip.decompress((tmp_path / "all.conllu.gz").read_bytes()) == WHOLE

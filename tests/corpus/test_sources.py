@@ -240,9 +240,9 @@ def test_names_that_are_not_utf_8(db, tmp_path):
     assert db.store.rows("SELECT corpus, file FROM sentences") == [("%e9t%e9", "caf%e9.conllu")]
 
 
-def test_standard_input(db, run):
-    run("load", "-", "--name", "piped", stdin=ONE)
-    assert "stdin.conllu, line 1" in run("load", "-", stdin="words\n", status=1).stderr
+def test_standard_input(db, process):
+    process("load", "-", "--name", "piped", stdin=ONE)
+    assert "stdin.conllu, line 1" in process("load", "-", stdin="words\n", status=1).stderr
     assert sizes(db.corpora()) == {"piped": 1}
 
 

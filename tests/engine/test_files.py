@@ -98,9 +98,9 @@ def test_a_foreign_file_is_refused_untouched(tmp_path, kind):
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
-def test_a_truncated_file_gives_a_plain_error(demo, run):
+def test_a_truncated_file_gives_a_plain_error(demo, process):
     os.truncate(demo.store.path, 20_000)
-    run("corpora", status=1)
+    process("corpora", status=1)
 
 
 def test_a_second_process_is_told_who_holds_the_lock(demo, monkeypatch):
@@ -117,13 +117,13 @@ def test_a_second_process_waits_for_the_lock(demo):
         assert len(demo.load(DEMO, name="second")) == 1
 
 
-def test_readers_share_the_file(demo, run):
+def test_readers_share_the_file(demo, process):
     with other_process(demo.store.path, read_only=True):
         assert len({demo.count(VERBS)["count"][0] for _ in range(6)}) == 1
-        run("count", VERBS)
+        process("count", VERBS)
     demo.close()
     with corpusdb.connect(demo.store.path) as db, db.store.reading():
-        run("count", VERBS)
+        process("count", VERBS)
 
 
 def test_the_file_is_free_between_calls(demo):

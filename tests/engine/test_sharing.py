@@ -90,18 +90,18 @@ def test_a_loop_keeps_the_file_and_its_cache(demo, monkeypatch):
     assert 1 <= len(opened) <= sharing.LOOP_READS + 1
 
 
-def test_a_loop_learns_of_a_corpus_that_another_process_has_loaded(demo, run, monkeypatch):
+def test_a_loop_learns_of_a_corpus_that_another_process_has_loaded(demo, process, monkeypatch):
     monkeypatch.setattr(sharing, "LINGER_SECONDS", 2)
     for _ in range(6):
         assert len(demo.count(VERBS)) == 1
-    run("load", str(DEMO), "--name", "second")
+    process("load", str(DEMO), "--name", "second")
     assert len(demo.count(VERBS)) == 2
 
 
-def test_a_writer_gets_its_turn_among_overlapping_readers(demo, threads, run, monkeypatch):
+def test_a_writer_gets_its_turn_among_overlapping_readers(demo, threads, process, monkeypatch):
     monkeypatch.setattr(sharing, "TURN_SECONDS", 600)
     with counting(demo, threads, loops=3):
-        run("sql", "CREATE TABLE theirs AS SELECT 1 AS n")
+        process("sql", "CREATE TABLE theirs AS SELECT 1 AS n")
         demo.sql("CREATE TABLE mine AS SELECT 2 AS n")
         demo.load(DEMO, name="second")
     assert demo.store.column("FROM theirs UNION ALL FROM mine") == [1, 2]
@@ -118,10 +118,10 @@ for _ in range(2000):
         assert python(trying).stdout == "in\n"
 
 
-def test_readers_do_not_keep_the_write_lock_of_a_writer(demo, threads, run):
+def test_readers_do_not_keep_the_write_lock_of_a_writer(demo, threads, process):
     with counting(demo, threads, loops=3):
         demo.sql("CREATE TABLE mine (n INT)")
-        run("corpora")
+        process("corpora")
 
 
 def test_each_query_is_cancelled_alone_and_holds_up_no_other(demo, threads):
@@ -259,12 +259,12 @@ def test_a_failed_first_load_removes_its_file_under_the_lock(tmp_path, monkeypat
     assert not os.listdir(tmp_path)
 
 
-def test_a_failed_first_load_keeps_what_another_wrote_first(tmp_path, monkeypatch, run):
+def test_a_failed_first_load_keeps_what_another_wrote_first(tmp_path, monkeypatch, process):
     create = connection.create_file
 
     def overtaken(path):
         (tmp_path / "t.csv").write_text("language,n\nfr,1\n")
-        run("load", "t.csv")
+        process("load", "t.csv")
         create(path)
 
     monkeypatch.setattr(connection, "create_file", overtaken)
@@ -286,7 +286,7 @@ def test_a_load_that_waited_for_a_removed_file_makes_a_new_one(tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="elsewhere they are removed after a day")
-def test_what_a_killed_process_spilled_is_removed(demo, run, tmp_path):
+def test_what_a_killed_process_spilled_is_removed(demo, process, tmp_path):
     spilling = "CREATE TEMP TABLE t AS SELECT md5(range::VARCHAR) AS m FROM range(2_000_000)"
     python(
         f"import corpusdb, os; db = corpusdb.connect({demo.store.path!r}, memory_limit='40MB');"
@@ -294,7 +294,7 @@ def test_what_a_killed_process_spilled_is_removed(demo, run, tmp_path):
     )
     assert list(tmp_path.glob("*.tmp/duckdb_temp_*"))
     os.mkdir(living := leftovers.beside(demo.store.path, "tmp"))
-    run("corpora")
+    process("corpora")
     assert list(map(str, tmp_path.glob("*.tmp"))) == [living]
 
 

@@ -75,8 +75,8 @@ def test_options_that_need_spark(demo):
         demo.extract("subject-inversion", sample=10)
 
 
-def test_explain_needs_no_database(run, demo_export, tmp_path):
-    done = run("count", "pattern { X [Case] }", "--spark", demo_export[1], "--explain")
+def test_explain_needs_no_database(process, demo_export, tmp_path):
+    done = process("count", "pattern { X [Case] }", "--spark", demo_export[1], "--explain")
     assert "REGEXP_EXTRACT(feats" in done.stdout
     assert not list(tmp_path.iterdir())
 

@@ -117,10 +117,10 @@ def test_a_bad_file_is_refused_at_its_line(owner, served):
     assert served.corpora("notes é").words.tolist() == [1]
 
 
-def test_sql_leaves_nothing_open_and_the_server_locks_no_one_out(owner, run):
+def test_sql_leaves_nothing_open_and_the_server_locks_no_one_out(owner, process):
     assert "2 rows changed" in owner.post("/sql", query="create table t as from range(2)").text
     assert "COMMIT" in owner.post("/sql", 400, query="begin; insert into t values (7)").text
-    run("sql", "insert into t values (5)")
+    process("sql", "insert into t values (5)")
     rows = owner.get("/api/sql", query="select sum(range) as n from t").json["rows"]
     assert rows == [{"n": 6}]
 

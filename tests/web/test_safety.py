@@ -110,7 +110,7 @@ def test_uploads_have_limits_and_stay_in_their_folder(owner, served, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Ctrl-C is sent as a signal")
-def test_the_program_starts_a_database_offers_the_demo_and_stops_at_ctrl_c(tmp_path, run):
+def test_the_program_starts_a_database_offers_the_demo_and_stops_at_ctrl_c(tmp_path, process):
     command = [sys.executable, "-m", "corpusdb", "--db", tmp_path / "test.duckdb", "serve"]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([*command, "--no-browser", "--port=0"], **options) as server:
@@ -121,7 +121,7 @@ def test_the_program_starts_a_database_offers_the_demo_and_stops_at_ctrl_c(tmp_p
             session.trust_env = False
             assert "Try the demo" in session.get(address).text
             assert "SUD_French-Demo" in session.post(f"http://127.0.0.1:{port}/demo").text
-            assert "in use" in run("serve", "--no-browser", "--port", port, status=1).stderr
+            assert "in use" in process("serve", "--no-browser", "--port", port, status=1).stderr
             slow = {"query": "select sum(hash(range)) from range(1000000000000)"}
             page = session.get(f"http://127.0.0.1:{port}/sql", params=slow, headers=BROWSER)
             assert page.status_code == 202
