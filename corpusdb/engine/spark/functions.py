@@ -14,6 +14,7 @@ _ALIKE = (
     *(exp.Count, exp.Sum, exp.Min, exp.Max, exp.Least, exp.Greatest, exp.Abs, exp.Round),
     *(exp.Array, exp.Explode, exp.Lower, exp.Chr, exp.MD5, exp.Pow, exp.Sqrt, exp.Sign),
     *(exp.ArraySort, exp.ArrayToString, exp.Lag, exp.LastValue, exp.Replace, exp.Length),
+    exp.FirstValue,
 )
 _ALIKE_BY_NAME = {"map_keys", "map_values", "inline", "arrays_zip"}
 
