@@ -9,7 +9,6 @@ from contextvars import ContextVar
 Wording = Callable[[str], str]
 WORDING: ContextVar[Wording] = ContextVar("WORDING", default=str)
 """Messages name the command line's options. Another face sets how to put them in its own terms."""
-_IS_MUTED = ContextVar("_IS_MUTED", default=False)
 _COLLECTED: ContextVar[list[str] | None] = ContextVar("_COLLECTED", default=None)
 
 
@@ -64,16 +63,6 @@ def worded(wording: Wording) -> Iterator[None]:
 
 
 @contextmanager
-def muted(is_muted: bool = True) -> Iterator[None]:
-    """Drop this thread's warnings. `warnings.catch_warnings` would drop every thread's."""
-    token = _IS_MUTED.set(is_muted)
-    try:
-        yield
-    finally:
-        _IS_MUTED.reset(token)
-
-
-@contextmanager
 def collected() -> Iterator[list[str]]:
     """Gather this thread's warnings in a list, in place of showing them."""
     messages: list[str] = []
@@ -85,8 +74,6 @@ def collected() -> Iterator[list[str]]:
 
 
 def warn(message: str) -> None:
-    if _IS_MUTED.get():
-        return
     if (messages := _COLLECTED.get()) is not None:
         return messages.append(message)
     # Point at the user's own line.

@@ -527,18 +527,21 @@ class Commands(Face):
 
     def report(
         self, study: Files = None, *, corpus: Names = None, language: Names = None,
-        output: File = "report.html", experiment: Names = None, compare: bool | None = None,
-        examples: int | None = None, replace: bool = False,
+        output: File = "report.html", site: File | None = None, experiment: Names = None,
+        compare: bool | None = None, examples: int | None = None, replace: bool = False,
     ) -> "DataFrame":
         """Write one HTML file that works offline: rules, trees, plots and comparisons.
 
         With no `study` it is a grammar sketch from the whole catalog. Missing rules are extracted
         and stored. An earlier report is overwritten; any other file needs `replace`.
 
+        With `site` it writes a folder of linked pages instead, from what `extract '*'` has stored.
+
         Args:
             corpus: A corpus or a glob.
             language: Only this language, by name or code, or this family or genus.
             output: Where to write it.
+            site: Write a grammar of each language, and their comparison.
             experiment: A discourse experiment to show.
             compare: Recount the rules on the other corpora, or leave those corpora out.
             examples: Examples, and exceptions, for each rule.

@@ -15,7 +15,7 @@ from corpusdb.formats.scratch import scratch_folder
 @contextmanager
 def new_file(target: Path, replace: bool) -> Iterator[Path]:
     """A path to write to, which becomes `target` if all goes well."""
-    _refuse_to_overwrite(target, replace)
+    refuse_to_overwrite(target, replace)
     with new_files(target.parent, [target.name], replace) as draft:
         yield draft / target.name
 
@@ -29,7 +29,7 @@ def new_files(folder: Path, names: Sequence[str], replace: bool) -> Iterator[Pat
     """
     try:
         for name in names:
-            _refuse_to_overwrite(folder / name, replace)
+            refuse_to_overwrite(folder / name, replace)
         real = Path(os.path.realpath(folder))
         # A link may lead out of a folder that we cannot write in.
         beside = Path(os.path.realpath(real / names[0])).parent if len(names) == 1 else real
@@ -44,7 +44,7 @@ def new_files(folder: Path, names: Sequence[str], replace: bool) -> Iterator[Pat
                 return
             # Writing may have taken minutes.
             for name in names:
-                _refuse_to_overwrite(folder / name, replace)
+                refuse_to_overwrite(folder / name, replace)
             for name in names:
                 _move(draft / name, Path(os.path.realpath(real / name)))
     except OSError as error:
@@ -79,7 +79,7 @@ def _holds_database(path: str) -> bool:
     return start[8:12] == b"DUCK" or start == b"SQLite format 3\0"
 
 
-def _refuse_to_overwrite(target: Path, replace: bool) -> None:
+def refuse_to_overwrite(target: Path, replace: bool) -> None:
     refuse_database(target)
     real = Path(os.path.realpath(target))
     if not os.path.lexists(real):

@@ -9,31 +9,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from corpusdb.analyses.typology.joining import by_voice
 from corpusdb.analyses.typology.measures import Measurement
-from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.render import figures
 from corpusdb.render.figures import GREY, INK, PALETTE, Plot, clipped, drawing, in_percent
 from corpusdb.render.marks import Labels, MarkedPlot, Spot, crowds, footnote, legend_above
 from corpusdb.result import percentage
-from corpusdb.rules.runs.records import Rule, Run
 
 if TYPE_CHECKING:
     from corpusdb.analyses.typology.distances import Profiles
 
 MARKERS = {"ud": "o", "sud": "D"}
-# The fill of a cell and the colour of its number.
-VERDICT_COLOURS = {
-    "source": (INK, "white"),
-    "shared": (figures.TEAL, "white"),
-    "reversed": (figures.ORANGE, "white"),
-    "own": ("#f1d9a0", INK),
-    "no variation": ("#d9d0ea", INK),
-    "unclear": ("#cfd6db", INK),
-    "too rare": ("#eef0f2", None),
-    "other scheme": ("white", None),
-    "no data": ("white", None),
-}
-_SIGNS = {"other scheme": "×", "no data": "–"}
 _SIDE = 5.2 * 72
 # More points than this in one place get one label, and their names go under the plot.
 _CROWD = 14
@@ -173,52 +158,6 @@ def _label(plot: MarkedPlot[Measurement], axes: Any, points: Sequence[_Point]) -
     return notes
 
 
-def heat_map(store: Store, run: Run, rules: Sequence[Rule]) -> Plot | None:
-    """Rules by corpora, from the stored recounts: the verdict, and the precision in percent."""
-    from matplotlib.collections import PolyCollection
-    from matplotlib.patches import Patch
-
-    counts = store.records(
-        f"""SELECT r.* FROM rule_counts AS r JOIN corpora USING (corpus) WHERE run = {run.run}
-            ORDER BY same_scheme DESC, language, corpus"""
-    )
-    if not counts:
-        return None
-    counts = [vars(rule) | {"verdict": "source"} for rule in rules] + counts
-    xs = {name: x for x, name in enumerate(dict.fromkeys(cell["corpus"] for cell in counts))}
-    ys = {rule.rank: y for y, rule in enumerate(rules)}
-    cells = [(xs[cell["corpus"]], ys[cell["rank"]], cell) for cell in counts if cell["rank"] in ys]
-    with drawing(0.3 * len(xs), 0.34 * len(ys)) as axes:
-        squares = [[(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)] for x, y, _ in cells]
-        fills = [VERDICT_COLOURS[cell["verdict"]][0] for _, _, cell in cells]
-        axes.add_collection(PolyCollection(squares, facecolors=fills, edgecolors="white"))
-        for x, y, cell in cells:
-            ink = VERDICT_COLOURS[cell["verdict"]][1]
-            text = in_cell(cell["precision"]) if ink else _SIGNS.get(cell["verdict"], "")
-            style = {"size": 7.5, "ha": "center", "va": "center", "in_layout": False}
-            axes.text(x + 0.5, y + 0.53, text, color=ink or "#aab2b9", **style)
-        say = run.phrasing
-        names = [
-            f"{r.rank}. When {clipped(say.condition(r.predictor), 44)},\n"
-            + clipped(say.outcomes[r.direction == "Q"], 50)
-            for r in rules
-        ]
-        axes.set_yticks([y + 0.5 for y in ys.values()], names, color=INK, size=8)
-        axes.xaxis.tick_top()
-        slant = {"rotation": 50, "ha": "left", "rotation_mode": "anchor", "size": 8}
-        axes.set_xticks([x + 0.5 for x in xs.values()], [clipped(n, 30) for n in xs], **slant)
-        axes.set(xlim=(0, len(xs)), ylim=(len(ys), 0), frame_on=False)
-        seen = {cell["verdict"] for _, _, cell in cells}
-        keys = [
-            Patch(color=fill, label=f"{_SIGNS.get(verdict, '')} {verdict}".strip())
-            for verdict, (fill, _) in VERDICT_COLOURS.items()
-            if verdict in seen
-        ]
-        spacing = {"handlelength": 1, "columnspacing": 1, "handletextpad": 0.4}
-        axes.legend(handles=keys, loc="upper right", bbox_to_anchor=(1, 0), ncols=9, **spacing)
-    return Plot(axes.figure)
-
-
 def cluster_plot(profiles: "Profiles") -> Plot:
     from scipy.cluster.hierarchy import dendrogram
 
@@ -251,14 +190,6 @@ def first_measures(
     if len(found) < count:
         raise CorpusdbError(f"This plot needs {count} measures. Name {count} studies.")
     return dict(list(found.items())[:count])
-
-
-def in_cell(share: float) -> str:
-    """
-    >>> [in_cell(share) for share in (0, 0.001, 0.5, 0.999, 1)]
-    ['0', '<1', '50', '>99', '100']
-    """
-    return "<1" if 0 < share < 0.01 else ">99" if 0.99 < share < 1 else f"{100 * share:.0f}"
 
 
 def _group(record: Measurement, colour_by: str | None) -> str:

@@ -1,11 +1,13 @@
 """The templates. Every value is escaped unless a template says that it is markup."""
 
 import re
+from datetime import date
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from corpusdb.result import percentage
 from corpusdb.rules.wording.english import capitalised
+from corpusdb.version import VERSION
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -19,12 +21,12 @@ def render(template: str, **values: Any) -> str:
     return environment().get_template(template).render(values).translate(_CONTROLS)
 
 
-def percent(share: float | None) -> str:
+def percent(share: float | None, places: int = 1) -> str:
     """
     >>> [percent(share) for share in (1, 0.9998, 0.5, 0, None)]
     ['100%', '99.98%', '50.0%', '0%', 'no data']
     """
-    return "no data" if share is None else percentage(share, 0 if share in (0, 1) else 1)
+    return "no data" if share is None else percentage(share, 0 if share in (0, 1) else places)
 
 
 def cited(text: str) -> "Markup":
@@ -37,6 +39,8 @@ def cited(text: str) -> "Markup":
 @cache
 def environment() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    from corpusdb.analyses.typology.verdicts import VERDICTS
 
     found = Environment(
         loader=PackageLoader("corpusdb.render"),
@@ -51,4 +55,5 @@ def environment() -> "Environment":
         "cited": cited,
         "capitalised": capitalised,
     }
+    found.globals |= {"version": VERSION, "today": date.today, "verdicts": VERDICTS}
     return found

@@ -1,41 +1,28 @@
 """The `report` command."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import date
+from collections.abc import Sequence
 from mimetypes import guess_type
 from pathlib import Path
 from typing import Annotated
 
 from corpusdb.analyses.typology.recount import compare_rules
-from corpusdb.analyses.typology.verdicts import VERDICTS
 from corpusdb.commands import File, Files, Languages, Option, command
-from corpusdb.engine.corpora import Corpus, Names, as_list, select_corpora
+from corpusdb.engine.corpora import Corpus, Names, select_corpora
 from corpusdb.engine.store import Store
-from corpusdb.engine.text import among
 from corpusdb.errors import CorpusdbError
-from corpusdb.formats.languages import find_language
-from corpusdb.formats.output import new_file, refuse_database
-from corpusdb.progress import progress
+from corpusdb.formats.output import new_file, refuse_database, refuse_to_overwrite
 from corpusdb.query.selection import select
-from corpusdb.render import discourse
+from corpusdb.render.contents import contents, is_report
+from corpusdb.render.grammar import in_grammar_order
 from corpusdb.render.markup import render
-from corpusdb.render.run_sections import CHAPTERS, Chapter, Section, chapters_of, run_section
-from corpusdb.render.sections import comparison_section
-from corpusdb.render.sketch import current_runs
-from corpusdb.result import Result
-from corpusdb.rules.catalog import catalog_names, find_studies, find_study, study_names
-from corpusdb.rules.runs.records import Run, read_runs
+from corpusdb.render.site import INDEX, Site
+from corpusdb.render.sketch import current_runs, sketched
+from corpusdb.result import Result, some_of
+from corpusdb.rules.catalog import find_studies, several_studies
 from corpusdb.rules.study import Study
-from corpusdb.version import VERSION
 
-# Without --corpus, rules are learned from no more corpora than this.
-FEW_CORPORA = 3
-# With more runs than this, their sections are brief.
-FEW_RUNS = 3
-_MARK = b'<meta name="generator" content="corpusdb '
+_FILE = "report.html"
 _NOT_HTML = (".docx", ".odt", ".md", ".xlsx")
-_FIRST = ("subject-order", "nominal-object-order", "adposition-order", "adjective-order")
 
 
 @command(writes=True)
@@ -45,9 +32,10 @@ def report(
     *,
     corpus: Annotated[Names, Option("NAME", "A corpus or a glob.")] = None,
     language: Languages = None,
-    output: Annotated[
-        File, Files, Option("FILE", "Where to write it.", aliases=("-o",))
-    ] = "report.html",
+    output: Annotated[File, Files, Option("FILE", "Where to write it.", aliases=("-o",))] = _FILE,
+    site: Annotated[
+        File | None, Option("FOLDER", "Write a grammar of each language, and their comparison.")
+    ] = None,
     experiment: Annotated[Names, Option("NAME", "A discourse experiment to show.")] = None,
     compare: Annotated[
         bool | None, "Recount the rules on the other corpora, or leave those corpora out."
@@ -62,11 +50,28 @@ def report(
     With no STUDY it is a grammar sketch from the whole catalog. Missing rules are extracted and
     stored. An earlier report is overwritten; any other file needs --replace.
 
+    With --site it writes a folder of linked pages instead, from what `extract '*'` has stored.
+
     Examples:
       corpusdb report subject-inversion
       corpusdb report --corpus SUD_French-GSD --output french.html
       corpusdb report subject-order object-order --output typology.html
+      corpusdb report '*-agreement' --site grammars
     """
+    if site is not None:
+        if output != _FILE or experiment:
+            raise CorpusdbError("--site takes the place of --output, and shows no --experiment.")
+        with store.reading():
+            studies = find_studies(store, several_studies(store, study) or study)
+            corpora = select_corpora(store, corpus, language)
+            done = [] if corpus or language else sketched(store, corpora, studies)
+            result = _site(store, Path(site), studies, done or corpora, compare, examples, replace)
+        if done and (others := [each.name for each in corpora if each not in done]):
+            result.notes.append(
+                f"Left out, since their studies are not all extracted: {some_of(others, 5)}. "
+                "--corpus '*' adds them."
+            )
+        return result
     target = Path(output).expanduser()
     refuse_database(target, store.path)
     if (
@@ -78,16 +83,14 @@ def report(
             f"{target.stem}.html. For a PDF, print that page from your browser."
         )
     with (
-        new_file(target, replace or _is_report(target)) as draft,
+        new_file(target, replace or is_report(target)) as draft,
         store.reading(),
     ):
         if language:
             corpus = [each.name for each in select_corpora(store, corpus, language)]
         found = contents(store, study, corpus, experiment, compare, examples)
         draft.write_text(render("report.html", **vars(found)), encoding="utf-8", newline="\n")
-    notes = [f"Extracted and stored the runs that were missing: {found.learned}."] * bool(
-        found.learned
-    )
+    notes = _learned(found.learned)
     if found.studies and not found.sections:
         notes.append("No rules are stored, so this is a comparison only. --corpus learns some.")
     rules, size = sum(len(section.rules) for section in found.sections), target.stat().st_size
@@ -95,135 +98,34 @@ def report(
     return Result(["file", "studies", "rules", "evaluations", "kilobytes"], [row], notes)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Contents:
-    """The values of the template report.html."""
-
-    title: str
-    corpora: Sequence[Mapping[str, object]]
-    studies: Sequence[Study]
-    sections: Sequence[Section]
-    chapters: Sequence[Chapter]
-    comparison: Mapping[str, object] | None
-    evaluations: Sequence[Mapping[str, object]]
-    learned: int
-    """How many runs had to be extracted."""
-    verdicts: Mapping[str, str] = field(default_factory=lambda: VERDICTS)
-    version: str = VERSION
-    today: date = field(default_factory=date.today)
-
-
-def contents(
+def _site(
     store: Store,
-    study: Files = None,
-    corpus: Names = None,
-    experiment: Names = None,
-    compare: bool | None = None,
-    examples: int | None = None,
-) -> Contents:
-    """It writes to the store only to extract what is missing, or to `compare`."""
-    is_sketch = not study and not experiment
-    chosen, everything = select_corpora(store, corpus), select(store)
-    if is_sketch:
-        chosen = chosen if corpus else _default_corpora(store, chosen)
-        studies = sorted(find_studies(store, None), key=_in_grammar_order)
-        runs, learned = current_runs(store, [(s, c) for c in chosen for s in studies])
-    else:
-        studies, runs, learned = _named(store, study, chosen, bool(corpus))
-    has_others = len(everything.corpora) > 1
-    if compare and not has_others:
-        raise CorpusdbError("A comparison needs at least two corpora.")
-    if compare and any(run.rules for run in runs):
-        compare_rules(store, runs, everything)
-    is_compared = bool(studies) and has_others and (compare or (compare is None and study))
-    sections = _sections(store, runs, examples)
-    named = _experiments(store, chosen if corpus else []) if is_sketch else as_list(experiment)
-    evaluations = [discourse.section(store, name, n) for n, name in enumerate(named)]
-    if not (sections or is_compared or evaluations):
-        raise CorpusdbError("No rules are stored for that. Name a --corpus to learn them from.")
-    shown = {name for run in runs for name in run.pooled}
-    return Contents(
-        title=_title(is_sketch, studies, sections),
-        corpora=store.records(f"FROM corpora WHERE {among('corpus', shown)} ORDER BY corpus"),
-        studies=studies,
-        sections=sections,
-        chapters=chapters_of(sections),
-        comparison=comparison_section(store, studies, everything) if is_compared else None,
-        evaluations=evaluations,
-        learned=learned,
-    )
-
-
-def _is_report(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return _MARK in file.read(400)
-
-
-def _default_corpora(store: Store, corpora: list[Corpus]) -> list[Corpus]:
-    """Those that have been studied or, failing that, all."""
-    studied = store.column("SELECT DISTINCT unnest(pooled) FROM runs")
-    chosen = [corpus for corpus in corpora if corpus.name in studied] or corpora
-    if len(chosen) > FEW_CORPORA:
+    folder: Path,
+    studies: Sequence[Study],
+    corpora: Sequence[Corpus],
+    compare: bool | None,
+    examples: int | None,
+    replace: bool,
+) -> Result:
+    # Before the work of extracting, not after it.
+    refuse_to_overwrite(folder / INDEX, replace or is_report(folder / INDEX))
+    studies = sorted(studies, key=in_grammar_order)
+    runs, learned = current_runs(store, [(s, c) for c in corpora for s in studies], repeats=True)
+    if compare and len(corpora) > 1 and any(run.rules for run in runs):
+        compare_rules(store, runs, select(store).only(*corpora))
+    site = Site.of(store, corpora, runs)
+    if not site.grammars:
         raise CorpusdbError(
-            f"Which of the {len(corpora)} corpora is the sketch of? Choose with --corpus, "
-            f"as in `corpusdb report --corpus {chosen[0].name}`."
+            "Nothing could be measured in these corpora. `corpusdb extract` says why."
         )
-    return chosen
+    site.write(store, folder, studies, 1 if examples is None else examples, replace)
+    notes, shown = _learned(learned), [grammar.corpus for grammar in site.grammars]
+    if empty := [corpus.name for corpus in corpora if corpus not in shown]:
+        notes.append(f"Left out, since nothing could be measured there: {some_of(empty, 5)}.")
+    size = sum((folder / name).stat().st_size for name in site.files)
+    row = [str(folder / INDEX), len(site.languages), len(shown), len(studies), round(size / 1000)]
+    return Result(["file", "languages", "grammars", "studies", "kilobytes"], [row], notes)
 
 
-def _in_grammar_order(study: Study) -> tuple[int, int]:
-    return (*CHAPTERS, study.topic).index(study.topic), (*_FIRST, study.name).index(study.name)
-
-
-def _named(
-    store: Store, given: Files, corpora: list[Corpus], were_named: bool
-) -> tuple[list[Study], list[Run], int]:
-    """The studies, their runs on these corpora, and how many of those are new."""
-    stored = read_runs(store)
-    known = list(dict.fromkeys([*catalog_names(), *(run.study for run in stored)]))
-    names = {corpus.name for corpus in corpora}
-    studies, runs, wanted = [], [], []
-    for name in study_names(given, known):
-        own = [run for run in stored if run.study == name and names.intersection(run.pooled)]
-        studies.append(study := find_study(store, name))
-        runs += own
-        covered = {corpus for run in own for corpus in run.pooled}
-        if were_named or (not own and len(corpora) <= FEW_CORPORA):
-            wanted += [(studies[-1], corpus) for corpus in corpora if corpus.name not in covered]
-        elif not own:
-            learned = {run.corpus for run in stored if run.study == study.name}
-            wanted += [(study, corpus) for corpus in corpora if corpus.name in learned]
-    if len({study.name for study in studies}) < len(studies):
-        raise CorpusdbError("Two of these studies have the same name.")
-    more, learned_count = current_runs(store, wanted, repeats=True)
-    return studies, sorted(runs + more, key=lambda run: run.corpus), learned_count
-
-
-def _sections(store: Store, runs: Sequence[Run], examples: int | None) -> list[Section]:
-    is_brief = len(runs) > FEW_RUNS
-    each = examples if examples is not None else 1 if is_brief else 2 if len(runs) > 1 else 3
-    sections = []
-    with progress("Drawing", len(runs)) as advance:
-        for run in runs:
-            sections.append(run_section(store, run, each, is_brief))
-            advance()
-    return sections
-
-
-def _experiments(store: Store, corpora: Sequence[Corpus]) -> list[str]:
-    where = among("corpus", [corpus.name for corpus in corpora]) if corpora else "true"
-    return store.column(
-        f"SELECT DISTINCT experiment FROM experiments WHERE {where} AND protocol <> 'predict' "
-        "ORDER BY 1"
-    )
-
-
-def _title(is_sketch: bool, studies: Sequence[Study], sections: Sequence[Section]) -> str:
-    languages = {find_language(section.language) for section in sections}
-    if is_sketch and len(languages) == 1 and (language := languages.pop()):
-        return f"A grammar sketch of {language.name}"
-    if is_sketch or not studies:
-        return "Grammar sketch" if is_sketch else "Discourse relations"
-    return (studies[0].title or studies[0].name) if len(studies) == 1 else f"{len(studies)} studies"
+def _learned(runs: int) -> list[str]:
+    return [f"Extracted and stored the runs that were missing: {runs}."] * bool(runs)

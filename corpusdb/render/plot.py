@@ -13,14 +13,13 @@ from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
 from corpusdb.query.selection import select
 from corpusdb.query.sentences import read_sentences
-from corpusdb.render import comparison_plots as across
 from corpusdb.render import discourse
 from corpusdb.render.across import ACROSS_CORPORA, WITH_INTERVALS, plot_across
 from corpusdb.render.document import document_plot
 from corpusdb.render.examples import examples_of
 from corpusdb.render.figures import Plot
+from corpusdb.render.heat import MOST_HEAT_ROWS, heat_map
 from corpusdb.render.rule_plots import path_plot, precision_plot
-from corpusdb.render.run_sections import MOST_HEAT_ROWS
 from corpusdb.render.trees import Tree
 from corpusdb.request.parser import parse_request
 from corpusdb.result import Result
@@ -161,7 +160,7 @@ def plot_of_run(store: Store, run: Run, kind: str, everything: bool = False) -> 
         found, lack = path_plot(store, run), "A decision tree has no regularisation path."
     else:
         shown = [line.rule for line in run.lines(everything)]
-        found = across.heat_map(store, run, shown if everything else shown[:MOST_HEAT_ROWS])
+        found = heat_map(store, run, shown if everything else shown[:MOST_HEAT_ROWS])
         lack = f"Recount the rules first: `corpusdb compare {run.study} --rules`."
     if not found:
         raise CorpusdbError(lack)

@@ -1,24 +1,21 @@
-"""What a report shows of a run, and how runs make up the chapters of a grammar."""
+"""What a report shows of a run."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from corpusdb.engine.corpora import all_corpora
 from corpusdb.engine.store import Store
-from corpusdb.render import comparison_plots as plots
 from corpusdb.render.examples import WHOLE_SCOPE, Example, examples_of
+from corpusdb.render.heat import Recounts, recount_tables
 from corpusdb.render.rule_plots import path_plot, precision_plot
-from corpusdb.result import percentage
 from corpusdb.rules.catalog import as_revised
-from corpusdb.rules.findings import MEASURED, RunShare, finding_of
+from corpusdb.rules.findings import RunShare, findings_of
 from corpusdb.rules.runs import table
 from corpusdb.rules.runs.evidence import unit_note
 from corpusdb.rules.runs.records import Line, Rule, Run
-from corpusdb.rules.wording.english import capitalised
 from corpusdb.rules.wording.statements import PREVAILS
 
-MOST_HEAT_ROWS = 40
-CHAPTERS = {"order": "Word order", "agreement": "Agreement", "case": "Case", "omission": "Omission"}
 _LINKS = {"refines": "refines", "exception": "is an exception to", "near-duplicate": "is nearly"}
 
 
@@ -51,7 +48,10 @@ class Section(RunShare):
     rules: Sequence[ShownRule] = ()
     examples: Sequence[Example] = ()
     """Of the general tendency."""
+    others: Sequence[Example] = ()
+    """Against it, if there is no rule to show some."""
     charts: Mapping[str, str] = field(default_factory=dict)
+    recounts: Sequence[Recounts] = ()
 
     @property
     def id(self) -> str:
@@ -76,27 +76,26 @@ class Section(RunShare):
     @property
     def tendency(self) -> str:
         said = self.run.phrasing.tendency(self.n_sq, self.n_s, self.chance)
-        return f"{said} {table.verdict(self.run)}".strip()
+        # What nearly always holds needs no rule.
+        is_enough = self.is_brief and self.prevails and not self.rules
+        return said if is_enough else f"{said} {table.verdict(self.run)}".strip()
 
     @property
-    def gist(self) -> str:
-        """For the summary of the language."""
-        outcome = capitalised(self.run.phrasing.outcomes[self.holds])
-        chance = "" if self.chance is None else f", against {percentage(self.chance, 0)} by chance"
-        share = percentage(self._leading, 0)
-        return (
-            f"{outcome} ({share}{chance})."
-            if self.prevails
-            else f"{outcome} in {share} of cases{chance}."
-        )
+    def outcome(self) -> str:
+        return self.run.phrasing.outcomes[self.holds]
+
+    @property
+    def leading(self) -> float:
+        """The share of that outcome."""
+        return (self.n_s - self.n_others) / self.n_s
+
+    @property
+    def n_others(self) -> int:
+        return self.n_s - self.n_sq if self.holds else self.n_sq
 
     @property
     def prevails(self) -> bool:
-        return self._leading >= PREVAILS
-
-    @property
-    def _leading(self) -> float:
-        return (self.n_sq if self.holds else self.n_s - self.n_sq) / self.n_s
+        return self.leading >= PREVAILS
 
     @property
     def evidence(self) -> str:
@@ -112,59 +111,48 @@ class Section(RunShare):
         return shlex.join(["corpusdb", name, run.study, *more, "--corpus", run.corpus, *value])
 
 
-@dataclass(frozen=True)
-class Chapter:
-    title: str
-    sections: Sequence[Section]
+def sections_of(store: Store, runs: Sequence[Run], is_brief: bool) -> list[Section]:
+    """With their figures, but no rule or example yet."""
+    languages = {corpus.name: corpus.language for corpus in all_corpora(store)}
+    return [
+        Section(
+            run.n_s,
+            run.n_sq,
+            run=run,
+            language=languages[run.pooled[0]] or "",
+            is_brief=is_brief,
+            # Asked for by name, rules are shown whatever stands against them.
+            status=found.status if not run.n_s or (is_brief and not found.is_measured) else "",
+            caveat=found.caveat,
+            seen=str(found.sight) if found.sight and found.sight.seen < found.sight.whole else "",
+            chance=found.chance,
+        )
+        for run, found in zip(runs, findings_of(store, runs), strict=True)
+    ]
 
-    @property
-    def measured(self) -> list[Section]:
-        return [section for section in self.sections if not section.status]
 
-    @property
-    def summary(self) -> list[Section]:
-        """Of the sections that ask the same of the same words, the first."""
-        first: dict[object, Section] = {}
-        for section in self.measured:
-            first.setdefault(frozenset(section.run.phrasing.outcomes.values()), section)
-        return list(first.values())
-
-
-def chapters_of(sections: Sequence[Section]) -> list[Chapter]:
-    """By topic, and by corpus if there are several."""
-    several = len({section.run.corpus for section in sections}) > 1
-    grouped: dict[str, list[Section]] = {}
+def illustrated(store: Store, sections: Sequence[Section], each: int) -> Iterator[Section]:
+    """With their rules, and `each` example of them. A brief one has the outline, and no plot."""
+    asked = [(section.run, _listed(section)) for section in sections if not section.status]
+    examples = examples_of(store, asked, each)
     for section in sections:
-        topic = section.run.definition.topic or "studies"
-        title = CHAPTERS.get(topic, capitalised(topic)) + f" in {section.run.corpus}" * several
-        grouped.setdefault(title, []).append(section)
-    return [Chapter(*chapter) for chapter in grouped.items()]
+        yield section if section.status else _illustrated(store, section, next(examples))
 
 
-def run_section(store: Store, run: Run, each: int, is_brief: bool) -> Section:
-    """A brief section has the outline alone, and no plot but the heat map."""
-    language = run.matches(store).question.selection.corpora[0].language or ""
-    section = Section(run.n_s, run.n_sq, run=run, language=language, is_brief=is_brief)
-    found = finding_of(store, run)
-    is_partial = found.sight and found.sight.seen < found.sight.whole
-    section = replace(
-        section,
-        caveat=found.caveat,
-        seen=str(found.sight) if is_partial else "",
-        chance=found.chance,
-    )
-    # Asked for by name, rules are shown whatever stands against them.
-    if not run.n_s or (is_brief and found.status != MEASURED):
-        return replace(section, status=found.status)
+def _listed(section: Section) -> list[Rule]:
+    outline = [line.rule for line in section.run.outline]
+    if section.is_brief:
+        return [rule for rule in outline if rule.in_outline]
+    ranks = {rule.rank for rule in outline}
+    return outline + [rule for rule in section.run.rules if rule.rank not in ranks]
+
+
+def _illustrated(store: Store, section: Section, examples: Mapping[int, list[Example]]) -> Section:
+    run, is_brief, listed = section.run, section.is_brief, _listed(section)
     outline = {line.rule.rank: line for line in run.outline}
-    listed = [line.rule for line in outline.values() if line.rule.in_outline or not is_brief]
-    listed += [rule for rule in run.rules if rule.rank not in outline and not is_brief]
-    examples = examples_of(store, run, listed, each) if each else {}
-    links, charts = _links(store, run), {}
-    if listed:
-        charts["heat"] = plots.heat_map(store, run, listed[: len(outline)][:MOST_HEAT_ROWS])
+    links, charts = _links(store, run) if listed else {}, {}
     if listed and not is_brief:
-        charts |= {
+        charts = {
             "precision": precision_plot(run, f"#{section.id}-"),
             "path": path_plot(store, run),
         }
@@ -190,7 +178,9 @@ def run_section(store: Store, run: Run, each: int, is_brief: bool) -> Section:
         section,
         rules=list(map(shown, listed)),
         examples=[case for case in typical if case.q == section.holds],
+        others=[case for case in typical if case.q != section.holds and not listed],
         charts={k: plot.inline(f"{section.id}{k}") for k, plot in charts.items() if plot},
+        recounts=recount_tables(store, run, listed[: len(outline)]),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from corpusdb.analyses.typology.comparison import compare_measures
 from corpusdb.analyses.typology.measures import Measurement
@@ -14,7 +15,18 @@ from corpusdb.rules.catalog import catalog_study
 from corpusdb.rules.findings import MIN_COUNT
 from corpusdb.rules.study import Study
 
-_PARTNER = "nominal-object-order"
+OBJECT_ORDER = "nominal-object-order"
+
+
+class Across(NamedTuple):
+    """The values of the template comparison.html."""
+
+    names: Sequence[str]
+    studies: Sequence[Study]
+    lines: Sequence[Sequence[Measurement]]
+    """One for each corpus."""
+    notes: Sequence[str]
+    charts: Sequence[str]
 
 
 def axis_titles(studies: Sequence[Study]) -> dict[str, str]:
@@ -26,9 +38,7 @@ def axis_titles(studies: Sequence[Study]) -> dict[str, str]:
     return titles
 
 
-def comparison_section(
-    store: Store, studies: Sequence[Study], selection: Selection
-) -> dict[str, object]:
+def comparison_section(store: Store, studies: Sequence[Study], selection: Selection) -> Across:
     from corpusdb.analyses.typology.distances import Profiles
 
     found = compare_measures(store, studies, selection)
@@ -37,7 +47,7 @@ def comparison_section(
         list(dict.fromkeys(m.name for m in found.measurements)),
     )
     # One measure is plotted against the order that typologists sort languages by.
-    partner = catalog_study("subject-order" if names == [_PARTNER] else _PARTNER)
+    partner = catalog_study("subject-order" if names == [OBJECT_ORDER] else OBJECT_ORDER)
     extra = (
         list(compare_measures(store, [partner], selection).measurements) if len(names) == 1 else []
     )
@@ -54,10 +64,5 @@ def comparison_section(
     lines: dict[str, list[Measurement]] = {}
     for record in records:
         lines.setdefault(record.corpus, []).append(record)
-    return {
-        "names": names,
-        "studies": studies,
-        "lines": list(lines.values()),
-        "notes": found.notes,
-        "charts": [chart.inline(f"comparison{i}") for i, chart in enumerate(charts)],
-    }
+    drawn = [chart.inline(f"comparison{i}") for i, chart in enumerate(charts)]
+    return Across(names, studies, list(lines.values()), found.notes, drawn)

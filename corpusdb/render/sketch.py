@@ -1,18 +1,22 @@
 """The runs that a report shows: stored ones where they are current, and new ones otherwise."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.naming import free_name
 from corpusdb.engine.store import Store
-from corpusdb.errors import CorpusdbError, muted
+from corpusdb.errors import CorpusdbError
 from corpusdb.query.selection import Selection
 from corpusdb.rules.extraction.jobs import run_jobs
 from corpusdb.rules.extraction.plan import Job, plan
 from corpusdb.rules.runs.records import Run, read_runs
 from corpusdb.rules.settings import Options
 from corpusdb.rules.study import Study
+
+Stored = dict[str, dict[str, list[Run]]]
+"""By study and corpus."""
 
 
 class NotExtracted(CorpusdbError):
@@ -26,15 +30,15 @@ def current_runs(
 
     With `repeats`, a study that is stored for other corpora is extracted with their settings.
     """
-    stored = read_runs(store)
+    stored = _by_place(read_runs(store))
     places, jobs = [], list[Job]()
     for study, corpus in wanted:
         if study.is_defined(corpus.scheme):
             name = _place(study, corpus, stored)
             places.append((name, corpus.name))
-            own = [run for run in stored if run.study == name]
-            if all(run.corpus != corpus.name for run in own):
-                earlier = [run for run in own if repeats and _searches_alike(run.definition, study)]
+            if corpus.name not in (own := stored.get(name, {})):
+                runs = (run for some in own.values() for run in some if repeats)
+                earlier = [run for run in runs if _searches_alike(run.definition, study)]
                 asked = replace(study, name=name)
                 jobs += plan(store, asked, Selection((corpus,)), Options(), earlier)
     if jobs and not store.can_write:
@@ -44,14 +48,39 @@ def current_runs(
         )
     if jobs:
         # The report itself says where there is no data or no variation.
-        with muted(all(job.study.from_catalog for job in jobs)):
-            run_jobs(store, jobs)
-    runs = read_runs(store)
-    found = [run for place in places for run in runs if (run.study, run.corpus) == place]
+        run_jobs(store, [replace(job, is_surveyed=job.study.from_catalog) for job in jobs])
+        stored = _by_place(read_runs(store))
+    found = [run for name, corpus in places for run in stored.get(name, {}).get(corpus, ())]
     return found, len(jobs)
 
 
-def _place(study: Study, corpus: Corpus, stored: Sequence[Run]) -> str:
+def sketched(store: Store, corpora: Sequence[Corpus], studies: Sequence[Study]) -> list[Corpus]:
+    """Those with a run under each name that a sketch would look for."""
+    rows = store.rows("SELECT corpus, study FROM runs")
+    stored = {(corpus, asked_name(study)) for corpus, study in rows}
+    return [
+        corpus
+        for corpus in corpora
+        if all((corpus.name, s.name) in stored for s in studies if s.is_defined(corpus.scheme))
+    ]
+
+
+def asked_name(stored: str) -> str:
+    """
+    >>> asked_name("object-order-report~2")
+    'object-order'
+    """
+    return re.sub(r"-report(~\d+)?$", "", stored)
+
+
+def _by_place(runs: Sequence[Run]) -> Stored:
+    found: Stored = {}
+    for run in runs:
+        found.setdefault(run.study, {}).setdefault(run.corpus, []).append(run)
+    return found
+
+
+def _place(study: Study, corpus: Corpus, stored: Stored) -> str:
     """A name that holds this run already, or that can take it without displacing another."""
 
     def is_wanted(run: Run) -> bool:
@@ -62,8 +91,7 @@ def _place(study: Study, corpus: Corpus, stored: Sequence[Run]) -> str:
     def can_hold_it(name: str) -> bool:
         return all(
             run.definition.asks_the_same(study) and (run.corpus != corpus.name or is_wanted(run))
-            for run in stored
-            if run.study == name
+            for run, *_ in stored.get(name, {}).values()
         )
 
     return study.name if can_hold_it(study.name) else free_name(f"{study.name}-report", can_hold_it)

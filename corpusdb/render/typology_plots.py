@@ -9,8 +9,9 @@ from corpusdb.analyses.typology.implications import Implication
 from corpusdb.analyses.typology.measures import Measurement
 from corpusdb.analyses.typology.scores import Score
 from corpusdb.errors import CorpusdbError
-from corpusdb.render.comparison_plots import MARKERS, Link, in_cell, tip_of
+from corpusdb.render.comparison_plots import MARKERS, Link, tip_of
 from corpusdb.render.figures import GREY, INK, ORANGE, TEAL, Plot, clipped, drawing
+from corpusdb.render.heat import in_cell
 from corpusdb.render.marks import MarkedPlot, footnote, legend_above
 from corpusdb.rules.findings import MIN_COUNT
 

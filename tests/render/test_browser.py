@@ -114,7 +114,7 @@ def test_a_point_leads_to_its_rule_and_comparisons_are_drawn(studied, show):
     rank = int(point.locator("title").text_content().partition(".")[0])
     point.dispatch_event("click")
     assert rank in ranks(page)
-    assert "other" in page.locator(".heat text").all_text_contents()
+    assert "other" in page.locator(".recounts th").all_text_contents()
     assert "Occitan" in page.locator("#comparison text").all_text_contents()
     page.fill("#comparison input", "oc")
     assert page.locator(".measures tbody:visible td").first.text_content() == "other"
@@ -147,7 +147,7 @@ def test_markup_in_a_corpus_stays_text(db, show, tmp_path):
     page = show(db, HOSTILE[1], examples=5, compare=True)
     assert set(HOSTILE) <= set(forms(page))
     assert set(HOSTILE) <= set(page.locator("mark").all_text_contents())
-    assert HOSTILE[0] in page.locator(".heat text").all_text_contents()
+    assert HOSTILE[0] in page.locator(".recounts th").all_text_contents()
     assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
 
 

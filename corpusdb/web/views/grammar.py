@@ -1,17 +1,15 @@
 """A corpus's sketch from the catalog: the report, under the workbench's bar."""
 
-import re
 from functools import lru_cache
 
 from flask import Blueprint, redirect, request
 from werkzeug import Response
 
-from corpusdb.engine.corpora import Corpus, select_corpora
+from corpusdb.engine.corpora import select_corpora
 from corpusdb.engine.store import Store
-from corpusdb.render.page import Contents, contents
-from corpusdb.render.sketch import NotExtracted, current_runs
+from corpusdb.render.contents import Contents, contents
+from corpusdb.render.sketch import NotExtracted, current_runs, sketched
 from corpusdb.rules.catalog import find_studies
-from corpusdb.rules.study import Study
 from corpusdb.shell.vocabulary import file_state
 from corpusdb.web.calls import Call
 from corpusdb.web.pages import Page, address, listed, page_of
@@ -25,7 +23,7 @@ def grammar() -> Response:
     store = bench().store if request.method == "POST" else bench().reader
     with page_of("sketches.html", sketched=[], missing=None) as page, store.reading():
         studies = find_studies(store, None)
-        page.show(sketched=_sketched(store, page.values["corpora"], studies))
+        page.show(sketched=[c.name for c in sketched(store, page.values["corpora"], studies)])
         chosen = select_corpora(store, listed("corpus")) if listed("corpus") else []
         if len(chosen) == 1 and request.method == "POST":
             current_runs(store, [(study, chosen[0]) for study in studies])
@@ -39,19 +37,6 @@ def grammar() -> Response:
                 call = Call.of("report", corpus=[chosen[0].name])
                 return Page("sketch.html", **vars(found), calls=[call]).respond()
     return page.respond()
-
-
-def _sketched(store: Store, corpora: list[Corpus], studies: list[Study]) -> list[str]:
-    """Those with a run under each name that a sketch would look for."""
-    stored = {
-        (corpus, re.sub(r"-report(-\d+)?$", "", study))
-        for corpus, study in store.rows("SELECT corpus, study FROM runs")
-    }
-    return [
-        corpus.name
-        for corpus in corpora
-        if all((corpus.name, s.name) in stored for s in studies if s.is_defined(corpus.scheme))
-    ]
 
 
 @lru_cache(maxsize=4)
