@@ -51,9 +51,16 @@ class Example(NamedTuple):
 
 
 def examples_of(
+    store: Store, run: Run, rules: Sequence[Rule], each: int
+) -> dict[int, list[Example]]:
+    """By rank: up to `each` where Q holds and as many where it does not, in distinct sentences."""
+    return next(examples_of_each(store, [(run, rules)], each))
+
+
+def examples_of_each(
     store: Store, asked: Sequence[tuple[Run, Sequence[Rule]]], each: int
 ) -> Iterator[dict[int, list[Example]]]:
-    """For each run, by rank: up to `each` where Q holds and as many where it does not."""
+    """For the runs of one page, which do not repeat one another's sentences."""
     used: set[int] = set()
     cases = {
         run.run: _varied(_matches(store, run, rules, each), each, used)

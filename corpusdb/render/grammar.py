@@ -32,7 +32,7 @@ ORDERS = {
 }
 _BASIC = {"SV VO": "SVO", "SV OV": "verb-final", "VS VO": "verb-initial", "VS OV": "OVS"}
 
-Prose = list[tuple[str, Section | None]]
+Prose = Sequence[tuple[str, Section | None]]
 """Stretches of text, each with the section that it leads to."""
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from corpusdb.engine.corpora import all_corpora
 from corpusdb.engine.store import Store
-from corpusdb.render.examples import WHOLE_SCOPE, Example, examples_of
+from corpusdb.render.examples import WHOLE_SCOPE, Example, examples_of_each
 from corpusdb.render.heat import Recounts, recount_tables
 from corpusdb.render.rule_plots import path_plot, precision_plot
 from corpusdb.rules.catalog import as_revised
@@ -134,7 +134,7 @@ def sections_of(store: Store, runs: Sequence[Run], is_brief: bool) -> list[Secti
 def illustrated(store: Store, sections: Sequence[Section], each: int) -> Iterator[Section]:
     """With their rules, and `each` example of them. A brief one has the outline, and no plot."""
     asked = [(section.run, _listed(section)) for section in sections if not section.status]
-    examples = examples_of(store, asked, each)
+    examples = examples_of_each(store, asked, each)
     for section in sections:
         yield section if section.status else _illustrated(store, section, next(examples))
 

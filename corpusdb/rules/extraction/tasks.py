@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -31,7 +30,8 @@ _WORDS_AT_ONCE = 1_200_000
 _STUDIES_THAT_SHARE = 3
 
 
-class Learning(NamedTuple):
+@dataclass(frozen=True)
+class Learning:
     """A job that needs the database no more."""
 
     job: Job

@@ -76,7 +76,8 @@ class Words:
 
     def gather(self, scope: Scope) -> Gathered:
         features: list[Feature] = []
-        rows, columns = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
+        rows: list[np.ndarray] = [np.zeros(0, np.int32)]
+        columns = rows.copy()
         for number, holds in enumerate(scope.occurrences.holds):
             if len(some := np.flatnonzero(holds)):
                 rows.append(some)

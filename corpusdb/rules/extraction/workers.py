@@ -103,7 +103,7 @@ def _ask(process: "subprocess.Popen[bytes]", task: Task[T], tick: Advance) -> T:
         raise answer
     share, found = answer
     tick(share)
-    return found  # type: ignore[no-any-return]
+    return found
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
