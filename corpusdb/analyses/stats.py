@@ -82,7 +82,7 @@ def stats(
     shown += ["units_sp" if p else "units_sq"] * any(record["unit"] for record in records)
     untold = {"p_value": "cannot be told"}
     lines = [r | untold if r["phi"] is not None and r["p_value"] is None else r for r in records]
-    lines = [r | {"conclusion": _SIDES.get(r["direction"])} for r in lines]
+    lines = [r | {"conclusion": _SIDES.get(str(r["direction"]))} for r in lines]
     summary = Result.of(lines, shown, kinds=_KINDS, missing="no data")
     scopes = {corpus.name: tallies[corpus.id][0].share() for corpus in question.selection.corpora}
     counted = "n_s counts the scope, and n_sq its cases where the conclusion holds"

@@ -66,6 +66,8 @@ def subtrees(
     """
     if where.enhanced:
         raise CorpusdbError("Subtrees are those of the basic tree: --enhanced does not apply.")
+    if unit and not against:
+        raise CorpusdbError("--unit is for the tests of --against.")
     smallest, largest = _sizes(str(size))
     notation = Notation(
         listed(nodes) or ["upos"],

@@ -129,7 +129,7 @@ def pool(found: Sequence[Pooled], by: str) -> tuple[list[Pooled], list[str]]:
         raise CorpusdbError(f"No corpus has a value for {by}.")
     names = list(dict.fromkeys(key[0] for key in groups))
     order = sorted(groups, key=lambda key: (names.index(key[0]), str(key[1]), key[2]))
-    pooled, repeated = [], {}
+    pooled, repeated = list[Pooled](), dict[str, str]()
     originals = found[0].originals() if any(some[1:] for some in groups.values()) else {}
     for key in order:
         fitting = {each.corpus for each in groups[key] if each.fits}
