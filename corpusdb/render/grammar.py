@@ -107,15 +107,14 @@ def chapters_of(sections: Sequence[Section]) -> list[Chapter]:
     return [Chapter(*chapter) for chapter in grouped.items()]
 
 
-def profile(sections: Sequence[Section]) -> list[Order | None]:
-    """Each of `ORDERS` that was measured, in the sections of one corpus."""
-    found = {(o.word, o.head): o for s in _distinct(sections) if (o := Order.of(s))}
-    return [found.get(pair) for pair in ORDERS]
+def profile(sections: Sequence[Section]) -> dict[tuple[str, str], Order]:
+    """By word and head, the orders that were measured in the sections of one corpus."""
+    return {(o.word, o.head): o for s in _distinct(sections) if (o := Order.of(s))}
 
 
 def typological_type(sections: Sequence[Section]) -> str:
     """As in "the basic order is SVO, with prepositions". Empty if the verb's are not known."""
-    subject, object, adposition, *_ = profile(sections)
+    subject, object, adposition, *_ = map(profile(sections).get, ORDERS)
     if not (subject and object):
         return ""
     fixed = [order.label for order in (subject, object) if order.section.prevails]

@@ -110,7 +110,8 @@ def _site(
     # Before the work of extracting, not after it.
     refuse_to_overwrite(folder / INDEX, replace or is_report(folder / INDEX))
     studies = sorted(studies, key=in_grammar_order)
-    runs, learned = current_runs(store, [(s, c) for c in corpora for s in studies], repeats=True)
+    wanted = [(study, corpus) for corpus in corpora for study in studies]
+    runs, learned = current_runs(store, wanted, repeats=not all(s.from_catalog for s in studies))
     if compare and len(corpora) > 1 and any(run.rules for run in runs):
         compare_rules(store, runs, select(store).only(*corpora))
     site = Site.of(store, corpora, runs)

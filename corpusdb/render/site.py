@@ -20,7 +20,7 @@ from corpusdb.progress import progress
 from corpusdb.query.selection import Selection
 from corpusdb.render import comparison_plots as plots
 from corpusdb.render.contents import Contents, is_report
-from corpusdb.render.grammar import CHAPTERS, ORDERS, profile
+from corpusdb.render.grammar import CHAPTERS, ORDERS, Order, profile
 from corpusdb.render.markup import render
 from corpusdb.render.run_sections import Section, illustrated, sections_of
 from corpusdb.render.sections import OBJECT_ORDER, axis_titles
@@ -43,6 +43,10 @@ class Grammar:
     is_main: bool
     """Whether it is the one that stands for its language."""
     sections: Sequence[Section]
+
+    @cached_property
+    def orders(self) -> dict[tuple[str, str], Order]:
+        return profile(self.sections)
 
     @property
     def family(self) -> str:
@@ -184,10 +188,8 @@ class Site:
         for comparison in self.comparisons.values():
             yield comparison.file, render("site-comparison.html", site=self, comparison=comparison)
         charts = self._charts(store, studies)
-        yield (
-            INDEX,
-            render("site-index.html", site=self, charts=charts, orders=ORDERS, profile=profile),
-        )
+        orders = [pair for pair in ORDERS if any(pair in each.orders for each in self.languages)]
+        yield INDEX, render("site-index.html", site=self, charts=charts, orders=orders)
 
     def _charts(self, store: Store, studies: Sequence[Study]) -> list[str]:
         """Orders in the noun phrase against that of object and verb, as Greenberg set them."""

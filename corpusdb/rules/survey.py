@@ -14,7 +14,7 @@ from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError, collected, warn
 from corpusdb.query.matches import Matches
 from corpusdb.query.selection import select
-from corpusdb.result import Kind, Result, how_many, some_of
+from corpusdb.result import Hint, Kind, Result, how_many, some_of
 from corpusdb.rules.catalog import as_revised, catalog_names, catalog_study, find_study
 from corpusdb.rules.extraction.jobs import run_jobs
 from corpusdb.rules.extraction.plan import Job, plan, repeated
@@ -57,7 +57,7 @@ def survey(
                 study,
                 selection := selection.only(*corpora),
                 options,
-                [changed(run, definition=_today(run.definition)) for run in earlier],
+                list(map(_renewed, earlier)),
                 pool=pool,
                 corpora_are_named=where.names_corpora,
                 adds_corpora=study.from_catalog and name in catalog_names(),
@@ -90,7 +90,7 @@ def _studies(
     """By the name or the file that was given."""
     found = {}
     for name in names:
-        if name in stored and _today(stored_as := stored[name][-1].definition) is not stored_as:
+        if name in stored and _renewed(latest := stored[name][-1]) is not latest:
             study = catalog_study(name)
         elif (study := find_study(store, name)).from_catalog and fresh and name in stored:
             study = catalog_study(name) if name in catalog_names() else study
@@ -101,9 +101,15 @@ def _studies(
     return found
 
 
-def _today(study: Study) -> Study:
-    """The catalog's present version, but not in the place of a copy that the user has edited."""
-    return as_revised(study) if study.from_catalog or not study.nodes else study
+def _renewed(run: Run) -> Run:
+    """With the catalog's present study, but not in the place of a copy that the user has edited."""
+    stored = run.definition
+    # Format 1 named no nodes. It had only the paper's space, which was thus nobody's choice.
+    is_old = not stored.nodes
+    if not (stored.from_catalog or is_old) or (today := as_revised(stored)) is stored:
+        return run
+    settings = changed(run.settings, space=None) if is_old else run.settings
+    return changed(run, definition=today, settings=settings)
 
 
 def _did(run: Run, job: Job) -> bool:
@@ -153,7 +159,7 @@ def _result(
         corpora = groupby(records, lambda record: record["corpus"])
         rows = [[corpus, _overview(list(some))] for corpus, some in corpora]
         summary = Result(["corpus", "statement"], rows, kinds=kinds)
-    notes = ["`corpusdb rules STUDY` shows the rules, and `corpusdb report` writes them up."]
+    notes: list[str] = [Hint("Next: `corpusdb rules STUDY`, or `corpusdb report --site grammars`.")]
     behind = partial(_behind, store)
     return Result.of(records, _COLUMNS, kinds=kinds, summary=summary, notes=notes, behind=behind)
 

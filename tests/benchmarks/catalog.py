@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import CORPUSDB, process
+from timing import CORPUSDB, process, with_workers
 
 LOOP = """
 import sys, corpusdb
@@ -27,9 +27,9 @@ def main(data, old_python, glob="*UD_* PARSEME_*"):
     process(*CORPUSDB, "--db", "new.duckdb", "load", *treebanks)
     command = [*CORPUSDB, "--db", "new.duckdb"]
     runs = {
-        "0.1.0, a Python loop": process(old_python, "-c", LOOP, "old.duckdb"),
-        "`extract '*'`": process(*command, "extract", "*"),
-        "The same again, all up to date": process(*command, "extract", "*"),
+        "0.1.0, a Python loop": with_workers(old_python, "-c", LOOP, "old.duckdb"),
+        "`extract '*'`": with_workers(*command, "extract", "*"),
+        "The same again, all up to date": with_workers(*command, "extract", "*"),
     }
     old, _ = next(iter(runs.values()))
     print(f"{len(treebanks)} treebanks\n\n| | Seconds | Of 0.1.0's | MB |\n|---|--:|--:|--:|")

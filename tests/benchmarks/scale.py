@@ -1,8 +1,9 @@
 """A stand-in for all of UD: 200 corpora of 150,000 words, beside a tenth of it.
 
-python tests/benchmarks/scale.py DATA FOLDER
+python tests/benchmarks/scale.py DATA FOLDER [tenth]
 
-FOLDER gets about 6 GB, and keeps the stand-in and its database for sweep.py.
+FOLDER gets about 6 GB, and keeps the stand-in and its database for sweep.py. The whole takes
+about half an hour; with `tenth` it is left out.
 """
 
 import gzip
@@ -12,7 +13,7 @@ import sys
 from itertools import count, cycle, islice
 from pathlib import Path
 
-from timing import CORPUSDB, process
+from timing import CORPUSDB, process, with_workers
 
 import corpusdb
 
@@ -49,7 +50,7 @@ def measure(corpora, database):
         "load": process(*command, "load", *corpora),
         "compare '*-order'": process(*command, "compare", "*-order"),
         "extract --pool": process(*command, "extract", *pooled),
-        "extract on each corpus": process(*command, "extract", "adjective-order"),
+        "extract '*'": with_workers(*command, "extract", "*"),
     }
     with corpusdb.connect(database) as db:
         words, scope = db.corpora().words.sum(), db.sql("select max(n_s) from runs").iloc[0, 0]
@@ -57,12 +58,16 @@ def measure(corpora, database):
     return results
 
 
-def main(data, folder):
+def main(data, folder, only_a_tenth):
     release = folder / "release"
     if not release.exists():
         build(data, release)
     corpora = sorted(release.iterdir())
     small = measure(corpora[::10], folder / "tenth.duckdb")
+    for name, (seconds, peak) in small.items():
+        print(f"{name}: {seconds:.1f} s, {peak:.0f} MB", flush=True)
+    if only_a_tenth:
+        return
     large = measure(corpora, folder / "whole.duckdb")
     print("\n| command | a tenth | the whole | growth | peak MB |\n|---|--:|--:|--:|--:|")
     for name, (seconds, peak) in large.items():
@@ -84,4 +89,4 @@ def main(data, folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] == ["tenth"])

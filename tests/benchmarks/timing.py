@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from statistics import median
 
 CORPUSDB = [sys.executable, "-m", "corpusdb"]
@@ -23,6 +24,20 @@ def process(*command, repeats=1):
         times.append(time.perf_counter() - start)
         peaks.append(usage.ru_maxrss / 1024)
     return median(times), max(peaks)
+
+
+def with_workers(*command):
+    """Wall seconds, and the peak of all its processes' megabytes together, read twice a second."""
+    start, peak = time.perf_counter(), 0
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    child = subprocess.Popen(map(str, command), **quiet)
+    listing = ["ps", "-o", "rss=", "--pid", str(child.pid), "--ppid", str(child.pid)]
+    while child.returncode is None:
+        peak = max(peak, sum(map(int, subprocess.run(listing, capture_output=True).stdout.split())))
+        with suppress(subprocess.TimeoutExpired):
+            _, errors = child.communicate(timeout=0.5)
+    assert child.returncode == 0, errors.decode()
+    return time.perf_counter() - start, peak / 1024
 
 
 def call(function, *arguments, repeats=5, **options):

@@ -86,6 +86,18 @@ def test_a_database_of_the_first_version_still_works(old):
         assert len(db.extract("subject-inversion", corpus="again"))
 
 
+def test_rules_stored_without_a_sentence_are_shown_with_one(old, tmp_path):
+    with corpusdb.connect(old) as db:
+        assert db.store.value("SELECT count(statement) FROM rules") == 0
+        assert db.rules().statement.str.startswith("When ").all()
+        said = db.run("pool").rules[0].statement
+        assert said in db.examples("pool", 1).attrs["notes"][0]
+        db.report("pool", compare=False, output=tmp_path / "r.html")
+        assert said.partition("“")[0] in (tmp_path / "r.html").read_text(encoding="utf-8")
+        db.extract("*-inversion", corpus="twin")
+        assert db.run("subject-inversion", corpus="twin").settings.space == "full"
+
+
 def test_dropping_everything_leaves_no_row(old):
     with corpusdb.connect(old) as db:
         db.drop("*", drop_results=True)

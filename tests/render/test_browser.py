@@ -3,6 +3,9 @@
 import pytest
 from samples import HOSTILE, conllu, write
 
+from corpusdb.analyses.typology.verdicts import VERDICTS
+from corpusdb.render.heat import VERDICT_COLOURS
+
 
 @pytest.fixture
 def show(browser, tmp_path):
@@ -93,6 +96,17 @@ def test_nothing_is_cut_off_on_a_phone_or_on_paper(studied, show, width, media):
         <= width
     )
     assert page.locator(".contents").is_visible() == (media == "screen")
+
+
+def test_recounts_are_printed_at_a_readable_size_whatever_their_verdict(studied, show):
+    with studied.store.writing():
+        studied.store.execute("UPDATE rule_counts SET verdict = 'too few units' WHERE rank = 1")
+    page = show(studied, "subject-inversion", corpus="SUD*", compare=False)
+    page.set_viewport_size({"width": 688, "height": 800})
+    page.emulate_media(media="print")
+    cell = page.locator(".recounts td[title='too few units']")
+    assert cell.evaluate("cell => parseFloat(getComputedStyle(cell).fontSize)") * 0.75 >= 9
+    assert VERDICTS.keys() <= VERDICT_COLOURS.keys()
 
 
 def test_a_long_tree_is_printed_in_lines(db, show, tmp_path):
