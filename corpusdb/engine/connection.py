@@ -22,8 +22,9 @@ STORAGE_VERSION = "v1.4.0"
 _OUR_HEADER = b"DUCK" + (67).to_bytes(4, "little")
 SETTINGS = """
 SET autoinstall_known_extensions = false;
--- It can take two joins that differ in the columns they give for one, and lose rows.
-SET disabled_optimizers = 'common_subplan';
+-- The first can take two joins that differ in the columns they give for one, and lose rows. The
+-- second reads a feature after the joins, once for each match and not for each distinct bundle.
+SET disabled_optimizers = 'common_subplan,projection_pullup';
 SET python_enable_replacements = false;
 SET enable_progress_bar = false;
 """

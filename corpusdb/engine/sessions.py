@@ -12,7 +12,8 @@ import duckdb
 from corpusdb.cancellation import turn
 from corpusdb.engine import connection as file
 from corpusdb.engine.connection import MEMORY, Connection, translated_errors
-from corpusdb.engine.sharing import Hold, Outdated, SharedFile, shared_file
+from corpusdb.engine.open_file import Outdated
+from corpusdb.engine.sharing import Hold, SharedFile, shared_file
 from corpusdb.engine.user_session import UserSession
 from corpusdb.errors import CorpusdbError
 

@@ -5,26 +5,20 @@ has a `Hold` on it, for writing only while one of them needs that, and a change 
 moment when no query runs.
 """
 
-import atexit
 import os
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, wraps
-from typing import Any
-from weakref import WeakValueDictionary
+from typing import cast
 
 import duckdb
 
 from corpusdb import cancellation
-from corpusdb.engine import connection as file
-from corpusdb.engine import leftovers, schema
-from corpusdb.engine.connection import CATALOG, MEMORY, SETTINGS, Connection, Locked, OpenHere
-from corpusdb.engine.text import identifier, literal
-from corpusdb.engine.upgrade import upgrade
-from corpusdb.errors import CorpusdbError
+from corpusdb.engine import process
+from corpusdb.engine.connection import MEMORY, SETTINGS, Connection, Locked, OpenHere
+from corpusdb.engine.open_file import OpenFile
+from corpusdb.engine.text import identifier
 
 LOCK_WAIT_SECONDS = 5.0
 POLL_SECONDS = 0.02
@@ -36,14 +30,6 @@ LINGER_SECONDS = 0.1
 TURN_SECONDS = 3.0
 # How long new queries are held back, at first, for those running to end.
 PATIENCE_SECONDS = 0.25
-
-_files: "WeakValueDictionary[str, SharedFile]" = WeakValueDictionary()
-_files_lock = threading.Lock()
-_KEEPER = "corpusdb keeper"
-
-
-class Outdated(Exception):
-    """The file is in an older format, and only a hold for writing can upgrade it."""
 
 
 @dataclass(eq=False)
@@ -59,25 +45,15 @@ class Hold:
 def shared_file(path: str) -> "SharedFile":
     if path == MEMORY:
         return SharedFile(path)
-    with _files_lock:
-        return _files.setdefault(real := os.path.realpath(path), SharedFile(real))
+    return cast(SharedFile, process.registered(SharedFile(os.path.realpath(path))))
 
 
-class SharedFile:
+class SharedFile(OpenFile):
     def __init__(self, path: str) -> None:
-        self.path = path
-        self.connection: Connection | None = None
-        """While the file is open, the connection that cursors are made from."""
-        self.catalog = "memory" if path == MEMORY else CATALOG
-        self.is_writable = False
+        super().__init__(path)
         self.write_turn = threading.RLock()
         self.jobs: set[Hold] = set()
         """The holds of those who read now, to write later what they have found."""
-        self.memory_limit: str | None = None
-        self.answers: dict[str, list[tuple[Any, ...]]] = {}
-        """By query, for as long as the file stays open and nobody can write to it."""
-        self._instance: Connection | None = None
-        self._limit_set: str | None = None
         self._maker: Hold | None = None
         self._holds: set[Hold] = set()
         self._changed = threading.Condition()
@@ -86,11 +62,6 @@ class SharedFile:
         self._keeper: threading.Thread | None = None
         self._opened = self._last_read = float("-inf")
         self._reads_in_loop, self._linger = 0, LINGER_SECONDS
-
-    @property
-    def is_joined(self) -> bool:
-        """Whether the connection is one that the user opened with `duckdb.connect`."""
-        return self.connection is not None and self.connection is not self._instance
 
     def cursor(self) -> Connection:
         """Call it with a hold."""
@@ -115,14 +86,11 @@ class SharedFile:
                     self._reopen(hold, create, wait)
                 finally:
                     self._parked.discard(hold.thread)
-            if self.memory_limit != self._limit_set and self.connection:
-                limit, self.memory_limit = self.memory_limit, self._limit_set
-                try:
-                    self.connection.execute(f"SET memory_limit = {literal(limit)}")
-                except duckdb.Error:
-                    self.rest()
-                    raise
-                self.memory_limit = self._limit_set = limit
+            try:
+                self._limit_memory()
+            except duckdb.Error:
+                self.rest()
+                raise
             if self._maker and self._maker.thread != hold.thread:
                 self._maker = None
             self._holds.add(hold)
@@ -142,8 +110,8 @@ class SharedFile:
             if self._reads_in_loop <= LOOP_READS or self.is_writable or self.is_joined:
                 self.rest()
             if self.connection and not self._keeper and self.path != MEMORY:
-                _make_way_for_connect()
-                self._keeper = threading.Thread(target=self._keep, name=_KEEPER, daemon=True)
+                process.make_way_for_connect()
+                self._keeper = threading.Thread(target=self._keep, name=process.KEEPER, daemon=True)
                 self._keeper.start()
 
     def rest(self) -> None:
@@ -155,19 +123,17 @@ class SharedFile:
     def remove_if_made_by(self, hold: Hold) -> None:
         """Delete a file that this hold started, and that nobody else has used."""
         with self._changed:
-            if self._maker is not hold or not self.connection or self.is_joined:
-                return
-            # With no log left, closing cannot touch that of a new file of the same name.
-            self.connection.execute(f"CHECKPOINT {CATALOG}")
-            try:
-                # Under the lock, so that no other process can have written to it.
-                os.remove(self.path)
-            except PermissionError:
-                # Windows deletes no file that anyone has open.
-                self._close()
-                with suppress(OSError):
-                    os.remove(self.path)
-            self._close()
+            if self._maker is hold and self.connection and not self.is_joined:
+                self._remove()
+
+    def start_afresh(self) -> object:
+        instance = self._instance
+        SharedFile.__init__(self, self.path)
+        return instance
+
+    def _close(self) -> None:
+        self._maker = None
+        super()._close()
 
     def _serves(self, hold: Hold) -> bool:
         return self.connection is not None and (self.is_writable or not hold.writable)
@@ -191,31 +157,19 @@ class SharedFile:
                     self._pause()
                     continue
                 try:
-                    self._open(hold, create)
+                    self._maker = hold if self._open(hold.writable, create) else None
+                    self._opened = time.monotonic()
                 except Locked as locked:
                     deadline = deadline or time.monotonic() + LOCK_WAIT_SECONDS
                     if not wait or time.monotonic() > deadline:
                         raise
                     if hold.writable and not isinstance(locked, OpenHere):
                         has_asked = True
-                        with suppress(OSError):
-                            os.close(os.open(self._request, os.O_CREAT | os.O_WRONLY, 0o666))
-                            os.utime(self._request)
+                        self._ask_for_it()
                     self._pause()
         finally:
             if has_asked or (hold.writable and self.path != MEMORY and not self._is_asked_for()):
-                with suppress(OSError):
-                    os.remove(self._request)
-
-    @property
-    def _request(self) -> str:
-        """An empty file that a waiting writer keeps touching, so that all readers let go."""
-        return f"{self.path}.waiting"
-
-    def _is_asked_for(self) -> bool:
-        with suppress(OSError):
-            return abs(time.time() - os.path.getmtime(self._request)) < 4 * PATIENCE_SECONDS
-        return False
+                self._stop_asking()
 
     def _running(self) -> set[Hold]:
         return {hold for hold in list(self._holds) if hold.thread not in self._parked}
@@ -267,118 +221,3 @@ class SharedFile:
                 if not self.connection:
                     self._keeper = None
                     return
-
-    def _open(self, hold: Hold, create: bool) -> None:
-        is_new = self.path != MEMORY and not os.path.exists(self.path)
-        if self.path == MEMORY:
-            self.connection = self._instance = file.scratch()
-            self.is_writable = True
-        else:
-            self._lock(hold.writable, create)
-        assert self.connection
-        try:
-            version = file.stored_version(self.connection, self.path)
-            if version == 0 and not create and self.path != MEMORY:
-                raise file.no_database(self.path)
-            if version < schema.VERSION:
-                if not hold.writable and self.path != MEMORY:
-                    raise Outdated
-                upgrade(self.connection, version)
-        except BaseException:
-            self._close()
-            raise
-        self._maker = hold if is_new and version == 0 else None
-        self._opened = time.monotonic()
-
-    def _lock(self, writable: bool, create: bool) -> None:
-        if file.is_missing(self.path):
-            if not create:
-                raise file.no_database(self.path)
-            file.create_file(self.path)
-        self._instance = self._instance or _instance_for(self.path)
-        try:
-            file.attach(self._instance, self.path, writable)
-        except OpenHere:
-            joined, self.is_writable = file.join(self.path, writable)
-            self.catalog = joined.execute("SELECT current_database()").fetchall()[0][0]
-            self.connection, self._limit_set = joined, None
-            return
-        except KeyboardInterrupt:
-            with suppress(duckdb.Error):
-                file.detach(self._instance)
-            raise
-        self.connection, self.is_writable, self.catalog = self._instance, writable, CATALOG
-        if writable:
-            # Left by a client that was killed: none can be using it now.
-            leftovers.remove_spill(f"{self.path}.tmp")
-
-    def _close(self) -> None:
-        is_joined, connection = self.is_joined, self.connection
-        self.connection = self._maker = None
-        self.answers = {}
-        if connection is None:
-            return
-        if is_joined:
-            self._limit_set = None
-            connection.close()
-            return
-        try:
-            file.detach(connection)
-        except duckdb.Error:
-            # After a fatal error, such as a full disk, only closing works.
-            self._instance = self._limit_set = None
-            connection.close()
-
-
-def _instance_for(path: str) -> Connection:
-    if not os.access(os.path.dirname(path), os.W_OK):
-        import tempfile
-
-        path = os.path.join(tempfile.gettempdir(), f"corpusdb-{os.path.basename(path)}")
-    leftovers.sweep(path)
-    spill = literal(leftovers.beside(path, "tmp"))
-    return file.scratch().execute(f"SET temp_directory = {spill}")
-
-
-@cache
-def _make_way_for_connect() -> None:
-    """DuckDB refuses a notebook's `connect` to a file that a loop has left open."""
-    connect = duckdb.connect
-
-    @wraps(connect)
-    def connect_after_us(*given: Any, **options: Any) -> Connection:
-        path = given[0] if given else options.get("database")
-        if isinstance(path, str | os.PathLike) and (
-            found := _files.get(os.path.realpath(os.path.expanduser(path)))
-        ):
-            found.rest()
-        return connect(*given, **options)
-
-    duckdb.connect = connect_after_us
-
-
-def _rest_all() -> None:
-    for found in list(_files.values()):
-        with suppress(CorpusdbError):
-            found.rest()
-
-
-def _leave() -> None:
-    """Python aborts if it ends while a daemon thread is inside DuckDB, as when it frees a file."""
-    _rest_all()
-    for thread in threading.enumerate():
-        if thread.name == _KEEPER:
-            thread.join(PATIENCE_SECONDS)
-
-
-def _start_afresh() -> None:
-    """A forked child has the parent's instances without their threads, and must not close them."""
-    for found in list(_files.values()):
-        _inherited.append(found._instance)
-        SharedFile.__init__(found, found.path)
-
-
-_inherited: list[Connection | None] = []
-atexit.register(_leave)
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_rest_all, after_in_child=_start_afresh)

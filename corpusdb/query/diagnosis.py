@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from corpusdb.errors import CorpusdbError, warn
 from corpusdb.query.matches import Matches
-from corpusdb.query.vocabulary import Vocabulary, mentions
+from corpusdb.query.mentions import mentions
+from corpusdb.query.vocabulary import Vocabulary
 from corpusdb.request import regex, syntax
 from corpusdb.request.syntax import Block, Feature, Key, Test
 from corpusdb.result import some_of

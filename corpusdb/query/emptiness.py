@@ -5,8 +5,9 @@ from textwrap import shorten
 
 from corpusdb.engine.corpora import Corpus
 from corpusdb.query.matches import Matches
+from corpusdb.query.mentions import mentions
 from corpusdb.query.question import Question
-from corpusdb.query.vocabulary import Vocabulary, mentions
+from corpusdb.query.vocabulary import Vocabulary
 from corpusdb.request import printer, syntax
 from corpusdb.request.syntax import Request
 

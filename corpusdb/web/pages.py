@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -127,6 +127,7 @@ def environment() -> Environment:
     found = shared.overlay(loader=ChoiceLoader([PackageLoader("corpusdb.web"), shared.loader]))
     found.auto_reload = False
     found.filters = {**found.filters, "prose": prose, "language": _language}
+    found.filters["by_language"] = partial(sorted, key=lambda c: _language(c.language) or c.name)
     found.globals = {**found.globals, "request": request, "version": VERSION}
     found.globals |= {each.__name__: each for each in (address, here, listed, bench)}
     return found

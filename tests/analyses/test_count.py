@@ -104,6 +104,16 @@ def test_text_that_is_read_as_a_number_is_named(db, tmp_path):
         assert db.count(request)["count"][0] == 1
 
 
+def test_a_label_for_each_scheme_gives_no_warning(demo, tmp_path):
+    text = conllu("1 I I PRON _ _ 2 nsubj\n2 go go VERB _ _ 0 root")
+    demo.load(write(tmp_path / "ud.conllu", text), language="en")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert demo.count("pattern { V -[1=nsubj|subj]-> S }")["count"].all()
+    with pytest.warns(CorpusdbWarning, match="^ud has no edge labelled csubj"):
+        demo.count("pattern { V -[nsubj|csubj|subj]-> S }")
+
+
 def test_a_true_zero_gives_no_warning(demo):
     with warnings.catch_warnings():
         warnings.simplefilter("error")

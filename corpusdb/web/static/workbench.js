@@ -69,6 +69,7 @@ function prepareTrees() {
     part.id = part.dataset.word ? `word-${part.dataset.word}` : `arc-${part.dataset.arc}`;
     part.tabIndex = 0;
     part.setAttribute("role", "button");
+    if (part.dataset.arc) part.ariaPressed = ["deprel", "head"].some((key) => document.getElementById(`pick-${part.dataset.arc}.${key}`)?.checked);
     part.closest("svg").setAttribute("role", "group");
   }
   // The report's script, which every page loads, also copies and cuts long trees for print.

@@ -1,7 +1,7 @@
 """One box for words or a request: its matches, their groups, and the way to any number's own."""
 
 from collections import Counter
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, cast, get_args
 
 from flask import Blueprint, request
@@ -13,6 +13,7 @@ from corpusdb.errors import RequestError
 from corpusdb.query.concordance import Sort
 from corpusdb.query.matches import Matches
 from corpusdb.query.search import as_request, is_plain
+from corpusdb.request.features import is_morphological
 from corpusdb.request.keys import UNDEFINED
 from corpusdb.request.parser import parse_request
 from corpusdb.request.printer import clause_text
@@ -21,7 +22,7 @@ from corpusdb.result import Result
 from corpusdb.web import groups, hits, totals
 from corpusdb.web.calls import Call
 from corpusdb.web.pages import Page, listed, page_number, page_of
-from corpusdb.web.tables import PAGE_ROWS, Paging, behind, laid_out, table_of
+from corpusdb.web.tables import PAGE_ROWS, Paging, Table, behind, laid_out, table_of
 from corpusdb.web.views.completion import vocabulary
 from corpusdb.web.workbench import bench
 
@@ -112,11 +113,18 @@ def _count(page: Page, keys: list[str]) -> tuple[Call, Result, Matches]:
 
 
 def _show_question(page: Page, matches: Matches) -> None:
-    known = vocabulary().names("node")[:30] if page.values["keys"] else []
+    known = vocabulary().names("node") if page.values["keys"] else []
+    features = [name for name in known[:30] if name[0].isupper()]
+    features.sort(key=lambda name: not is_morphological(name))
     page.show(
         question=matches.question,
         is_plain=is_plain(page.values["text"]),
-        likely_keys=groups.likely_keys(matches.question, [n for n in known if n[0].isupper()]),
+        likely_keys=groups.likely_keys(matches.question, features),
+            matches.question,
+            sorted(
+                (n for n in known[:30] if n[0].isupper()), key=lambda n: not is_morphological(n)
+            ),
+        ),
     )
 
 
@@ -136,7 +144,7 @@ def _show_matches(page: Page, matches: Matches, counts: Counter[str] | None) -> 
     if matches.question.kind.listing:
         sort = None
         found = matches.page(size, offset, context=context, tree=is_trees)
-        page.show(table=laid_out(found, list(found.rows)))
+        page.show(table=_plainer(laid_out(found, list(found.rows)), matches))
     else:
         near, start = (
             _near(matches, counts, offset, size) if counts and not sort else (matches, offset)
@@ -195,21 +203,28 @@ def _show_company(page: Page, matches: Matches, name: str) -> None:
         node = node or (None if len(scope.nodes) == 1 else words[-1])
         call = Call.from_form(name, slot=node, sort=None)
     else:
-        node = node or words[0]
-        own = (c for c in scope.pattern if isinstance(c, Node) and c.name == node)
-        head = next((clause_text(c).partition(" ")[2] for c in own if "=" in clause_text(c)), None)
+        texts = ((c.name, clause_text(c)) for c in scope.pattern if isinstance(c, Node))
+        tested = {n: text.partition(" ")[2] for n, text in texts if "=" in text and n in words}
+        head = tested.get(node := node or next(iter(tested), words[0]))
         call = Call.from_form(name, head=head, min_count=2, limit=PAGE_ROWS)
         page.show(head=head)
     page.show(slot=node, calls=[call], downloads={"Excel": call.at(_format="xlsx")})
     result = call.run()
     page.show(notes=[note for note in result.notes if not note.startswith("In Grew")])
     if "relation" not in result.columns:
-        return page.show(table=table_of(result, call))
+        return page.show(table=_plainer(table_of(result, call), matches))
     sketch: dict[tuple[str, str], list[tuple[dict[str, object], str]]] = {}
     for row in result.records():
         link = behind(call, {key: row[key] for key in ("corpus", "relation", "collocate")})
         sketch.setdefault((row["corpus"], row["relation"]), []).append((row, link))
     page.show(sketch=sketch)
+
+
+def _plainer(table: Table, matches: Matches) -> Table:
+    """The heading names the corpus, if there is only one."""
+    if matches.question.selection.corpora[1:] or table.headings[:1] != [("corpus", False)]:
+        return table
+    return replace(table, headings=table.headings[1:], rows=[row[1:] for row in table.rows])
 
 
 def _snippets(corpora: list[Corpus]) -> dict[str, str]:
