@@ -120,11 +120,6 @@ def _show_question(page: Page, matches: Matches) -> None:
         question=matches.question,
         is_plain=is_plain(page.values["text"]),
         likely_keys=groups.likely_keys(matches.question, features),
-            matches.question,
-            sorted(
-                (n for n in known[:30] if n[0].isupper()), key=lambda n: not is_morphological(n)
-            ),
-        ),
     )
 
 
