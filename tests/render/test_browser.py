@@ -104,7 +104,7 @@ def test_recounts_are_printed_at_a_readable_size_whatever_their_verdict(studied,
     page = show(studied, "subject-inversion", corpus="SUD*", compare=False)
     page.set_viewport_size({"width": 688, "height": 800})
     page.emulate_media(media="print")
-    cell = page.locator(".recounts td[title='too few units']")
+    cell = page.locator(".recounts td[title='too few units']").first
     assert cell.evaluate("cell => parseFloat(getComputedStyle(cell).fontSize)") * 0.75 >= 9
     assert VERDICTS.keys() <= VERDICT_COLOURS.keys()
 
