@@ -109,6 +109,14 @@ def test_a_sentence_matches_the_request_made_from_all_of_it(owner, served):
         assert own.sent_id in served.find(request, corpus=own.corpus).sent_id.tolist()
 
 
+def test_subtrees_are_those_of_one_corpus_at_a_time(owner, served):
+    search = {"request": "pattern { V -> X; X [upos=NOUN] }", "_view": "subtrees"}
+    for corpus, chosen in ((CORPUS, {}), ("other", {"_in": "other"})):
+        expected = served.subtrees(head="NOUN", corpus=corpus, min_count=2)["count"].tolist()
+        found = [n for n, to in owner.numbers("/search", **search | chosen) if "behind" in to]
+        assert found == expected
+
+
 def test_a_bad_file_is_refused_at_its_line(owner, served):
     text = b"1\ta\ta\tX\t_\t_\t0\troot\t_\t_\n\n1\tb\tb\n\n"
     page = owner.post("/", 400, files=(io.BytesIO(text), "notes é.conllu")).text

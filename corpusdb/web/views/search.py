@@ -193,25 +193,30 @@ def _show_company(page: Page, matches: Matches, name: str) -> None:
     """The collocates of a node, or the subtrees under words like it."""
     scope, words = matches.question.scope, matches.question.words
     node = next((each for each in words if each == request.args.get("slot")), None)
+    # Each corpus has a list of its own, so one is shown at a time.
+    found_in = [corpus for corpus, n in page.values["counts"].most_common() if n]
+    corpus = next((each for each in found_in if each == request.args.get("_in")), found_in[0])
+    matches, own = matches.in_corpus(corpus), {"corpus": [corpus], "language": None}
     if name == "collocates":
         # With no slot, one word is sketched by its relations.
         node = node or (None if len(scope.nodes) == 1 else words[-1])
-        call = Call.from_form(name, slot=node, sort=None)
+        call = Call.from_form(name, slot=node, sort=None, **own)
     else:
         texts = ((c.name, clause_text(c)) for c in scope.pattern if isinstance(c, Node))
         tested = {n: text.partition(" ")[2] for n, text in texts if "=" in text and n in words}
         head = tested.get(node := node or next(iter(tested), words[0]))
-        call = Call.from_form(name, head=head, min_count=2, limit=PAGE_ROWS)
+        call = Call.from_form(name, head=head, min_count=2, limit=PAGE_ROWS, **own)
         page.show(head=head)
-    page.show(slot=node, calls=[call], downloads={"Excel": call.at(_format="xlsx")})
+    page.show(slot=node, shown_corpus=corpus)
+    page.show(calls=[call], downloads={"Excel": call.at(_format="xlsx")})
     result = call.run()
     page.show(notes=[note for note in result.notes if not note.startswith("In Grew")])
     if "relation" not in result.columns:
         return page.show(table=_plainer(table_of(result, call), matches))
-    sketch: dict[tuple[str, str], list[tuple[dict[str, object], str]]] = {}
+    sketch: dict[str, list[tuple[dict[str, object], str]]] = {}
     for row in result.records():
         link = behind(call, {key: row[key] for key in ("corpus", "relation", "collocate")})
-        sketch.setdefault((row["corpus"], row["relation"]), []).append((row, link))
+        sketch.setdefault(row["relation"], []).append((row, link))
     page.show(sketch=sketch)
 
 
