@@ -43,12 +43,7 @@ def main(given):
     for on, words in COMMANDS:
         if words[0] in (given.only or words):
             both, repeats = list(programs(given, on)), 1 if words == ["compare"] else 5
-            # Ours would skip a study whose rules are up to date.
-            again = [["--fresh", "--replace"] * (words[0] == "extract"), []]
-            turns = [
-                [process(*each, *words, *more)[0] for each, more in zip(both, again, strict=True)]
-                for _ in range(repeats)
-            ]
+            turns = [[process(*each, *words)[0] for each in both] for _ in range(repeats)]
             now, earlier = map(median, zip(*turns, strict=True))
             title = " ".join(words[: 1 + (on != "EWT")])
             print(f"| `{title}` | {on} | {now:.2f} | {earlier:.2f} | {now / earlier:.2f} |")

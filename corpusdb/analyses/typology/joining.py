@@ -30,6 +30,7 @@ _OURS = {
     *("label", "is_source", "branch", "status", "caveat", "chance", "seen", "n_phenomenon"),
     *("languages", "language_share", "lowest", "highest", "unit", "units_s", "units_sq"),
     *("voice", "finding", "entropy", "length", "baseline", "ratio", "sentence_length"),
+    *("source_statement", "outcome"),
 }
 
 

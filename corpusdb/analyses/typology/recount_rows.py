@@ -45,19 +45,11 @@ def recount_rows(
     else:
         there = ["corpus", "language", "scheme", "same_scheme", *Counts._fields]
         statistics = ["precision", "coverage", "phi", "p_value", "verdict"]
-        rows = _rows(
-            others, [*owner, *rule, *there, *statistics, *joined, "unit", "units_s", "units_sp"]
-        )
+        more = ["unit", "units_s", "units_sp", "source_statement"]
+        rows = _rows(others, [*owner, *rule, *there, *statistics, *joined, *more])
         if len(corpora) <= _FEW_CORPORA:
-            shown = [
-                *varying,
-                *_SHOWN,
-                "source_precision",
-                "corpus",
-                "n_sp",
-                "precision",
-                "verdict",
-            ]
+            figures = ["source_precision", "corpus", "n_sp", "precision", "verdict"]
+            shown = [*varying, *_SHOWN, *figures]
             rows.summary = _rows((each for group in outline for each in group), shown)
         else:
             shown = [*varying, *_SHOWN]
