@@ -29,14 +29,17 @@ def read_entries(store: Store, query: Query, choose: Choose = sorted) -> Entries
     with store.reading(), store.temporary("feature_entries", query):
         names = store.column("SELECT column_name FROM (DESCRIBE feature_entries)")
         naming = ", ".join(f'"{name}"' for name in names if name not in ("rows", "values"))
-        found = store.rows(
-            f"SELECT {naming}, sum(len(rows)), list(rowid) FROM feature_entries GROUP BY ALL"
-        )
-        features = list(choose({row[:-2]: row[-2] for row in found}))
-        parts = {row[:-2]: row[-1] for row in found}
+        # As arrays, since Python would take longer over these lists than DuckDB over the query.
+        *named, sizes, lists = store.arrays(
+            f"SELECT {naming}, sum(len(rows))::BIGINT, list(rowid) "
+            "FROM feature_entries GROUP BY ALL"
+        ).values()
+        found = list(zip(*(column.tolist() for column in named), strict=True))
+        features = list(choose(dict(zip(found, sizes.tolist(), strict=True))))
+        parts = list(map(dict(zip(found, lists, strict=True)).__getitem__, features))
         chosen = {
-            "part": np.array([part for feature in features for part in parts[feature]], np.int64),
-            "number": np.repeat(np.arange(len(features)), [len(parts[f]) for f in features]),
+            "part": np.concatenate([np.zeros(0, np.int64), *parts]),
+            "number": np.repeat(np.arange(len(features)), list(map(len, parts))),
         }
         values = ', unnest("values") AS "values"' if "values" in names else ""
         with store.registered("chosen", chosen):

@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from samples import DEMO, conllu, write
@@ -20,6 +21,7 @@ from corpusdb.rules.extraction.observe import Scopes, feature_entries
 from corpusdb.rules.extraction.words import Words
 
 TABLES = "rules rule_links attributes path_steps path_coefficients scope_matches rule_matches"
+WIDE = "scope: 'pattern { X []; Y [] }'\nconclusion: X << Y"
 GAPPED = conllu(
     """
     1 Sue Sue PROPN N Number=Sing 2 nsubj 2:nsubj
@@ -134,6 +136,13 @@ def test_it_says_what_was_not_measured_and_why(demo, run, recwarn):
 def test_options_of_one_study_are_refused(demo, given):
     with pytest.raises(CorpusdbError, match="goes with one study"):
         demo.extract("*", **given)
+
+
+def test_an_error_names_its_study_and_corpus(demo, monkeypatch):
+    monkeypatch.setattr("corpusdb.rules.extraction.observe.MOST_OCCURRENCES", 1)
+    path = write(Path(demo.store.path).with_name("wide.yaml"), WIDE)
+    with pytest.raises(CorpusdbError, match="wide on SUD_French-Demo: The request has more than"):
+        demo.extract(["numeral-order", path])
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It signals a process group.")

@@ -42,7 +42,13 @@ def run_jobs(
         closing((work or partial(_work, cores=cores))(store, jobs, advance)) as finished,
     ):
         for outcomes in finished:
-            made, said = store_runs(store, outcomes, replace)
+            try:
+                made, said = store_runs(store, outcomes, replace)
+            except KeyboardInterrupt:
+                # These were finished. A second Ctrl-C gives them up.
+                if len(jobs) > 1:
+                    store_runs(store, outcomes, replace)
+                raise
             runs += made
             notes += said
             unused += [each.unused_exclusions for each in outcomes if each.runs[0].n_s]

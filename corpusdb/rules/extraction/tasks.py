@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from corpusdb.cancellation import Cancelled
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
-from corpusdb.errors import RequestError, warn
+from corpusdb.errors import CorpusdbError, RequestError, warn
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.request.kinds import WORDS
@@ -45,7 +47,8 @@ class Learning:
         if self.gathered:
             seen = observations(seen, self.gathered.chosen, self.job.settings.min_count)
         assert isinstance(seen, Observations)
-        return Outcome.of(seen, learn(_common(self.job, seen), seen, self.held_out, advance))
+        with _naming(self.job):
+            return Outcome.of(seen, learn(_common(self.job, seen), seen, self.held_out, advance))
 
 
 def tasks(store: Store, jobs: Sequence[Job]) -> Iterator[Learning]:
@@ -56,9 +59,10 @@ def tasks(store: Store, jobs: Sequence[Job]) -> Iterator[Learning]:
         scopes, words = Scopes(store), dict[Corpus, Words]()
         for alike in _alike([job for job in plain if job.corpora[0] in corpora]):
             for job, scope in zip(alike, _read(scopes, alike), strict=True):
-                _warn_of_answers(store, job, scope)
+                with _naming(job):
+                    _warn_of_answers(store, job, scope)
                 [corpus] = job.corpora
-                if studies[corpus] < _STUDIES_THAT_SHARE or not Words.can_serve(scope):
+                if studies[corpus] < _STUDIES_THAT_SHARE or not Words.can_serve(corpus, scope):
                     read = partial(feature_entries, store, scope)
                     yield Learning(job, observations(scope, read, job.settings.min_count))
                     continue
@@ -106,13 +110,25 @@ def _alike(jobs: Sequence[Job]) -> list[list[Job]]:
 
 def _read(scopes: Scopes, alike: Sequence[Job]) -> list[Scope]:
     first, corpora = alike[0], [job.corpora[0] for job in alike]
-    try:
-        return scopes.of(first.settings.applied_to(first.study), first.selection.only(*corpora))
-    except RequestError:
-        if len(alike) == 1:
-            raise
+    study, selection = first.settings.applied_to(first.study), first.selection.only(*corpora)
+    if len(alike) == 1:
+        with _naming(first):
+            return scopes.of(study, selection)
+    with suppress(RequestError):
+        return scopes.of(study, selection)
     # The limits on a request's size are for each corpus.
     return [scope for job in alike for scope in _read(scopes, [job])]
+
+
+@contextmanager
+def _naming(job: Job) -> Iterator[None]:
+    """Among hundreds of jobs, an error must say whose it is."""
+    try:
+        yield
+    except CorpusdbError as error:
+        if job.is_surveyed and not isinstance(error, Cancelled):
+            error.reword(lambda said: f"{job.study.name} on {job.corpus}: {said}")
+        raise
 
 
 def _common(job: Job, seen: Observations) -> Run:

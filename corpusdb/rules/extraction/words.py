@@ -17,6 +17,9 @@ from corpusdb.request.kinds import WORDS
 from corpusdb.rules.attributes.query import BASIC_WORDS, BUNDLES, CLAUSE
 from corpusdb.rules.extraction.observations import Scope
 
+# Only DuckDB can spill to disk. A word takes about 200 bytes here, and a text being read 20.
+_MOST_WORDS, _TEXTS_AT_ONCE = 5_000_000, 10_000_000
+
 
 class Gathered(NamedTuple):
     """All the rows of a scope's feature query."""
@@ -69,10 +72,11 @@ class Words:
         self._columns: dict[tuple[str, bool], _Column] = {}
 
     @staticmethod
-    def can_serve(scope: Scope) -> bool:
+    def can_serve(corpus: Corpus, scope: Scope) -> bool:
         question = scope.question
         is_plain = question.kind is WORDS and question.words == question.scope.nodes
-        return is_plain and not question.selection.enhanced and not scope.space.others
+        is_plain &= not question.selection.enhanced and not scope.space.others
+        return is_plain and corpus.words <= _MOST_WORDS
 
     def gather(self, scope: Scope) -> Gathered:
         features: list[Feature] = []
@@ -113,8 +117,12 @@ class Words:
 
     def _read(self, wanted: Sequence[tuple[str, str]]) -> None:
         asked = dict.fromkeys((expression, kind in BUNDLES) for kind, expression in wanted)
-        if not (missing := [key for key in asked if key not in self._columns]):
-            return
+        missing = [key for key in asked if key not in self._columns]
+        at_once = max(1, _TEXTS_AT_ONCE // len(self._at["own"].items))
+        for first in range(0, len(missing), at_once):
+            self._read_columns(missing[first : first + at_once])
+
+    def _read_columns(self, missing: Sequence[tuple[str, bool]]) -> None:
         listed = ", ".join(f"{expression} AS c{i}" for i, (expression, _) in enumerate(missing))
         table = self._store.arrow(f"SELECT {listed} {self._rows}")
         for key, texts in zip(missing, table.columns, strict=True):
