@@ -111,6 +111,13 @@ def test_it_redoes_only_what_has_changed(two, tmp_path, monkeypatch):
     assert not extracted(two.extract("num*-order"))
 
 
+def test_no_run_outlives_the_units_that_it_rests_on(db, tmp_path):
+    db.load(write(tmp_path / "en.conllu", "# sent_id = a\n" + GAPPED), scheme="ud")
+    db.extract("subject-o[r]*")
+    with pytest.raises(CorpusdbError, match="Results rest on sound_url"):
+        db.attach(write(tmp_path / "m.csv", "sent_id,sound_url\na,a.wav\n"))
+
+
 def test_an_edited_file_is_redone_and_the_catalog_never_takes_its_place(demo, tmp_path):
     path = tmp_path / "adjective-order.yaml"
     demo.catalog("adjective-order", copy=path)

@@ -57,4 +57,6 @@ def _read_by(store: Store, run: Run) -> set[str]:
         SELECT DISTINCT regexp_extract(key, '^ meta meta ([^=]*)=', 1)
         FROM (SELECT unnest(keys) AS key FROM attributes WHERE run = {run.run} AND left_out IS NULL)
     """)
+    # Where there are no documents, recordings are the usual units.
+    searched += ["sound_url"] * (run.settings.unit is None and run.unit != "documents")
     return {*keys_in(run.scope, run.conclusion, predictors, run.settings.unit), *searched}
