@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from corpusdb.learn.matrix import Array, Incidence, RowSet
+from corpusdb.learn.newton import Design
 from corpusdb.learn.path import RegularisationPath
 from corpusdb.learn.search import Search
 from corpusdb.learn.solvers.working_set import WorkingSet
 from corpusdb.learn.threads import one_thread
 
-_ROWS = 16384
 _STEP_RATIO = 0.85
 
 
@@ -33,16 +33,11 @@ def log_loss_path(
         raise ValueError("y needs one value for each row")
     if not len(y):
         return np.full(len(path.penalties), np.nan)
-    holds = np.zeros((len(path.entries), len(y)), dtype=bool)
-    for line, entry in zip(holds, path.entries, strict=True):
-        line[:] = held_out_incidence.holds(entry.conjunction)
-    total, intercepts = np.zeros(len(path.penalties)), path.intercepts[:, None] + shift
+    columns = [held_out_incidence.occurrences(entry.conjunction) for entry in path.entries]
+    models = np.column_stack([path.intercepts + shift, path.coefficients])
     with one_thread():
-        for first in range(0, len(y), _ROWS):
-            span = slice(first, first + _ROWS)
-            scores = path.coefficients @ holds[:, span].astype(float) + intercepts
-            total += np.logaddexp(0, np.where(y[span], -scores, scores)).sum(axis=1)
-    return total / len(y)
+        design = Design(columns, y)
+        return np.array([design.evaluate(weights)[0] for weights in models])
 
 
 def log_odds(y: Array) -> float:
