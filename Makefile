@@ -7,8 +7,10 @@ BIN = $(VENV)/bin
 demo: $(VENV)/.installed
 	$(BIN)/corpusdb --db demo.duckdb demo
 
+# Hundreds of tests start the program, which without bytecode would compile itself each time.
+unexport PYTHONDONTWRITEBYTECODE
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

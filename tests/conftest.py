@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import os
 import shutil
 import signal
@@ -18,6 +19,10 @@ from corpusdb.terminal.session import reporting
 
 # A shell starts background jobs with Ctrl-C ignored, which the processes under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# The cores go to pytest's workers. Idle BLAS threads would spin on them.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+gc.set_threshold(100_000)
 
 UNUSED_BY_CHROMIUM = "gpu quic background-networking component-update sync"
 
@@ -50,10 +55,21 @@ def db(tmp_path):
         yield database
 
 
+@pytest.fixture(scope="session")
+def demo_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("demo") / "demo.duckdb"
+    with corpusdb.connect(path) as database:
+        database.load(DEMO)
+    return path
+
+
 @pytest.fixture
-def demo(db):
+def demo(db, demo_file):
     """A database that holds the demo treebank."""
-    db.load(DEMO)
+    if os.path.exists(db.store.path):
+        db.load(DEMO)
+    else:
+        shutil.copy(demo_file, db.store.path)
     return db
 
 

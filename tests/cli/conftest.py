@@ -6,23 +6,12 @@ import time
 import pexpect
 import pyte
 import pytest
-from samples import DEMO
-
-import corpusdb
-
-
-@pytest.fixture(scope="session")
-def _loaded(tmp_path_factory):
-    path = tmp_path_factory.mktemp("cli") / "demo.duckdb"
-    with corpusdb.connect(path) as database:
-        database.load(DEMO)
-    return path
 
 
 @pytest.fixture
-def file(_loaded, tmp_path):
+def file(demo_file, tmp_path):
     """The database that `run` and `terminal` open, holding the demo treebank."""
-    return shutil.copy(_loaded, tmp_path / "test.duckdb")
+    return shutil.copy(demo_file, tmp_path / "test.duckdb")
 
 
 class Terminal:
