@@ -24,8 +24,6 @@ from corpusdb.formats.source import Source
 from corpusdb.request.keys import UNDEFINED
 from corpusdb.result import some_of
 
-_DECIMAL_COMMA = re.compile(r"(-?[0-9]+),([0-9]+)")
-
 
 def from_json(source: Source) -> list[Attached]:
     # As in Grew, and as a comment may, it can say what language a sentence is in.
@@ -150,12 +148,6 @@ def _texts(
             f"so {column} is kept as text. Write dates as 2020-03-14."
         )
         return [cell or None for cell in cells]
-    decimals = [found[2] for cell in cells if (found := _DECIMAL_COMMA.fullmatch(cell or ""))]
-    # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
-    is_decimal = delimiter == ";" and any(len(digits) != 3 for digits in decimals)
-    if is_decimal and all(re.fullmatch(r"[-0-9,]*|\D+", cell or "") for cell in cells):
-        cells = [re.sub(r"^(-?[0-9]+),([0-9]+)$", r"\1.\2", cell or "") for cell in cells]
-        delimiter = None
     return [
         repr(value).removesuffix(".0") if isinstance(value, int | float) else value or None
         for value in typed(source, column, cells, lines, delimiter)

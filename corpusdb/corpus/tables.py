@@ -30,6 +30,7 @@ _COMMENT = "Loaded by corpusdb from a file with the checksum "
 # A leading zero marks an identifier, such as 007.
 _NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][+-][0-9]{1,2})?")
 _GROUPED = re.compile(r"-?(0|[1-9][0-9]{0,2}(\.[0-9]{3})?)")
+_DECIMAL_COMMA = re.compile(r"^(-?[0-9]+),([0-9]+)$")
 _DIGIT_GAP = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?", "-")
 
@@ -144,6 +145,9 @@ def typed(
     """Numbers if every cell is one or is missing, and otherwise the text as it stands."""
     plain = [_DIGIT_GAP.sub("", normalize("NFKC", cell or "")).replace("−", "-") for cell in cells]
     plain = _ungrouped(plain)
+    # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
+    if delimiter == ";" and _have_decimal_commas(plain):
+        plain, delimiter = [_DECIMAL_COMMA.sub(r"\1.\2", text) for text in plain], None
     filled = {i: text for i, text in enumerate(plain) if text.lower() not in MISSING}
     wrong = [i for i, text in filled.items() if not _NUMBER.fullmatch(text)]
     cause = "is not a number"
@@ -161,6 +165,13 @@ def typed(
             "kept as text. Write numbers as 1234.5."
         )
     return cells
+
+
+def _have_decimal_commas(cells: list[str]) -> bool:
+    """Three digits after each comma might be thousands."""
+    decimals = [found[2] for cell in cells if (found := _DECIMAL_COMMA.match(cell))]
+    is_mixed = any(re.search(r"[0-9]\.", cell) for cell in cells)
+    return not is_mixed and any(len(digits) != 3 for digits in decimals)
 
 
 def _ungrouped(cells: list[str]) -> list[str]:

@@ -57,3 +57,8 @@ def test_a_workbook_is_read_as_it_is_seen(db, tmp_path):
 def test_a_file_that_is_no_workbook_is_refused(db, tmp_path, text):
     with pytest.raises(CorpusdbError, match="cannot be read as a workbook"):
         db.load(write(tmp_path / "facts.xlsx", text))
+
+
+def test_a_comma_is_the_decimal_mark_between_semicolons(db, tmp_path):
+    db.load(write(tmp_path / "t.csv", "speaker;hours\nS1;2,5\nS2;1,250\nS3;NA\nS4;-3\n"))
+    assert db.store.column("SELECT hours FROM t") == [2.5, 1.25, None, -3]

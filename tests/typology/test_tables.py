@@ -95,7 +95,7 @@ def test_numbers_as_r_and_spreadsheets_write_them(two, tmp_path):
     ]
 
 
-@pytest.mark.parametrize("number", ["2.400", "2,4"])
+@pytest.mark.parametrize("number", ["2.400", "2,400"])
 def test_an_ambiguous_number_stays_text(two, tmp_path, number):
     with pytest.warns(CorpusdbWarning, match=f"line 3: {number} is"):
         two.load(write(tmp_path / "facts.csv", f"code;size\nfr;12\nzh;{number}\n"))
