@@ -45,6 +45,11 @@ class CorpusFiles:
     def discourse(self) -> list[Source]:
         return [source for source in self.sources if source.suffix in DISCOURSE_SUFFIXES]
 
+    @property
+    def size(self) -> int:
+        """Of its treebank files, in bytes as stored."""
+        return sum(source.size for source in self.treebanks)
+
     def filenames(self) -> dict[Source, str]:
         """What `sentences.file` calls each file: its name, behind folders if it needs them."""
         paths = {

@@ -1,7 +1,7 @@
 """The `load` command."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -29,6 +29,7 @@ from corpusdb.result import Result
 if TYPE_CHECKING:
     from corpusdb.formats.conllu.reader import Reading
 
+COMMIT_BYTES = 128 << 20
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
@@ -130,23 +131,23 @@ def _is_loaded(store: Store, files: CorpusFiles, old: Corpus, options: LoadOptio
 def _write_all(
     store: Store, found: list[CorpusFiles], old: dict[str, Corpus], options: LoadOptions
 ) -> list[str]:
-    """The new treebanks of a release are committed one by one, so that an interruption keeps them.
+    """The new treebanks of a release are committed in turn, so that an interruption keeps most.
 
     All else is one last transaction: after a bad file, only additions have to be taken back.
     """
     from corpusdb.formats.conllu.reader import read_corpora
 
-    singly = [files for files in found if files.is_one_of_many and files.name not in old]
+    released = [files for files in found if files.is_one_of_many and files.name not in old]
     together = [files for files in found if not files.is_one_of_many or files.name in old]
-    ordered, notes = singly + together, []
+    ordered, notes = released + together, []
     title = found[0].name if len(found) == 1 else f"{len(found)} corpora"
-    total = sum(source.size for files in found for source in files.treebanks)
+    total = sum(files.size for files in found)
     counted = {source for files in found if files.discourse for source in files.treebanks}
     with (
         progress(f"Loading {title}", total) as advance,
         read_corpora([files.treebanks for files in ordered], options.skip_bad, counted) as readings,
     ):
-        transactions = list(filter(None, [*([files] for files in singly), together]))
+        transactions = list(filter(None, [*_in_groups(released), together]))
         for transaction in transactions:
             with store.appending(transaction is transactions[-1]):
                 for files in transaction:
@@ -156,6 +157,22 @@ def _write_all(
                     notes += _write(store, files, next(readings), options, advance)
                     notes += restore_metadata(False, False)
     return notes
+
+
+def _in_groups(found: Sequence[CorpusFiles]) -> Iterator[list[CorpusFiles]]:
+    """Each group is no larger than those before it together, unless it is one treebank.
+
+    A commit ends a row group, and DuckDB would write short ones again to merge them.
+    """
+    group: list[CorpusFiles] = []
+    before = size = 0
+    for files in found:
+        if group and size + files.size > min(before, COMMIT_BYTES):
+            yield group
+            group, before, size = [], before + size, 0
+        group.append(files)
+        size += files.size
+    yield group
 
 
 def _metadata_of(store: Store, files: CorpusFiles) -> Callable[[bool, bool], list[str]]:

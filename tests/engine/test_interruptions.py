@@ -49,7 +49,7 @@ def data(tmp_path_factory):
     text = b"".join(path.read_bytes() for path in sorted(DEMO.glob("*.conllu")))
     copies = (text.replace(b"sent_id = ", b"sent_id = %d" % n) for n in range(COPIES))
     (folder / "big.conllu").write_bytes(b"".join(copies))
-    for name in "ABC":
+    for name in "ABCDE":
         shutil.copytree(DEMO, folder / "release" / f"SUD_French-{name}")
     with corpusdb.connect(folder / "before.duckdb") as db:
         db.load(DEMO, name="old")
@@ -112,9 +112,9 @@ def test_a_load_killed_after_its_commit_is_whole(data, path):
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_release_keeps_the_treebanks_it_finished(data, tmp_path, run, number):
     path = tmp_path / "test.duckdb"
-    stopped(path, number, "Lists the metadata", 3, "load", data / "release")
-    assert sorted(sizes(path)) == ["SUD_French-A", "SUD_French-B"]
-    assert run("load", data / "release").stderr.count("loaded already") == 2
+    stopped(path, number, "Lists the metadata", 5, "load", data / "release")
+    assert sorted(sizes(path)) == [f"SUD_French-{name}" for name in "ABCD"]
+    assert run("load", data / "release").stderr.count("loaded already") == 4
     assert len(set(sizes(path).values())) == 1
 
 
