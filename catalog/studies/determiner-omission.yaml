@@ -26,4 +26,3 @@ conclusion: |-
 outcomes:
   holds: the noun has no determiner
   fails: the noun has a determiner
-exclude: ['X\.child\..*']

@@ -93,7 +93,7 @@ def _left_out(store: Store, chosen: str) -> list[str]:
         name = attribute if "scope" in reason else attribute.partition("=")[0]
         reasons.setdefault(reason, {})[name] = None
     said = [
-        f"Left out, {reason}: {', '.join(list(names)[:12])}"
+        f"Left out, {reason.replace('Q', 'the outcome')}: {', '.join(list(names)[:12])}"
         + (", … (see the table `attributes`)." if len(names) > 12 else ".")
         for reason, names in reasons.items()
     ]

@@ -32,6 +32,8 @@ PRONOUN = r"(upos=PRON|PronType=.*Prs)"
         (ENGLISH, PARTICLES, [rf"Y\.{PRONOUN}", r"Y\.weight"]),
         (ENGLISH, DATIVES, [rf"\.{PRONOUN}", r"\.weight"]),
         ("UD_German-PUD", {"study": "nominal-object-order"}, [r"child\.rel=mark|X\.rel=root"]),
+        ("UD_German-PUD", INVERSION, [r"X\.child\.before=.*obl"]),
+        ("UD_French-GSD", {"study": "determiner-omission"}, ["nummod", r"case\.lemma=en\|sans"]),
     ],
 )
 def test_known_findings_are_in_the_outline(treebanks, corpus, study, findings):

@@ -75,6 +75,37 @@ def test_an_absence_is_recovered_and_a_comma_is_not_used(db, tmp_path):
     assert "Y.child.rel=punct" in outline(db, space="paper").pattern.tolist()
 
 
+def with_an_oblique(path, rate):
+    """The subject follows the verb at a `rate` that depends on whether the oblique precedes."""
+    draw, blocks = random.Random(0), []
+    for _ in range(600):
+        is_fronted = draw.random() < 0.4
+        places = {"root": 0, "obl": -2 if is_fronted else 2}
+        places["nsubj"] = 1 if draw.random() < rate[is_fronted] else -1
+        words = sorted(places, key=places.get)
+        head = words.index("root") + 1
+        lines = (
+            f"{i} w w VERB _ _ 0 root" if rel == "root" else f"{i} n n NOUN _ _ {head} {rel}"
+            for i, rel in enumerate(words, 1)
+        )
+        blocks.append("\n".join(lines))
+    return write(path, conllu(*blocks))
+
+
+def test_a_fronted_phrase_explains_an_inversion(db, tmp_path):
+    db.load(with_an_oblique(tmp_path / "v2.conllu", {True: 0.95, False: 0.03}))
+    lines = outline(db)
+    assert lines.pattern.tolist() == ["X.child.before=obl"]
+    assert "has an oblique that precedes" in lines.statement[0]
+    assert_recounts(db, lines)
+
+
+def test_a_phrase_on_the_same_side_only_shows_where_the_verb_stands(db, tmp_path):
+    db.load(with_an_oblique(tmp_path / "final.conllu", {True: 0.03, False: 0.95}))
+    assert outline(db).empty
+    assert left_out(db)["X.child.before=obl"] == "gives Q away"
+
+
 def test_a_shuffled_conclusion_has_an_empty_outline(db, tmp_path):
     db.load(clauses(tmp_path / "planted.conllu", lambda clause: 0.3))
     assert outline(db).empty
@@ -109,7 +140,8 @@ def test_the_outline_is_ranked_as_it_is_shown_and_the_path_follows(demo):
 def test_agreement_names_the_configurations_beyond_chance(demo):
     demo.extract("number-agreement")
     lines = demo.run("number-agreement").outline
-    configurations = [rule for rule, depth in lines if not depth]
+    configurations = [line.rule for line in lines if line.rule.parent_rank is None]
+    assert [rule.rank for rule in configurations] == list(range(1, len(configurations) + 1))
     assert {"Y.rel=det", "Y.rel=subj"} <= {rule.pattern for rule in configurations}
     assert all(r.direction == "Q" and r.precision > r.chance + 0.1 for r in configurations)
 

@@ -90,4 +90,6 @@ def test_gender_agreement_leaves_gender_out_and_says_so(treebanks):
     )
     assert len(rules) > 10
     assert not rules.pattern.str.contains("Gender").any()
-    assert any("gives Q away" in note and "X.Gender" in note for note in rules.attrs["notes"])
+    assert any(
+        "gives the outcome away" in note and "X.Gender" in note for note in rules.attrs["notes"]
+    )

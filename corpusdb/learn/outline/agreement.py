@@ -8,28 +8,29 @@ from itertools import combinations
 
 import numpy as np
 
-from corpusdb.learn.matrix import RowSet, row_set
+from corpusdb.learn.matrix import Column, RowSet, members_of, row_set
 from corpusdb.learn.outline.language import Line, Prices, Sample
 from corpusdb.learn.outline.reading import WIDEST
 from corpusdb.learn.outline.search import Search
 from corpusdb.learn.tree import Conditions, all_hold
 
 _LEAST_KAPPA = 0.6  # the share of the way from chance to full agreement
+_KEPT_PER_TAG, _PER_CONDITION = 0.97, 10
+_FARTHEST = 2
 _MOST_CONFIGURATIONS = 6
 _MOST_LINES = 10
 _MOST_EXCEPTIONS = 2  # to each
 
 
 def configurations(sample: Sample, prices: Prices, tick: Callable[[], object]) -> list[Line] | None:
-    """Each is followed by its exceptions. None if the scope is itself one configuration."""
+    """All come before their exceptions. None if the scope is itself one configuration."""
     found = _Configurations(sample, prices).choose()
     if found == [()]:
         return None
-    lines: list[Line] = []
+    lines = [Line(configuration, agrees=True) for configuration in found]
     spare = _MOST_LINES - len(found)
-    for configuration in found:
-        rows, parent = sample.holds(configuration), len(lines)
-        lines.append(Line(configuration, agrees=True))
+    for parent, configuration in enumerate(found):
+        rows = sample.holds(configuration)
         if spare and np.count_nonzero(rows & ~sample.y) >= prices.language.min_count:
             part, room = sample.take(rows), min(_MOST_EXCEPTIONS, spare)
             search = Search(part, Prices(prices.language, part.deviance, 1), True, room)
@@ -57,7 +58,7 @@ class _Configurations:
             worths = {
                 line: worth
                 for line, rows in candidates.items()
-                if (worth := self._prices.worth_of(line, self._excess(rows & left))) > 0
+                if (worth := self._worth(line, rows & left)) > 0
                 and 2 * (rows & left).bit_count() > rows.bit_count()
             }
             if not worths:
@@ -67,15 +68,26 @@ class _Configurations:
                 return [()]
             chosen.append(best)
             left &= ~candidates[best]
-            candidates = {line: candidates[line] for line in worths}
+            # With another governor it would read as the same configuration again.
+            said = self._of_dependent(best)
+            candidates = {c: candidates[c] for c in worths if self._of_dependent(c) != said}
         return chosen or [()] * (self._excess(everything) > 0)
+
+    def _of_dependent(self, line: Conditions) -> set[Column]:
+        sort = self._prices.language.sort
+        return {column for column, _ in line if sort[members_of(column)[0]] != "governor"}
+
+    def _worth(self, line: Conditions, rows: RowSet) -> float:
+        """A tag says what a relation is meant for, so it is cheaper here than in other lines."""
+        gain = self._excess(rows) * _KEPT_PER_TAG ** len(line)
+        return self._prices.worth(gain, 0.0) - _PER_CONDITION * len(line)
 
     def _candidates(self) -> dict[Conditions, RowSet]:
         language, incidence = self._prices.language, self._incidence
-        is_usable = (incidence.counts >= language.min_count) & np.isfinite(language.remoteness)
+        is_usable = (incidence.counts >= language.min_count) & (language.remoteness <= _FARTHEST)
         is_usable &= incidence.counts < incidence.shape[0]
         relations = np.flatnonzero(is_usable & (language.sort == "relation")).tolist()
-        tags = np.flatnonzero(is_usable & (language.sort == "tag")).tolist()
+        tags = np.flatnonzero(is_usable & np.isin(language.sort, ("tag", "governor"))).tolist()
         found: dict[Conditions, RowSet] = {}
         starts: list[tuple[int, ...]] = [(relation,) for relation in relations]
         for start in starts or [()]:

@@ -23,21 +23,23 @@ REMOTE, FAR = 1.0, 0.4  # for remoteness, and for its square
 REBATE = 1.0  # for each line so far, up to five
 FURTHER_VALUE = 4.0
 WORD = 4.0  # for being one of so many
-FURTHER_WORD = 3.5
+FURTHER_WORD = 2.8
 # A remote or a further condition also forfeits a share of its line's gain, however large.
-REMOTE_SHARE = 0.04
-FURTHER_SHARE = 0.02
+REMOTE_SHARE = 0.05
+FURTHER_SHARE = 0.06
+# Each step of remoteness beyond the first figure costs this share of the scope's deviance.
+DOUBTFUL, STEEP = 4.5, 0.025
 
 _Number = TypeVar("_Number", float, Array)
-Sort = Literal["word", "threshold", "relation", "tag", "other"]
-"""A relation or a tag is that of a node of the scope."""
+Sort = Literal["word", "threshold", "relation", "tag", "governor", "other"]
+"""A relation or a tag is that of a node of the scope. `governor` is the tag of one that governs."""
 
 
 class Term(NamedTuple):
     """What the choice needs to know of a column."""
 
     remoteness: float = 0
-    """From 0, for a likely cause, to about 5. Infinite keeps it out of the outline."""
+    """From 0, for a likely cause, to 7. Infinite keeps it out of the outline."""
     awkwardness: float | None = None
     """What denying it adds to that. None if it is never denied."""
     variable: Hashable = None
@@ -67,8 +69,9 @@ class Language:
         self._remoteness: dict[Conditions, float] = {}
 
     def can_say(self, line: Conditions) -> bool:
-        """Two denials are too hard to read."""
-        is_short = len(line) <= self.degree and sum(not holds for _, holds in line) < 2
+        """Two denials are too hard to read. "Of three words or fewer" is none."""
+        denied = (self.terms[members_of(column)[0]] for column, holds in line if not holds)
+        is_short = len(line) <= self.degree and sum(t.sort != "threshold" for t in denied) < 2
         return is_short and math.isfinite(self.remoteness_of(line))
 
     def remoteness_of(self, line: Conditions) -> float:
@@ -112,14 +115,16 @@ class Prices:
 
     def __init__(self, language: Language, deviance: float, degree: int | None = None) -> None:
         self.language, self.degree = language, degree or language.degree
-        self.unit = BASE + deviance / LARGE
+        self.unit, self._steep = BASE + deviance / LARGE, STEEP * deviance
         self.value, self.word = FURTHER_VALUE * self.unit, FURTHER_WORD * self.unit**0.5
 
     def worth(self, gain: _Number, remoteness: _Number, length: int = 1) -> _Number:
         """Of lines without sets."""
         kept = (1 - REMOTE_SHARE) ** remoteness * (1 - FURTHER_SHARE) ** (length - 1)
         fixed = CONDITION * length + FURTHER_CONDITION * (length - 1)
-        return gain * kept - self.unit * (fixed + remoteness * (REMOTE + FAR * remoteness))
+        far = remoteness * (REMOTE + FAR * remoteness)
+        doubt = np.minimum(np.maximum(remoteness - DOUBTFUL, 0), 3)
+        return gain * kept - self.unit * (fixed + far) - self._steep * doubt
 
     def worth_of(self, line: Conditions, gain: float, others: Sequence[Conditions] = ()) -> float:
         """A line that narrows one of the `others` does not pay again for what that one says."""

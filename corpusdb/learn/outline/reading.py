@@ -8,19 +8,24 @@ from functools import cache
 from typing import NamedTuple
 
 from corpusdb.learn.hierarchy import CONTAINED
-from corpusdb.learn.matrix import RowSet, members_of, row_set
+from corpusdb.learn.matrix import Column, RowSet, members_of, row_set
 from corpusdb.learn.outline.language import Language, Sample, deviance_of
 from corpusdb.learn.tree import Conditions, occurrences
 
 WIDEST = 0.85  # of the scope
 _ALIKE = 0.6  # the Jaccard index from which a line can only take another's place
 # On the log odds, from the scope or from the line that it stands under.
-_DEPARTURE, _EXCEPTION = 0.7, 1.5
+_DEPARTURE, _EXCEPTION = 0.6, 1.5
 _CASES, _EVIDENCE = 12, 12.0  # it needs as many cases that go its way, or such a G statistic
 _MOSTLY = 0.6  # and then such a share of its cases
 _OWN = 0.12  # of its G statistic, which a line must keep outside a stronger one
 _OWED = 0.9
-_GRADE = 2.0  # between two lists of the same words
+# "And is short" keeps at most this share of the cases, or has that share of the line's G statistic.
+_NARROWED, _DECISIVE = 0.4, 0.35
+_LOPSIDED, _SETTLED = 2.2, 2.9  # log odds of about 90% and 95%
+_WITHIN, _OVERLAP = 0.86, 0.2  # of the narrower of two lines
+_GRADE = 1.3  # on the log odds, between two lists of the same words
+_SHORT, _APART = 4, 2.5  # in a set of so few values, the log odds that no two may differ by
 
 
 class Cover(NamedTuple):
@@ -62,21 +67,54 @@ class Reader:
         self.cover, self._strength, self._scope = cover, strength, cover(())
         self._rarer = q if self._scope.log_odds < 0 else incidence.everything ^ q
 
-    def admits(self, line: Conditions) -> bool:
+    def admits(self, line: Conditions, lines: Sequence[Conditions]) -> bool:
         """Neither too rare nor nearly the whole scope, and saying nothing twice."""
         variables = [self._variable(column) for column, _ in line]
         if any(variable >= 0 and variables.count(variable) > 1 for variable in variables):
             return False
         # A long phrase does not fail to agree: a conjunct or a numeral within it is the cause.
-        sorts = (self._language.terms[members_of(column)[0]].sort for column, _ in line)
-        if self._exceptions and "threshold" in sorts:
+        if not self._language.can_say(line) or (self._exceptions and self._thresholds(line)):
             return False
-        is_sized = self._language.min_count <= self.cover(line).size <= WIDEST * self._scope.size
-        return is_sized and self._language.can_say(line)
+        return (
+            self._language.min_count <= self.cover(line).size <= WIDEST * self._scope.size
+            and (len(line) == 1 or self._needs_each(line, lines))
+            and not any(self._lumps(column) for column, _ in line)
+        )
+
+    def _lumps(self, column: Column) -> bool:
+        """Whether a short set joins values of quite different rates, and so two constructions."""
+        members = members_of(column)
+        for member in members if 1 < len(members) <= _SHORT else ():
+            one, rest = ((member, True),), ((tuple(m for m in members if m != member), True),)
+            gap = abs(self.cover(one).log_odds - self.cover(rest).log_odds)
+            if gap > _APART and self._strength(one, rest) > 3 * _EVIDENCE * self._share:
+                return True
+        return False
+
+    def _needs_each(self, line: Conditions, lines: Sequence[Conditions]) -> bool:
+        """Whether each condition sets apart cases that go differently, and many of them."""
+        for i, (column, holds) in enumerate(line):
+            if ((column, holds),) in lines:
+                continue  # it names the line that this one narrows
+            rest = line[:i] + line[i + 1 :]
+            own, wider = self.cover(line), self.cover(rest)
+            is_limit = not holds and self._is_threshold(column)
+            least = _EVIDENCE * self._share
+            if own.size > (_NARROWED if is_limit else WIDEST) * wider.size:
+                least = max(least, _DECISIVE * self._strength(line))
+            if self._strength(line, rest) < least:
+                return False
+        return True
 
     def goes_against_tendency(self, line: Conditions) -> bool:
         tendency = self._scope.log_odds
         return (self.cover(line).log_odds > tendency) == (tendency < 0)
+
+    def restates_default(self, line: Conditions, lines: Sequence[Conditions]) -> bool:
+        """Whether it says of some cases what holds of nearly all, and is no line's exception."""
+        is_lopsided = abs(self._scope.log_odds) > _LOPSIDED
+        is_alike = is_lopsided and not self.goes_against_tendency(line)
+        return is_alike and self.parent(line, lines) is None
 
     def parent(self, line: Conditions, lines: Sequence[Conditions]) -> int | None:
         """The narrowest of the lines that hold nearly all its rows and are broader.
@@ -140,8 +178,16 @@ class Reader:
         shared = (a.rows & b.rows).bit_count()
         if shared >= _ALIKE * (a.size + b.size - shared):
             return True
+        narrow, broad = sorted((a, b), key=lambda cover: cover.size)
+        # Nothing can be added, the same way, to a line that nearly always holds.
+        is_settled = abs(broad.log_odds) > _SETTLED and broad.log_odds * narrow.log_odds > 0
+        is_sharper = is_settled and abs(narrow.log_odds) > _SETTLED
+        if is_sharper and shared >= _WITHIN * narrow.size:
+            return True
         if set(line) < set(other) or set(other) < set(line):
             return False
+        if shared and not self._thresholds(line).isdisjoint(self._thresholds(other)):
+            return True
         # The broader one may owe nearly all its cases of the rarer outcome to the narrower.
         wide = line if a.size > b.size else other
         cases = self.cover(wide).rows & self._rarer
@@ -155,7 +201,13 @@ class Reader:
             return False
         # Two lines on one variable: overlapping thresholds or sets, or lists that could be one.
         is_close = abs(a.log_odds - b.log_odds) < _GRADE and self._language.is_lexical[first]
-        return bool(shared or is_close)
+        return bool(shared > _OVERLAP * min(a.size, b.size) or is_close)
+
+    def _thresholds(self, line: Conditions) -> set[tuple[int, bool]]:
+        return {(self._variable(c), holds) for c, holds in line if self._is_threshold(c)}
+
+    def _is_threshold(self, column: Column) -> bool:
+        return self._language.terms[members_of(column)[0]].sort == "threshold"
 
     def _words(self, line: Conditions) -> set[int]:
         sets = (members_of(column) for column, _ in line)
@@ -163,5 +215,5 @@ class Reader:
             word for members in sets if self._language.is_lexical[members[0]] for word in members
         }
 
-    def _variable(self, column: int | tuple[int, ...]) -> int:
+    def _variable(self, column: Column) -> int:
         return int(self._language.variable[members_of(column)[0]])

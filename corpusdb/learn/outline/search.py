@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +24,13 @@ _HELD_BACK_GAIN = 0.25  # of the gain that chose the line
 _SURE = 60  # a gain so large that a fold of the same sentences cannot undo it
 _DEPARTING = 1.0
 _LEAST_CONTRAST = 6.0
+# For each condition and each step of remoteness, whatever the rebate: less is often luck.
+_LEAST_GAIN, _PER_REMOTE = 7.0, 1.5
+_LEAST_SHARE = 0.002  # of the scope's deviance, for each such step
+_LATER = 0.8
+# Of the scope's deviance, for a line that restates its tendency, or another line.
+_DEFAULT, _ECHO = 0.04, 0.02
 _BOUND = 8.0  # for a line that must follow its parent, ahead of better lines
-_RESTATED = 15.0  # for one that mostly sharpens another
 _UNREADABLE = -1e6
 
 
@@ -60,7 +66,7 @@ class Search:
         for _ in range(_MOST_ROUNDS):
             tick()
             made = self._make_best(self._additions(offered))
-            if made is None and not self._revise():
+            if made is None and not (self._revise() or self._merge()):
                 break
             # A set was drawn up with a guess at its weight, which is now known.
             if made and any(isinstance(column, tuple) for column, _ in made.line):
@@ -75,6 +81,25 @@ class Search:
         while self._make_best(changes):
             is_changed, changes = True, list(self._revisions())
         return is_changed
+
+    def _merge(self) -> bool:
+        """Make one line of two, if it fits about as well."""
+        reader, y = self._reader, self._sample.y
+        for first, second in permutations(self._lines, 2):
+            line = _joined(first, second, is_alone=len(self._lines) == 2)
+            others = [other for other in self._lines if other not in (first, second)]
+            if not line or not reader.admits(line, others) or reader.rivals(line, others):
+                continue
+            masks = list(map(self._sample.holds, lines := [*others, line]))
+            model = Model(masks, y)
+            if (
+                model.deviance < self._model.deviance + _LEAST_GAIN
+                and reader.stands(line, model.weights[-1], lines)
+                and self._prices.worth_of(line, Model(masks[:-1], y).deviance - model.deviance) > 0
+            ):
+                self._lines, self._model = lines, model
+                return True
+        return False
 
     def _additions(self, offered: Sequence[Conditions]) -> Iterator[Change]:
         model, degree, lines = self._model, self._prices.degree, self._lines
@@ -125,7 +150,7 @@ class Search:
         changes = drops + [
             change
             for change in dict.fromkeys(proposed)
-            if change.line not in self._lines and reader.admits(change.line)
+            if change.line not in self._lines and reader.admits(change.line, self._lines)
         ]
         if not changes:
             return None
@@ -144,12 +169,17 @@ class Search:
         worths = [
             self._worth(c, g) - losses[c.replaces] for c, g in zip(changes, gains, strict=True)
         ]
-        for i in sorted(range(len(changes)), key=lambda i: -worths[i]):
-            if worths[i] <= 1e-3:
-                break
+        paying = [i for i, worth in enumerate(worths) if worth > 1e-3]
+        for i in sorted(paying, key=lambda i: -worths[i] * self._precedence(changes[i])):
             if self._make(changes[i], masks[i], weights[i], gains[i], deviances[i]):
                 return changes[i]
         return None
+
+    def _precedence(self, change: Change) -> float:
+        """Likely causes have the first claim on the data, and symptoms get what they leave."""
+        lines = change.line, self._lines[change.replaces - 1] if change.replaces else ()
+        new, old = (self._language.remoteness_of(line) + 2 * len(line) for line in lines)
+        return _LATER ** max(new - old, 0)
 
     def _make(
         self, change: Change, mask: Array, weights: Array, gain: float, deviance: float
@@ -175,17 +205,22 @@ class Search:
         return True
 
     def _worth(self, change: Change, gain: float) -> float:
-        if not change.line:
+        line, reader, prices = change.line, self._reader, self._prices
+        if not line:
             return 0
-        others = [line for i, line in enumerate(self._lines, 1) if i != change.replaces]
+        others = [other for i, other in enumerate(self._lines, 1) if i != change.replaces]
         # Of two lines that split the scope alike, the one to state departs from the tendency.
-        bonus = _DEPARTING * self._reader.goes_against_tendency(change.line)
-        if gain > _LEAST_CONTRAST:
-            awkwardness = _BOUND * self._reader.needs_parent(change.line, others)
-            awkwardness += _RESTATED * self._reader.restates(change.line, others)
-            bonus -= awkwardness * self._prices.unit
-        worth = self._prices.worth_of(change.line, gain + bonus, others)
-        return worth + self._prices.rebate(len(others))
+        bonus = _DEPARTING * reader.goes_against_tendency(line)
+        if gain > _LEAST_GAIN:
+            bonus -= _BOUND * prices.unit * reader.needs_parent(line, others)
+            if reader.restates_default(line, others):
+                gain -= _DEFAULT * self._sample.deviance
+            elif reader.restates(line, others):
+                gain -= _ECHO * self._sample.deviance
+        step = _PER_REMOTE + _LEAST_SHARE * self._sample.deviance
+        least = _LEAST_GAIN * len(line) + step * self._language.remoteness_of(line)
+        worth = prices.worth_of(line, gain + bonus, others) + prices.rebate(len(others))
+        return min(worth, gain - least)
 
     def _helps_held_back(self, mask: Array, gain: float) -> bool:
         if self._model.contrast(mask) < _LEAST_CONTRAST:
@@ -197,3 +232,12 @@ class Search:
         """The gain that the best of so many lines would seldom reach if Q were random."""
         n_columns = self._sample.incidence.shape[1]
         return 6 + 2 * math.log(n_columns) * sum(len(members_of(c)) ** 0.5 for c, _ in line)
+
+
+def _joined(first: Conditions, second: Conditions, is_alone: bool) -> Conditions:
+    """A with its exception B is "A and not B". A and B on their own may mean "neither"."""
+    further = tuple((column, not holds) for column, holds in second if (column, holds) not in first)
+    if set(first) < set(second):
+        return first + further if len(further) == 1 else ()
+    is_two = is_alone and len(first + second) == 2
+    return ((first[0][0], not first[0][1]), *further) if is_two else ()

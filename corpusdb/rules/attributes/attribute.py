@@ -1,19 +1,23 @@
 """An attribute of an occurrence: its SQL, its Grew clauses, its wording and its leak test."""
 
+import math
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from corpusdb.learn.outline.language import Sort, Term
 from corpusdb.query.question import Question, negation
 from corpusdb.request.kinds import WORDS
 from corpusdb.request.parser import parse_condition
 from corpusdb.request.printer import blocks_text
-from corpusdb.request.syntax import Edge
+from corpusdb.request.syntax import Block, Edge, Order
 from corpusdb.rules.attributes.tested import Tested
 from corpusdb.rules.study import PLACES, SENTENCE, Slot, Study
 
+# A remoteness that only a strong effect can pay for, and one that none can.
+UNLIKELY, NEVER = 7.0, math.inf
+_OF_GOVERNOR: Mapping[Sort, Sort] = {"tag": "governor", "relation": "other"}
 _NEIGHBOURS = {"child": "D", "prev": "P", "next": "N"}
 
 
@@ -24,6 +28,22 @@ class Key(NamedTuple):
     place: str
     kind: str
     item: str
+
+
+class WordOrder(NamedTuple):
+    governor: str
+    side: str
+    """Where the dependent stands if Q holds."""
+
+
+class Role(NamedTuple):
+    """What a node is to the question. The likely causes of an order are not those of a case."""
+
+    asked: Literal["order", "agreement", "other"] = "other"
+    governs: bool = False
+    """Another node of the scope."""
+    is_inflected: bool = False
+    """Whether Q tests its features."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +87,17 @@ class Context:
         return {
             e.dependent: e.governor for e in edges if {e.governor, e.dependent} <= set(self.nodes)
         }
+
+    @cached_property
+    def order(self) -> WordOrder | None:
+        """If Q asks only on which side of its governor a node stands."""
+        match self.question.conclusion:
+            case (Block((Order(left, "<<", right),), True),):
+                if self.governors.get(left) == right:
+                    return WordOrder(right, "before")
+                if self.governors.get(right) == left:
+                    return WordOrder(left, "after")
+        return None
 
     @cached_property
     def slots(self) -> dict[tuple[str, str], Slot]:
@@ -201,16 +232,18 @@ class Attribute:
     def sort(self) -> Sort:
         return "word" if self.name.endswith("lemma") else "other"
 
-    @property
-    def term(self) -> Term:
-        return Term(self.remoteness, self.awkwardness, self.variable, self.sort)
+    def term(self, role: Role) -> Term:
+        sort = _OF_GOVERNOR.get(self.sort, self.sort) if role.governs else self.sort
+        far = self.remoteness(role)
+        return Term(
+            far if far == NEVER else min(far, UNLIKELY), self.awkwardness, self.variable, sort
+        )
 
     def joined(self, others: Sequence["Attribute"]) -> Self:
         """The set of its value and theirs."""
         return replace(self, also=tuple(other.value for other in others))
 
-    @property
-    def remoteness(self) -> float:
+    def remoteness(self, role: Role) -> float:
         """From 0, for a likely cause, to about 5, for what is more often a cause's symptom."""
         return 0
 

@@ -7,13 +7,12 @@ from typing import ClassVar
 
 from corpusdb.engine.text import among
 from corpusdb.request.syntax import quote
-from corpusdb.rules.attributes.attribute import Attribute, Context, Key
+from corpusdb.rules.attributes.attribute import UNLIKELY, Attribute, Context, Key, Role
 from corpusdb.rules.attributes.labels import (
     SHALLOW,
     OfEdge,
     ShallowRelation,
     UniversalRelation,
-    remoteness_of,
 )
 from corpusdb.rules.attributes.tested import Tested
 from corpusdb.rules.attributes.words import (
@@ -26,6 +25,10 @@ from corpusdb.rules.attributes.words import (
 )
 
 QUESTION_MARKS = ("?", "？", "؟")
+_ARGUMENTS, _OF_ARGUMENTS = ("nsubj", "subj", "obj", "iobj", "comp"), ("NOUN", "PRON")
+_OTHER_CLAUSES = ("conj", "parataxis", "ccomp", "advcl", "acl", "xcomp", "appos")
+# What a determiner or an auxiliary says of its whole phrase.
+_TELLING = {"PronType": 0, "Definite": 0, "Poss": 0, "Mood": 1, "Voice": 1, "Aspect": 2}
 
 
 @dataclass(frozen=True)
@@ -65,10 +68,8 @@ class Bound(OfWord):
     def clauses(self) -> str:
         return f"{self.edge.clauses}; {self.other} [{self.test}]"
 
-    @property
-    def remoteness(self) -> float:
-        # Naming the relation makes up for a part of the distance.
-        return super().remoteness + remoteness_of(self.via) - 1
+    def remoteness(self, role: Role) -> float:
+        return self.edge.remoteness(role) + 1.5
 
     def names(self, context: Context) -> list[str]:
         """To exclude a relation, or a feature of any dependent, excludes this too."""
@@ -86,18 +87,22 @@ class Bound(OfWord):
 class BoundTag(Bound, Tag):
     kind, unbound, plainness = "bound_upos", Tag, 55
 
-    @property
-    def remoteness(self) -> float:
-        # That a subject is a noun, or a clause's head a verb, adds little to having one.
-        return super().remoteness + (self.value in ("NOUN", "VERB"))
+    def remoteness(self, role: Role) -> float:
+        # The tag of a marker stands in for its lemma.
+        is_argument = self.via.partition(":")[0] in _ARGUMENTS and self.value in _OF_ARGUMENTS
+        return super().remoteness(role) if is_argument else UNLIKELY
 
 
 class BoundFeature(Bound, Feature):
     kind, unbound, plainness = "bound_feats", Feature, 75
 
-    @property
-    def remoteness(self) -> float:
-        return super().remoteness + (self.name != "PronType")
+    def remoteness(self, role: Role) -> float:
+        if self.pattern.endswith(("PronType=Int", "Polarity=Neg")):
+            return 1.5 if self.via not in _OTHER_CLAUSES else UNLIKELY
+        further = (
+            _TELLING.get(self.name, UNLIKELY) if self.via in ("det", "aux", "cop") else UNLIKELY
+        )
+        return 2 + further + 3.5 * self.is_unmarked
 
     @classmethod
     def prefixed(cls, prefix: str) -> str:
@@ -122,10 +127,10 @@ class BoundLemma(Bound, TaggedLemma):
             f"CASE WHEN {among('upos', CLOSED_CLASSES)} THEN {prefix} || lemma || '/' || upos END"
         )
 
-    @property
-    def remoteness(self) -> float:
+    def remoteness(self, role: Role) -> float:
         # Which marker or auxiliary it is tells as much as its tag. Which pronoun seldom does.
-        return super().remoteness - (self.tag != "PRON")
+        is_marker = self.via in ("case", "mark", "aux", "det", "expl", "cop", "advmod", "mod")
+        return self.edge.remoteness(role) + 1 + (self.via == "det") if is_marker else UNLIKELY
 
 
 class QuestionMark(Bound):
@@ -146,6 +151,5 @@ class QuestionMark(Bound):
     def test(self) -> str:
         return f"form={'|'.join(map(quote, QUESTION_MARKS))}"
 
-    @property
-    def remoteness(self) -> float:
+    def remoteness(self, role: Role) -> float:
         return 0.5

@@ -5,29 +5,36 @@ from collections.abc import Hashable, Mapping
 
 from corpusdb.learn.outline.language import Sort
 from corpusdb.request.syntax import Edge, Feature, Values, quote
-from corpusdb.rules.attributes.attribute import Attribute, Context
+from corpusdb.rules.attributes.attribute import NEVER, UNLIKELY, Attribute, Context, Role
 from corpusdb.rules.attributes.tested import Tested
 
 SHALLOW = "concat_ws(':', rel, subrel)"
 # The guidelines attach these to the first word, whatever the language.
 _RIGHTWARD = {"conj", "flat", "fixed", "appos", "goeswith", "list"}
-# Dependents that make a construction, and those that merely come with one.
-_CORE = {"nsubj", "csubj", "obj", "iobj", "expl", "aux", "cop", "mark", "case"}
-_CORE |= {"det", "subj", "comp"}
+# How remote it is to have a dependent. The first make a construction, and others come with one.
+_MARKERS = dict.fromkeys(("case", "mark", "det", "aux", "cop", "expl"), 1.0)
+_OF_GOVERNORS = _MARKERS | {"obj": 1, "comp": 1.5, "nsubj": 2.5, "subj": 2.5, "csubj": 2.5}
+_OF_GOVERNORS |= {"iobj": 2.5, "nmod": 2.5, "amod": 2.5, "udep": 4, "obl": 4, "advmod": 4}
+# Any other dependent of a phrase that moves only adds to its weight.
+_OF_DEPENDENTS = {"case": 1, "mark": 1} | dict.fromkeys(
+    ("det", "aux", "conj", "acl", "nsubj", "subj"), 3.5
+)
+_ELSEWHERE = _OF_GOVERNORS | dict.fromkeys(("nummod", "clf", "nmod", "amod", "acl", "mod"), 1.5)
+_ELSEWHERE |= {"conj": 2.5, "compound": 3, "udep": 2.5, "appos": 3, "ccomp": 4, "xcomp": 4}
+_AGAINST_AGREEMENT = {"conj": 1, "nummod": 1, "det": 2, "expl": 1, "cop": 2, "nmod": 3}
+# Only relations of one kind make a set.
+_KINDS = (
+    ("acl", "advcl", "ccomp", "csubj", "xcomp"),
+    ("root", "conj", "parataxis"),
+    ("appos", "vocative", "discourse", "dislocated"),
+    ("nsubj", "obj", "iobj", "obl"),
+)
 # A later phrase is attached to the lower verb, so a clausal complement only seems to front it.
-_LOOSE = {
-    "xcomp",
-    "ccomp",
-    "cc",
-    "parataxis",
-    "dep",
-    "discourse",
-    "list",
-    "goeswith",
-    "reparandum",
-    "unk",
-    "orphan",
-}
+_ATTACHING = ("xcomp", "ccomp")
+# Conjuncts are alike without agreeing, and a compound's parts are tagged alike.
+_ALIKE = ("conj", "appos", "compound", "parataxis")
+# They say that a word is a piece of something else, or that the annotator could not tell.
+_NO_SYNTAX = ("dep", "unk", "goeswith", "reparandum", "orphan", "list", "fixed", "flat")
 
 
 class OfEdge(Attribute):
@@ -50,13 +57,18 @@ class OfEdge(Attribute):
     def sort(self) -> Sort:
         return "relation" if self.place == "own" else "other"
 
-    @property
-    def remoteness(self) -> float:
+    def remoteness(self, role: Role) -> float:
         # A subtype names a node's construction. Of a dependent, the relation is enough.
         is_whole = self.name == "label"
-        if self.place == "own":
-            return 0 if is_whole else 0.25
-        return remoteness_of(self.value) + 0.25 * is_whole
+        first = _first_part(self.value)
+        if first in _ATTACHING and self.place != "own" and role.asked == "order":
+            return NEVER
+        if self.place != "own":
+            return _of_dependents(role).get(first, UNLIKELY) + 0.25 * is_whole
+        if first in _NO_SYNTAX:
+            return NEVER
+        is_parallel = role.asked == "agreement" and first in _ALIKE
+        return 0.25 * (not is_whole) + 4 * is_parallel
 
     @property
     def awkwardness(self) -> float | None:
@@ -130,7 +142,8 @@ class UniversalRelation(OfEdge):
 
     @property
     def variable(self) -> Hashable:
-        return self.path if self.place == "own" else None
+        kind = next((kind for kind in _KINDS if self.value in kind), None)
+        return (self.path, kind) if self.place == "own" and kind else None
 
 
 class WholeLabel(OfEdge):
@@ -158,10 +171,10 @@ class DeepLabel(OfEdge):
         return f"deep={_spelled(self.value)}"
 
 
-def remoteness_of(label: str) -> float:
-    """Of having a dependent with this label."""
-    first = _first_part(label)
-    return 1 if first in _CORE else 4 if first in _LOOSE else 2.5
+def _of_dependents(role: Role) -> Mapping[str, float]:
+    if role.asked == "order":
+        return _OF_GOVERNORS if role.governs else _OF_DEPENDENTS
+    return _AGAINST_AGREEMENT if role.asked == "agreement" else _ELSEWHERE
 
 
 def _spelled(label: str) -> str:

@@ -10,6 +10,7 @@ from corpusdb.learn.matrix import Incidence, row_set
 from corpusdb.learn.statistics import rule_statistics
 from corpusdb.rules.attributes.attribute import Attribute, Context
 from corpusdb.rules.attributes.labels import OfEdge
+from corpusdb.rules.attributes.rivals import Rival
 from corpusdb.rules.attributes.tested import Tested
 from corpusdb.rules.attributes.words import Feature
 
@@ -59,6 +60,20 @@ def unmarked(
         for rate, side in zip(rates, sides, strict=True):
             if rate < _STRAY * max(rates) and max(rates) * side.bit_count() >= 4 * _EXPECTED:
                 found |= {attributes[column] for column in columns}
+    return found
+
+
+def harmonic(
+    context: Context, attributes: Sequence[Attribute], incidence: Incidence, answers: np.ndarray
+) -> set[Attribute]:
+    """Dependents that stand on the same side as the one asked about: moving the head moves both."""
+    found: set[Attribute] = set()
+    for column, attribute in enumerate(attributes):
+        if isinstance(attribute, Rival) and context.order:
+            alike = answers == (attribute.name == context.order.side)
+            rows = incidence.column(column)
+            if (rows & row_set(alike)).bit_count() >= alike.mean() * rows.bit_count():
+                found.add(attribute)
     return found
 
 

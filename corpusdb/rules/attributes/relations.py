@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 
 from corpusdb.request.kinds.relations import LABELS, MARKING, Relations
 from corpusdb.request.syntax import quote
-from corpusdb.rules.attributes.attribute import Attribute, Context
+from corpusdb.rules.attributes.attribute import Attribute, Context, Role
 from corpusdb.rules.attributes.tested import Tested
 
 
@@ -24,8 +24,7 @@ class OfRelation(Attribute):
     def variable(self) -> Hashable:
         return self.name
 
-    @property
-    def remoteness(self) -> float:
+    def remoteness(self, role: Role) -> float:
         return 2 * self.name.endswith(("_lemma", "_number", "_person"))
 
     @property

@@ -6,7 +6,7 @@ from typing import Self
 
 from corpusdb.learn.outline.language import Sort
 from corpusdb.request.syntax import Edge
-from corpusdb.rules.attributes.attribute import Attribute, Context, Key
+from corpusdb.rules.attributes.attribute import Attribute, Context, Key, Role
 from corpusdb.rules.attributes.tested import Tested
 
 THRESHOLDS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20)
@@ -29,8 +29,7 @@ class Order(Attribute):
 
     pattern = grex = clauses
 
-    @property
-    def remoteness(self) -> float:
+    def remoteness(self, role: Role) -> float:
         return 1
 
     def names(self, context: Context) -> list[str]:
@@ -52,8 +51,7 @@ class Side(Attribute):
         # Between two nodes, Order says it. Above them it stands in for their relation.
         return place == "own" and not (context.is_full and len(context.nodes) > 1)
 
-    @property
-    def remoteness(self) -> float:
+    def remoteness(self, role: Role) -> float:
         return 4
 
     @classmethod
@@ -173,8 +171,7 @@ class AtLeast(Size):
         most = int(self.value) - 1
         return f"{self.path}<={most}", f"with {{ proj_size({self.node}) <= {most} }}"
 
-    @property
-    def remoteness(self) -> float:
+    def remoteness(self, role: Role) -> float:
         # A single word is often a pronoun, and that is then the cause.
         return 2.5 if self.value == "2" else 1
 
@@ -204,8 +201,7 @@ class Heavier(Attribute):
     def clauses(self) -> str:
         return f"proj_size({self.node}) > proj_size({self.value})"
 
-    @property
-    def remoteness(self) -> float:
+    def remoteness(self, role: Role) -> float:
         return 1.25
 
     @property
@@ -227,8 +223,7 @@ class Length(Size):
         x, top = self.node, f"{self.other}$"
         return f"{top} -> {x}; {top} {_NOT_ANCHOR}; {self.bounds(f'length({top},{x})')}"
 
-    @property
-    def remoteness(self) -> float:
+    def remoteness(self, role: Role) -> float:
         return 2
 
     def follows_from(self, tested: Tested) -> bool:

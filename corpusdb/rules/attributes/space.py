@@ -13,11 +13,12 @@ from corpusdb.engine.store import Store
 from corpusdb.engine.text import among
 from corpusdb.errors import nearest
 from corpusdb.learn.matrix import Array, Incidence
+from corpusdb.query.chance import is_agreement
 from corpusdb.query.question import Question
 from corpusdb.request.kinds import WORDS
 from corpusdb.request.syntax import META
-from corpusdb.rules.attributes.attribute import Attribute, Context, Key
-from corpusdb.rules.attributes.leaks import one_sided, restating, unmarked
+from corpusdb.rules.attributes.attribute import Attribute, Context, Key, Role
+from corpusdb.rules.attributes.leaks import harmonic, one_sided, restating, unmarked
 from corpusdb.rules.attributes.query import CLAUSE, features_query
 from corpusdb.rules.attributes.tested import Tested, tested_by
 from corpusdb.rules.study import PLACES, Study
@@ -110,11 +111,26 @@ class Space:
         if not self.context.is_full:
             return set()
         found = restating(self.context, self._tested, attributes, incidence, answers)
+        found |= harmonic(self.context, attributes, incidence, answers)
         reasons = dict.fromkeys(found, GIVES_Q_AWAY)
         if _is_contrast(self.context):
             reasons |= dict.fromkeys(unmarked(attributes, incidence, answers), ONE_SIDED)
         self.left_out |= {a.pattern: reasons[a] for a in attributes if a in reasons}
         return set(reasons)
+
+    @property
+    def roles(self) -> dict[str, Role]:
+        """By node. What is of no node has the empty name."""
+        tested, governors = self._tested, self.context.governors
+        agrees = is_agreement(self.context.question.conclusion)
+        role = Role("agreement" if agrees else "order" if tested.ordered else "other")
+        return {
+            node: role._replace(
+                governs=node in governors.values(),
+                is_inflected=node in tested.inflected,
+            )
+            for node in ("", *self.context.question.scope.nodes)
+        }
 
     @property
     def unused_exclusions(self) -> dict[str, str]:

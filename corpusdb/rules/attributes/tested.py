@@ -13,6 +13,8 @@ from corpusdb.request.syntax import ANY, META, Edge, Feature, Measure
 class Tested:
     features: set[str] = field(default_factory=set)
     """Of any node of the scope, without their layers."""
+    inflected: set[str] = field(default_factory=set)
+    """The nodes of those."""
     columns: set[tuple[str, str]] = field(default_factory=set)
     """A node, with its form, lemma or tag."""
     labelled: set[str] = field(default_factory=set)
@@ -76,3 +78,4 @@ def _add(tested: Tested, term: Feature | Measure, nodes: Iterable[str], edges: l
             tested.columns.add((term.owner, name))
         elif term.owner in nodes:
             tested.features.add(name.split("__")[0] or name)
+            tested.inflected.add(term.owner)

@@ -1,6 +1,5 @@
 """What a word is: its tags, features and lemma."""
 
-import math
 import re
 from collections.abc import Hashable, Mapping
 
@@ -8,7 +7,7 @@ from corpusdb.engine.text import among
 from corpusdb.learn.outline.language import Sort
 from corpusdb.request.features import MISC_PREFIX, WORD_COLUMNS, is_morphological
 from corpusdb.request.syntax import quote
-from corpusdb.rules.attributes.attribute import Attribute, Context, Key
+from corpusdb.rules.attributes.attribute import NEVER, UNLIKELY, Attribute, Context, Key, Role
 from corpusdb.rules.attributes.tested import Tested
 
 CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
@@ -16,26 +15,24 @@ SIMILAR_TAGS = (("NOUN", "PROPN", "PRON"), ("AUX", "VERB"), ("DET", "NUM"))
 _FAMILY = ("own", "parent", "child")
 # Each column, with those that tell it.
 _TOLD_BY = {"lemma": {"form", "upos"}, "form": {"lemma"}, "xpos": {"upos"}}
-# How much more remote than a tag a feature is. Some make a kind of word or clause. Most, such as
-# Gender or Animacy, echo another word. `_NOTES` are no part of grammar.
-_KINDS = (
-    "PronType",
-    "VerbForm",
-    "Polarity",
-    "Voice",
-    "Case",
-    "Degree",
-    "NumType",
-    "Poss",
-    "Reflex",
-)
-_FEATURES = dict.fromkeys((*_KINDS, "FocusType", "AdvType", "PartType"), 0.0)
-_FEATURES |= {"Definite": 1, "Mood": 2, "Aspect": 2, "Person": 2, "Number": 2.5, "Tense": 3}
-_ECHO = 4.5
+# How much more remote than a tag a feature is. These make a kind of word or of clause.
+_KINDS = ("PronType", "NumType", "AdvType", "PartType", "Degree", "Poss", "Reflex")
+_OF_CLAUSES = ("VerbForm", "Polarity", "Voice", "FocusType", "Mood", "Evident")
+_ALWAYS = dict.fromkeys((*_KINDS, *_OF_CLAUSES), 0.0)
+# Inflection seldom moves a word, and that of its governor hardly ever.
+_OF_DEPENDENTS = _ALWAYS | {"Case": 0.5, "Definite": 1, "Animacy": 1.5, "Person": 3}
+_OF_GOVERNORS = _ALWAYS | {"Definite": 2, "Aspect": 3.5}
+_ELSEWHERE = _ALWAYS | dict.fromkeys(("Number", "Person", "Animacy", "Definite", "Aspect"), 1)
+_ELSEWHERE |= {"Case": 1.5, "Tense": 2.5}
+# Where Q is a word's own inflection, its other features mostly show which forms are ambiguous.
+_OF_INFLECTED = _ALWAYS | {"Animacy": 0.5, "Definite": 1, "Number": 1.5, "Case": 1.5, "PronType": 4}
+_ECHO = 5.0  # any other feature, such as Gender, which mostly echoes another word
 _NOTES = {"Typo", "Abbr", "Foreign", "NumForm", "Style", "Shared", "InIdiom", "InTitle", "Variant"}
 _NOTES |= {"ExtPos"}
 # Most often, these only say that the word has the feature at all.
 _UNMARKED = {"Mood=Ind", "Voice=Act", "Degree=Pos", "Polarity=Pos", "Person=3", "Number=Sing"}
+_UNMARKED |= {"Case=Nom", "Tense=Pres"}
+_UNCLASSIFIED = ("X", "SYM", "PUNCT")
 
 
 class OfWord(Attribute):
@@ -52,8 +49,11 @@ class OfWord(Attribute):
     def variable(self) -> Hashable:
         return None if self.place == "parent" else self.path
 
-    @property
-    def remoteness(self) -> float:
+    def remoteness(self, role: Role) -> float:
+        # Above a phrase, only a word that marks it bears on its order or agreement.
+        is_marker = self.value.rpartition("/")[2] in ("ADP", "SCONJ", "AUX")
+        if self.place == "parent" and role.asked != "other" and not is_marker:
+            return UNLIKELY
         return 0.5 + 2 * (self.place != "own")
 
     @property
@@ -82,6 +82,14 @@ class Tag(OfWord):
     def sort(self) -> Sort:
         return "tag" if self.place == "own" else "other"
 
+    def remoteness(self, role: Role) -> float:
+        further = NEVER if self.value in _UNCLASSIFIED else role.asked == "order" and role.governs
+        return super().remoteness(role) + further
+
+    @property
+    def awkwardness(self) -> float | None:
+        return 2 if (self.place, self.value) == ("own", "PRON") else super().awkwardness
+
 
 class TagGroup(OfWord):
     kind, called, plainness, places = "class", "upos", 60, _FAMILY
@@ -97,9 +105,8 @@ class TagGroup(OfWord):
     def variable(self) -> Hashable:
         return None
 
-    @property
-    def remoteness(self) -> float:
-        return super().remoteness + 1.5
+    def remoteness(self, role: Role) -> float:
+        return super().remoteness(role) + 1.5
 
 
 class Feature(OfWord):
@@ -112,13 +119,22 @@ class Feature(OfWord):
             return place == "own" or (place == "parent" and len(context.nodes) == 1)
         return context.lists(place) if context.is_grex else place in cls.places
 
-    @property
-    def remoteness(self) -> float:
-        further = _FEATURES.get(self.name, _ECHO) + 3.5 * (f"{self.name}={self.value}" in _UNMARKED)
+    def remoteness(self, role: Role) -> float:
+        known, echo = _ELSEWHERE, _ECHO
+        if role.asked == "order":
+            known, echo = _OF_GOVERNORS if role.governs else _OF_DEPENDENTS, UNLIKELY
+        elif role.is_inflected and self.place == "own":
+            known, echo = _OF_INFLECTED, UNLIKELY
+        further = known.get(self.name.split("__")[0], echo)
+        further += 3.5 * self.is_unmarked
         # Several values, as in Gender=Fem,Neut, only say that a form is ambiguous.
         if self.name in _NOTES or (further and "," in self.value):
-            return math.inf
-        return super().remoteness + further * (1 + (self.place != "own"))
+            return NEVER
+        return super().remoteness(role) + further * (1 + (self.place != "own"))
+
+    @property
+    def is_unmarked(self) -> bool:
+        return f"{self.name}={self.value}" in _UNMARKED
 
     @property
     def annotations(self) -> tuple[str, ...]:
@@ -195,12 +211,15 @@ class TaggedLemma(OfWord):
     def variable(self) -> Hashable:
         return self.path, self.tag
 
-    @property
-    def remoteness(self) -> float:
+    def remoteness(self, role: Role) -> float:
+        # Which pronoun or auxiliary fails to agree, or lacks a case, tells how it was tagged.
+        if role.is_inflected and self.place == "own" and self.tag in ("PRON", "AUX"):
+            return NEVER
         # A list of nouns is more often a list of topics than a class of the grammar.
-        return super().remoteness + {"VERB": 2, "NOUN": 3, "PROPN": 5, "NUM": 3, "X": 5}.get(
-            self.tag, 1
-        )
+        further = {"VERB": 2, "NOUN": 5, "NUM": 5, "PROPN": UNLIKELY, "PRON": 2}.get(self.tag, 1)
+        if role.asked == "agreement" and (self.place, self.tag) == ("own", "NOUN"):
+            further = 2  # collective nouns and quantities
+        return NEVER if self.tag in _UNCLASSIFIED else super().remoteness(role) + further
 
     @property
     def awkwardness(self) -> float | None:

@@ -12,8 +12,6 @@ from corpusdb.learn.outline.language import Language, Line, Sample
 from corpusdb.learn.stability import Resampling, statistics_by_unit
 from corpusdb.learn.statistics import ALPHA
 from corpusdb.learn.tree import Conditions, occurrences
-from corpusdb.query.question import Question
-from corpusdb.request.syntax import Feature, Test
 from corpusdb.rules.extraction.learners import Fit, Found, Training
 from corpusdb.rules.extraction.observations import Observations
 from corpusdb.rules.settings import Settings
@@ -28,9 +26,10 @@ class Outlining:
     def __init__(
         self, seen: Observations, rows: np.ndarray, settings: Settings, tick: Callable[[], object]
     ) -> None:
-        terms = [attribute.term for attribute in seen.attributes]
+        roles = seen.space.roles
+        terms = [attribute.term(roles[attribute.node]) for attribute in seen.attributes]
         self._language = Language(terms, settings.degree or 2, settings.min_count)
-        self._chooser = Chooser(self._language, _is_agreement(seen.question), tick)
+        self._chooser = Chooser(self._language, roles[""].asked == "agreement", tick)
         self._sentence = seen.occurrences.sentence[rows]
         numbers = {value: i for side in seen.sides[:1] for i, value in enumerate(side.values)}
         numbers[None] = -1
@@ -137,18 +136,3 @@ def _other_wordings(found: Found, line: Conditions) -> list[tuple[int, ...]]:
     plain = tuple(c for c, holds in found.conditions if holds and isinstance(c, int))
     wordings = [plain] * (len(plain) == len(found.conditions)) + list(found.synonyms)
     return [some for some in wordings if {(column, True) for column in some} != set(line)]
-
-
-def _is_agreement(question: Question) -> bool:
-    """Whether Q says only that features are the same, or that they do not differ."""
-    blocks = question.conclusion if isinstance(question.conclusion, tuple) else ()
-    return bool(blocks) and all(
-        any(
-            isinstance(clause, Test)
-            and isinstance(clause.term, Feature)
-            and isinstance(clause.operand, Feature)
-            and clause.operator == ("=" if block.holds else "<>")
-            for clause in block.clauses
-        )
-        for block in blocks
-    )

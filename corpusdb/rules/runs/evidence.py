@@ -23,10 +23,21 @@ def unit_note(run: Run) -> str:
     if cannot_be_told(run):
         return f"With only {units}, it cannot be told whether any rule is real. {OTHER_UNITS}"
     said = f"Tests take {units} as the independent units"
-    is_few = run.units_s < min(_FEW_FOR_A_SEARCH, run.n_s / 2)
-    if is_few and run.rules and not any(rule.significant for rule in run.rules):
+    if _has_few_units(run) and run.rules and not any(rule.significant for rule in run.rules):
         return f"{said}, so few that only a strong rule would show. {OTHER_UNITS}"
     return f"{said}."
+
+
+def not_significant(run: Run, rule: Rule) -> str:
+    if _has_few_units(run):
+        return f"not significant in so few {run.unit}"
+    # Its sentence sets it against another rule, but its test is against the whole scope.
+    is_nested = rule.in_outline and rule.parent_rank
+    return "not significant" + " against the whole scope" * bool(is_nested)
+
+
+def _has_few_units(run: Run) -> bool:
+    return run.units_s is not None and run.units_s < min(_FEW_FOR_A_SEARCH, run.n_s / 2)
 
 
 def held_out_in_words(rule: Rule) -> str:

@@ -148,7 +148,10 @@ class Run:
     def outline(self) -> list[Line]:
         """In reading order. In the paper's space, if no rule is significant the first stand in."""
         stand_ins = self.rules[:STAND_INS] if self.settings.space == "paper" else ()
-        return list(self._under(None, 0)) or [Line(rule, 0) for rule in stand_ins]
+        lines = list(self._under(None, 0))
+        if self.settings.space != "paper":
+            lines = _in_rank_order(lines)
+        return lines or [Line(rule, 0) for rule in stand_ins]
 
     def lines(self, everything: bool) -> list[Line]:
         return [Line(rule, 0) for rule in self.rules] if everything else self.outline
@@ -220,6 +223,17 @@ class Run:
             if rule.in_outline and rule.parent_rank == parent:
                 yield Line(rule, depth)
                 yield from self._under(rule.rank, depth + 1)
+
+
+def _in_rank_order(lines: Sequence[Line]) -> list[Line]:
+    """A line that is parted from its parent, as an agreement's exception is, goes to the margin."""
+    placed: list[Line] = []
+    above: list[int | None] = [None]
+    for rule in sorted((line.rule for line in lines), key=lambda rule: rule.rank):
+        depth = above.index(rule.parent_rank) if rule.parent_rank in above else 0
+        above[depth + 1 :] = [rule.rank]
+        placed.append(Line(rule, depth))
+    return placed
 
 
 def in_words(subcorpus: str) -> str:

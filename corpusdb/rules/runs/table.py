@@ -5,7 +5,12 @@ from dataclasses import fields
 
 from corpusdb.request.parser import parse_condition
 from corpusdb.result import Kind, Result, how_many, percentage
-from corpusdb.rules.runs.evidence import cannot_be_told, held_out_in_words, unit_note
+from corpusdb.rules.runs.evidence import (
+    cannot_be_told,
+    held_out_in_words,
+    not_significant,
+    unit_note,
+)
 from corpusdb.rules.runs.records import Line, Rule, Run
 from corpusdb.rules.wording.english import capitalised
 
@@ -92,8 +97,10 @@ def details(run: Run, rule: Rule) -> list[str]:
     if rule.chance is not None and "by chance" not in rule.statement:
         chance = rule.chance if rule.direction == "Q" else 1 - rule.chance
         said.append(f"{percentage(chance, 0)} by chance")
-    if not cannot_be_told(run):
-        said.append(f"p = {p_in_words(run, rule)}" + " (not significant)" * (not rule.significant))
+    if rule.significant:
+        said.append(f"p = {p_in_words(run, rule)}")
+    elif not cannot_be_told(run):
+        said.append(not_significant(run, rule))
     if rule.stability is not None:
         said.append(f"stability {percentage(rule.stability, 0)}")
     if held_out := held_out_in_words(rule):

@@ -16,6 +16,7 @@ from corpusdb.rules.wording.english import Fact, Slot, a, series
 @dataclass(frozen=True)
 class Glosses:
     phrases: Sequence[str]
+    markers: Sequence[str]
     vague: Sequence[str]
     agreement: Sequence[str]
     tags: Mapping[str, str]
@@ -100,7 +101,11 @@ def role(tests: Sequence[Test], name: str) -> Fact:
     by_verb: dict[str, list[str]] = {}
     for label in labels:
         noun = relation(label)
-        verb = "heads" if re.search(" clause|clausal", noun) and not is_phrase(name) else "is"
+        verb = (
+            "heads"
+            if re.search(" clause|clausal|open comp", noun) and not is_phrase(name)
+            else "is"
+        )
         # The relation, and not the tag of the same name.
         verb = "serves as" if noun in glosses().tags.values() and len(labels) == 1 else verb
         roles = glosses().narrow_roles if name.split()[-1] in noun.split() else glosses().roles

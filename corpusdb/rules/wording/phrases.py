@@ -41,7 +41,8 @@ def folded(cast: Cast, node: str, facts: list[Fact]) -> list[Fact]:
     if not nouns:
         return facts
     is_named = name.endswith(nouns[0]) or [*map(tag, cast.values(node))] == nouns[:1]
-    if is_named and any(fact.slot is Slot.WORD for fact in parts):
+    is_marker = name.rpartition(" ")[2] in glosses().markers
+    if (is_named or is_marker) and any(fact.slot is Slot.WORD for fact in parts):
         return [fact for fact in facts if fact.slot is not Slot.NOUN]
     narrow = {tag(upos): gloss for upos, gloss in glosses().narrow_tags.items()}
     if is_named and nouns[0] in narrow:
