@@ -7,6 +7,7 @@ from flask import Blueprint, redirect, request
 from werkzeug import Response
 
 from corpusdb.commands import Where
+from corpusdb.engine.text import among, literal
 from corpusdb.errors import CorpusdbError, collected
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import parse_any_key
@@ -14,7 +15,8 @@ from corpusdb.render.examples import examples_of
 from corpusdb.request.parser import parse_condition, parse_request
 from corpusdb.rules.catalog import find_studies
 from corpusdb.rules.findings import finding_of
-from corpusdb.rules.runs.records import Run, find_runs, read_runs
+from corpusdb.rules.runs.names import require_study
+from corpusdb.rules.runs.records import Run, read_runs
 from corpusdb.rules.runs.table import details, in_its_place, quality, verdict
 from corpusdb.web.calls import Call
 from corpusdb.web.pages import Page, address, listed, page_of
@@ -23,13 +25,21 @@ from corpusdb.web.workbench import bench
 
 pages = Blueprint("studies", __name__)
 
+# For each study and value: its largest run, and its corpora, cases and rules in all.
+_STORED = """
+SELECT arg_max(run, n_s), count(*), sum(n_s), coalesce(sum(lines), 0) FROM runs
+LEFT JOIN (SELECT run, count(*) AS lines FROM rules WHERE in_outline GROUP BY run) USING (run)
+WHERE n_s > 0 GROUP BY study, value
+"""
+
 
 @pages.get("/studies")
 def studies() -> Response:
     with page_of("studies.html", runs=[], catalog=[]) as page:
-        runs = [run for run in read_runs(bench().reader) if run.n_s]
-        runs.sort(key=lambda run: (run.definition.from_catalog, run.corpus))
-        page.show(runs=[(run, title_of(run), address_of(run)) for run in runs])
+        sizes = {run: rest for run, *rest in bench().reader.rows(_STORED)}
+        runs = read_runs(bench().reader, among("run", sizes))
+        runs.sort(key=lambda run: run.definition.from_catalog)
+        page.show(runs=[(run, title_of(run), address_of(run), *sizes[run.run]) for run in runs])
         page.show(catalog=find_studies(bench().reader, None))
     return page.respond()
 
@@ -102,13 +112,18 @@ def address_of(run: Run) -> str:
 
 def _run(page: Page) -> Run:
     """The first that the address can mean. The page offers the study's others."""
-    runs = find_runs(bench().reader, request.args.get("study", ""))
-    page.show(others=[(run, address_of(run)) for run in runs if run.n_s])
+    store, study = bench().reader, request.args.get("study", "")
+    require_study(store, study)
+    stored = store.rows(
+        f"SELECT run, corpus, value, n_s > 0 FROM runs WHERE study = {literal(study)} "
+        "ORDER BY corpus, run"
+    )
+    page.show(others=[(run, corpus, value) for run, corpus, value, has in stored if has])
     corpus, value = request.args.get("corpus"), request.args.get("value")
-    chosen = [run for run in runs if corpus in (None, run.corpus) and value in (None, run.value)]
+    chosen = [row for row in stored if corpus in (None, row[1]) and value in (None, row[2])]
     if not chosen:
-        raise CorpusdbError(f"{runs[0].study} has no rules for that corpus or value.")
-    return max(chosen, key=lambda run: bool(run.n_s))
+        raise CorpusdbError(f"{study} has no rules for that corpus or value.")
+    return read_runs(store, f"run = {max(chosen, key=lambda row: row[3])[0]}")[0]
 
 
 def _attributes(run: Run) -> list[str]:
