@@ -75,6 +75,7 @@ def laid_out(result: Result, rows: Sequence[Sequence[Any]], call: Call | None = 
     counts = counts or [c.name for c in columns if result.kinds.get(c.name) is Kind.RANK]
     table = Table([(column.name, column.is_number) for column in columns], [])
     table.headings += [("", False)] * (is_linked and not counts)
+    wraps = {column.name for column in columns if any(len(text) > 40 for text in column.cells)}
     for i, row in enumerate(rows):
         record = dict(zip(result.columns, row, strict=True))
         link = behind(call, record) if call and is_linked else None
@@ -86,7 +87,13 @@ def laid_out(result: Result, rows: Sequence[Sequence[Any]], call: Call | None = 
             if type(value) is int and (column.name in _COUNTS or column.name.startswith("n_")):
                 text = f"{value:,}"
             marked = pieces(value, kind) if isinstance(value, Marked) else None
-            style = "n" if column.is_number else "drawn" if is_drawn else "text" * (len(text) > 40)
+            style = (
+                "n"
+                if column.is_number
+                else "drawn"
+                if is_drawn
+                else "text" * (column.name in wraps)
+            )
             leads = link if counts[:1] == [column.name] and value else None
             cells.append(
                 Cell(marked or [(as_text(value) if is_drawn else text, False)], style, leads)
