@@ -137,10 +137,13 @@ def _tokens(store: Store, words: Sequence[Wanted]) -> list[str]:
     wanted = [(s, _regex(word, [s])) for word in words for s in word.whole_words if s != "_"]
     if not wanted:
         return []
-    counts = (f"count(CASE WHEN full_match(textform, {literal(r)}) THEN 1 END)" for _, r in wanted)
+    # The short list is not in a Parquet export.
+    is_listed = store.lasting_rows("SELECT 1 FROM multiword_tokens LIMIT 1")
+    table, form = ("multiword_tokens", "form") if is_listed else ("nodes", "textform")
+    counts = (f"count(CASE WHEN full_match({form}, {literal(r)}) THEN 1 END)" for _, r in wanted)
     either = literal("|".join(f"(?:{each})" for _, each in wanted))
     [found] = store.rows(
-        f"SELECT {', '.join(counts)} FROM nodes WHERE full_match(textform, {either})"
+        f"SELECT {', '.join(counts)} FROM {table} WHERE full_match({form}, {either})"
     )
     return [spelling for (spelling, _), n in zip(wanted, found, strict=True) if n]
 

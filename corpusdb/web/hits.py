@@ -1,6 +1,7 @@
 """A page of matches, as lines of a concordance or as trees."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import NamedTuple
 
 from corpusdb.engine.store import Store
@@ -45,12 +46,13 @@ def hits_of(
     trees: bool,
     context: int = 0,
     sort: concordance.Sort | None = None,
+    deadline: float = inf,
 ) -> list[Hit]:
     store, scope = matches.store, matches.question.scope
     if sort or offset or not is_large(matches):
         found = store.rows(matches.page_query(limit, offset, sort=sort))
     else:
-        found = first_rows(matches, limit)
+        found = first_rows(matches, limit, deadline)
     sentences = read_sentences(store, (row[0] for row in found))
     around = neighbours(store, list(sentences), context) if context and found else {}
     metadata = metadata_of(store, list(sentences))

@@ -10,8 +10,9 @@ from samples import DEMO, HOSTILE, conllu
 import corpusdb
 from corpusdb.engine.store import Store
 from corpusdb.query import stretches
-from corpusdb.web import app, hits
+from corpusdb.web import app, hits, totals
 from corpusdb.web.server import serving
+from corpusdb.web.views import search as search_page
 
 pytestmark = pytest.mark.filterwarnings("ignore::corpusdb.CorpusdbWarning")
 
@@ -83,14 +84,19 @@ def test_a_search_by_keyboard_with_completion_and_a_mistake(page, db):
     assert page.text_content(".concordance") == first
 
 
-def test_a_large_corpus_shows_its_first_matches_and_then_their_number(page, db, monkeypatch):
+@pytest.mark.parametrize(("seconds", "first"), [(600, "At least 50 matches"), (0, "so far")])
+def test_a_large_corpus_shows_its_first_matches_and_then_their_number(
+    page, monkeypatch, seconds, first
+):
+    monkeypatch.setattr(totals, "LONG_SECONDS", 600)
+    monkeypatch.setattr(search_page, "FIRST_SECONDS", seconds)
     search = f"/search?request={SUBJECTS} without {{ S [upos=PRON] }} without {{ S [Cas=Nom] }}"
     page.goto(search)
     expected = [page.inner_text(part) for part in (".concordance", "#total", "#pages", "#said")]
     monkeypatch.setattr(hits, "LARGE_WORDS", 0)
     monkeypatch.setattr(stretches, "FIRST_SENTENCES", 3)
-    assert "At least 50 matches" in page.request.get(f"{search} ").text()
-    page.goto(f"{search} ")
+    assert first in page.request.get(search).text()
+    page.reload()
     page.wait_for_selector("[data-count]", state="detached")
     assert [page.inner_text(p) for p in (".concordance", "#total", "#pages", "#said")] == expected
     assert "no feature Cas" in expected[-1] and "_total" not in page.inner_html("main")

@@ -8,8 +8,10 @@ from urllib.parse import parse_qsl
 
 import pandas as pd
 import pytest
+from samples import DEMO
 
 from corpusdb.commands import index
+from corpusdb.web import totals
 
 CORPUS = "SUD_French-Demo"
 SUBJECTS = "pattern { V -[1=subj]-> S }"
@@ -115,6 +117,15 @@ def test_subtrees_are_those_of_one_corpus_at_a_time(owner, served):
         expected = served.subtrees(head="NOUN", corpus=corpus, min_count=2)["count"].tolist()
         found = [n for n, to in owner.numbers("/search", **search | chosen) if "behind" in to]
         assert found == expected
+
+
+def test_a_long_count_is_kept_until_the_database_changes(owner, served, monkeypatch):
+    monkeypatch.setattr(totals, "LONG_SECONDS", 0)
+    address = "/search?request=pattern { X [upos=NOUN|NON] }&corpus=other"
+    before = owner.matches(address)
+    assert len(owner.workbench.totals) == 1 and "no upos=NON" in owner.get(address).text
+    served.load(DEMO, name="other", replace=True)
+    assert owner.matches(address) > before
 
 
 def test_a_bad_file_is_refused_at_its_line(owner, served):

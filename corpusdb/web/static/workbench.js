@@ -25,14 +25,15 @@ async function wait(form) {
 
 // In a large corpus the first matches come at once, and their number follows.
 async function addTotal(link) {
-  link.textContent = "counting…";
+  link.textContent = link.dataset.count;
   let answer;
   // Asked for as a page, the count is stopped once nobody waits for it.
   do answer = await fetch(link.href, { headers: { Accept: "text/html" } });
   while (answer.status === 202);
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-  link.replaceWith("not counted");
+  link.replaceWith("stopped");
   for (const part of all("[data-counted]")) part.replaceChildren(...(page.getElementById(part.id) ?? part).childNodes);
+  if (document.querySelector("#results[data-counted]")) prepareTrees();
 }
 
 // Query by example: the page follows each tick, and keeps its focus and scrolling.

@@ -1,7 +1,9 @@
 """One box for words or a request: its matches, their groups, and the way to any number's own."""
 
+import time
 from collections import Counter
 from dataclasses import fields, replace
+from math import inf
 from typing import Any, cast, get_args
 
 from flask import Blueprint, request
@@ -30,6 +32,8 @@ pages = Blueprint("search", __name__)
 
 LINES, TREES = 50, 10
 _COMPANY = ("collocates", "subtrees")
+# How long a large corpus is searched before its page is first shown.
+FIRST_SECONDS = 0.3
 _MOST_CONTEXT = 10
 _MOST_OUTCOMES = 30
 _SNIPPETS = {
@@ -63,9 +67,9 @@ def search() -> Response:
 
 
 def _answer(page: Page, keys: list[str]) -> None:
-    view = request.args.get("_view", "")
+    view, deadline = request.args.get("_view", ""), time.monotonic() + FIRST_SECONDS
     if not (keys or view in _COMPANY) and (uncounted := _uncounted(page)):
-        return _show_matches(page, uncounted, None)
+        return _show_matches(page, uncounted, None, deadline)
     call, counted, matches = _count(page, keys)
     counts = page.values["counts"]
     if not counts.total():
@@ -129,7 +133,9 @@ def _where() -> dict[str, Any]:
     return {each.name: given.get(each.name) for each in fields(Where)}
 
 
-def _show_matches(page: Page, matches: Matches, counts: Counter[str] | None) -> None:
+def _show_matches(
+    page: Page, matches: Matches, counts: Counter[str] | None, deadline: float = inf
+) -> None:
     is_trees = request.args.get("_view") == "trees"
     size = TREES if is_trees else LINES
     offset = (page_number() - 1) * size
@@ -144,7 +150,11 @@ def _show_matches(page: Page, matches: Matches, counts: Counter[str] | None) -> 
         near, start = (
             _near(matches, counts, offset, size) if counts and not sort else (matches, offset)
         )
-        page.show(hits=hits.hits_of(near, size, start, trees=is_trees, context=context, sort=sort))
+        page.show(
+            hits=hits.hits_of(
+                near, size, start, trees=is_trees, context=context, sort=sort, deadline=deadline
+            )
+        )
     call = Call.of(
         "find", request=page.values["text"], sort=sort, context=context or None, **_where()
     )
