@@ -7,7 +7,6 @@ from functools import cached_property
 from flask import current_app
 
 from corpusdb.engine.store import Store
-from corpusdb.result import Result
 from corpusdb.web.jobs import Jobs
 
 PUBLIC_SECONDS = 10
@@ -25,8 +24,8 @@ class Workbench:
     jobs: Jobs = field(default_factory=Jobs)
     warnings: dict[int, list[str]] = field(default_factory=dict)
     """What learning warned of, by run, for the page that shows its rules."""
-    totals: dict[object, tuple[Result, list[str]]] = field(default_factory=dict)
-    """See totals.py."""
+    answers: dict[object, tuple[object, list[str]]] = field(default_factory=dict)
+    """See kept.py."""
 
     @cached_property
     def reader(self) -> Store:

@@ -10,7 +10,7 @@ from samples import DEMO, HOSTILE, conllu
 import corpusdb
 from corpusdb.engine.store import Store
 from corpusdb.query import stretches
-from corpusdb.web import app, hits, totals
+from corpusdb.web import app, hits, kept
 from corpusdb.web.server import serving
 from corpusdb.web.views import search as search_page
 
@@ -88,7 +88,7 @@ def test_a_search_by_keyboard_with_completion_and_a_mistake(page, db):
 def test_a_large_corpus_shows_its_first_matches_and_then_their_number(
     page, monkeypatch, seconds, first
 ):
-    monkeypatch.setattr(totals, "LONG_SECONDS", 600)
+    monkeypatch.setattr(kept, "LONG_SECONDS", 600)
     monkeypatch.setattr(search_page, "FIRST_SECONDS", seconds)
     search = f"/search?request={SUBJECTS} without {{ S [upos=PRON] }} without {{ S [Cas=Nom] }}"
     page.goto(search)

@@ -11,7 +11,7 @@ import pytest
 from samples import DEMO
 
 from corpusdb.commands import index
-from corpusdb.web import totals
+from corpusdb.web import kept
 
 CORPUS = "SUD_French-Demo"
 SUBJECTS = "pattern { V -[1=subj]-> S }"
@@ -120,10 +120,10 @@ def test_subtrees_are_those_of_one_corpus_at_a_time(owner, served):
 
 
 def test_a_long_count_is_kept_until_the_database_changes(owner, served, monkeypatch):
-    monkeypatch.setattr(totals, "LONG_SECONDS", 0)
+    monkeypatch.setattr(kept, "LONG_SECONDS", 0)
     address = "/search?request=pattern { X [upos=NOUN|NON] }&corpus=other"
     before = owner.matches(address)
-    assert len(owner.workbench.totals) == 1 and "no upos=NON" in owner.get(address).text
+    assert len(owner.workbench.answers) == 1 and "no upos=NON" in owner.get(address).text
     served.load(DEMO, name="other", replace=True)
     assert owner.matches(address) > before
 

@@ -17,6 +17,7 @@ from corpusdb.rules.catalog import catalog_names, find_study
 from corpusdb.rules.runs.names import stored_names
 from corpusdb.rules.runs.records import one_run
 from corpusdb.rules.study import Study
+from corpusdb.web import kept
 from corpusdb.web.calls import Call
 from corpusdb.web.pages import Page, address, listed, page_of
 from corpusdb.web.sides import side_of
@@ -100,8 +101,12 @@ def _study(name: str) -> Study:
 
 def _measured(page: Page, names: Sequence[str]) -> tuple[list[Study], Sequence[Measurement]]:
     store, studies = bench().reader, list(map(_study, names))
-    found = compare_measures(store, studies, select(store, Where(listed("corpus") or None)))
     call = Call.of("compare", study=list(names), corpus=listed("corpus"))
+    found = kept.answer(
+        call,
+        lambda: compare_measures(store, studies, select(store, Where(listed("corpus") or None))),
+        lambda compared: len(compared.measurements),
+    )
     page.show(studies={study.name: study for study in studies}, notes=found.notes, calls=[call])
     page.show(downloads={"Excel": call.at(_format="xlsx"), "TSV": call.at(_format="tsv")})
     return studies, found.measurements

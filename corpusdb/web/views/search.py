@@ -21,7 +21,7 @@ from corpusdb.request.parser import parse_request
 from corpusdb.request.printer import clause_text
 from corpusdb.request.syntax import Node
 from corpusdb.result import Result
-from corpusdb.web import groups, hits, totals
+from corpusdb.web import groups, hits, kept
 from corpusdb.web.calls import Call
 from corpusdb.web.pages import Page, listed, page_number, page_of
 from corpusdb.web.tables import PAGE_ROWS, Paging, Table, behind, laid_out, table_of
@@ -87,7 +87,7 @@ def _uncounted(page: Page) -> Matches | None:
     call, store = _counting(page, []), bench().reader
     is_first = page_number() == 1 and not request.args.get("sort")
     is_small = sum(corpus.words for corpus in page.values["corpora"]) <= hits.LARGE_WORDS
-    if is_small or not is_first or "_total" in request.args or totals.is_known(call):
+    if is_small or not is_first or "_total" in request.args or kept.is_kept(call):
         return None
     options = call.command.parameters
     where = Where(**{name: options[name].accept(value) for name, value in _where().items()})
@@ -105,7 +105,7 @@ def _counting(page: Page, keys: list[str]) -> Call:
 
 def _count(page: Page, keys: list[str]) -> tuple[Call, Result, Matches]:
     call = _counting(page, keys)
-    counted = call.run() if keys else totals.total(call)
+    counted = kept.answer(call, call.run, lambda result: len(list(result.rows)))
     assert counted.behind
     matches = cast(Matches, counted.behind({}, False))
     counts: Counter[str] = Counter()
@@ -173,16 +173,16 @@ def _show_matches(
 
 def _near(matches: Matches, counts: Counter[str], offset: int, size: int) -> tuple[Matches, int]:
     """In text order, only the corpora that a page falls in need be searched again."""
-    selection, kept, skipped, seen = matches.question.selection, [], 0, 0
+    selection, near, skipped, seen = matches.question.selection, [], 0, 0
     for corpus in sorted(selection.corpora, key=lambda corpus: corpus.id):
         if seen + counts[corpus.name] <= offset:
             skipped += counts[corpus.name]
         elif seen < offset + size and counts[corpus.name]:
-            kept.append(corpus)
+            near.append(corpus)
         seen += counts[corpus.name]
-    if not kept:
+    if not near:
         return matches, offset
-    return matches.on(selection.only(*kept)), offset - skipped
+    return matches.on(selection.only(*near)), offset - skipped
 
 
 def _show_groups(page: Page, call: Call, counted: Result, keys: list[str]) -> None:
