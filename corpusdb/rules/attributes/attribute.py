@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar, Literal, NamedTuple, Self
 
 from corpusdb.learn.outline.language import Sort, Term
@@ -62,16 +62,16 @@ class Context:
         """Those that are words."""
         return self.question.words
 
-    @property
+    @cached_property
     def is_sud(self) -> bool:
         return self.question.selection.corpora[0].scheme == "sud"
 
-    @property
+    @cached_property
     def is_grex(self) -> bool:
         """A Grex configuration says exactly what to search."""
         return self.study.slots is not None
 
-    @property
+    @cached_property
     def is_full(self) -> bool:
         return self.study.space == "full" and not self.is_grex
 
@@ -110,10 +110,14 @@ class Context:
 
     def neighbour(self, place: str) -> str:
         """A name for the word at a place, which no node of the scope has."""
-        name, taken = _NEIGHBOURS.get(place, "G"), self.question.scope.nodes
-        while name in taken or f"{name}$" in taken:
+        name = _NEIGHBOURS.get(place, "G")
+        while name in self._taken:
             name += name[0]
         return name
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        return {name.removesuffix("$") for name in self.question.scope.nodes}
 
 
 @dataclass(frozen=True)
@@ -192,8 +196,7 @@ class Attribute:
     @property
     def path(self) -> str:
         """Such as `X.child.upos`."""
-        place = self.place * (self.place != "own")
-        return ".".join(filter(None, [self.node, place, self.via, self.name]))
+        return _path(self.node, self.place, self.via, self.name)
 
     @property
     def values(self) -> tuple[str, ...]:
@@ -262,7 +265,8 @@ class Attribute:
         return [self.path, self.pattern]
 
     def gives_away(self, tested: Tested) -> bool:
-        return any(side == self.place for side, _ in tested.neighbours.get(self.node, ()))
+        around = tested.neighbours.get(self.node)
+        return around is not None and any(side == self.place for side, _ in around)
 
     def follows_from(self, tested: Tested) -> bool:
         """Whether it changes when Q alone changes. The paper's space keeps these."""
@@ -272,3 +276,8 @@ class Attribute:
     def annotations(self) -> tuple[str, ...]:
         """The features and labels that a corpus must annotate for it to hold."""
         return ()
+
+
+@lru_cache(maxsize=4096)
+def _path(node: str, place: str, via: str, name: str) -> str:
+    return ".".join(filter(None, [node, place * (place != "own"), via, name]))

@@ -41,6 +41,7 @@ class Space:
     def __init__(self, context: Context) -> None:
         self.context = context
         self._tested = Tested() if context.is_grex else tested_by(context.question)
+        self._exclusions = {text: re.compile(text) for text in context.study.exclude}
         self._used: set[str] = set()
         self._names: set[str] = set()
         self.left_out: dict[str, str] = {}
@@ -139,11 +140,13 @@ class Space:
         return {regex: nearest(regex, self._names) for regex in unused}
 
     def _admits(self, attribute: Attribute, is_frequent: bool = True) -> bool:
-        regexes = self.context.study.exclude
-        names = attribute.names(self.context) if regexes else []
-        matching = {r for r in regexes for name in names if r == name or re.fullmatch(r, name)}
-        self._names.update(names)
-        self._used |= matching
+        matching: set[str] = set()
+        if self._exclusions:
+            self._names.update(names := attribute.names(self.context))
+            for text, regex in self._exclusions.items():
+                if text in names or any(map(regex.fullmatch, names)):
+                    matching.add(text)
+            self._used |= matching
         if not is_frequent:
             return False
         reason = self._fault(attribute) or (EXCLUDED if matching else None)
@@ -155,8 +158,9 @@ class Space:
         tested, context = self._tested, self.context
         if attribute.gives_away(tested) or (context.is_full and attribute.follows_from(tested)):
             return GIVES_Q_AWAY
-        is_one_sided = any(name in context.one_sided for name in attribute.annotations)
-        return ONE_SIDED if is_one_sided else None
+        if context.one_sided and any(name in context.one_sided for name in attribute.annotations):
+            return ONE_SIDED
+        return None
 
 
 def _is_contrast(context: Context) -> bool:

@@ -205,6 +205,8 @@ class TaggedLemma(OfWord):
 
     @property
     def pattern(self) -> str:
+        if not self.also:
+            return f"{self.path}={self.value}"
         return f"{self.path}={'|'.join(self.lemmas)}/{self.tag}"
 
     @property
