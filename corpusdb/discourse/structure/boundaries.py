@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from corpusdb.discourse.structure.templates import TEMPLATES, Candidates, Flags, flag, size_class
+from corpusdb.discourse.structure.templates import (
+    TEMPLATES,
+    Candidates,
+    Flags,
+    flag,
+    number,
+    size_class,
+)
 from corpusdb.discourse.structure.text import Text, via
 from corpusdb.discourse.words import WordColumn
 from corpusdb.learn.multinomial import Ints
@@ -10,7 +17,7 @@ from corpusdb.learn.multinomial import Ints
 
 def word_candidates(text: Text) -> Candidates:
     """Each word is a choice of its own."""
-    columns = _neighbours(text) | _phrases(text) | _stretches(text)
+    columns = _neighbours(text) | _phrases(text) | _stretches(text) | _skeleton(text) | _arcs(text)
     vectors = text.vectors
     if vectors is not None:
         vectors = np.hstack([vectors, np.roll(vectors, 1, axis=0) * ~text.opens_document[:, None]])
@@ -137,4 +144,46 @@ def _stretches(text: Text) -> dict[str, WordColumn]:
         "stretch-1.first.tag": text.tag.at(left),
         "stretch-1.opener": text.shape.at(opener),
         "brackets": flag(nesting > nesting[first]),
+    }
+
+
+def _skeleton(text: Text) -> dict[str, WordColumn]:
+    """The verbs, conjunctions and marks on either side, which a bad parse leaves as they are."""
+    words, tag, marks = text.words, text.tag, text.punctuation
+    subordinates = words.upos.among("SCONJ") | tag.matching(".*-Rel")
+    is_joint = subordinates | marks | words.finite | words.upos.among("CCONJ", "VERB")
+    joint = WordColumn(
+        np.where(marks | subordinates, text.lower.codes + len(tag.values), tag.codes),
+        tag.values + text.lower.values,
+    )
+    last = text.before(is_joint)
+    following = via(text.onward(is_joint), text.within(np.arange(len(text)) + 1, words.sentence))
+    is_light = words.upos.among("PRON", "ADV", "PART") & ~subordinates
+    return {
+        "joint-1": joint.at(last),
+        "joint-2": joint.at(via(last, last)),
+        "joint-3": joint.at(via(last, via(last, last))),
+        "joint+1": joint.at(following),
+        "joint+2": joint.at(via(following, following)),
+        "heavy.tag": tag.at(text.onward(~is_light)),
+    }
+
+
+def _arcs(text: Text) -> dict[str, WordColumn]:
+    """How many dependencies a cut would sever."""
+    governor, rel = text.words.governor, text.words.rel
+
+    def severed(chosen: Flags, most: int) -> WordColumn:
+        own = np.flatnonzero(chosen & (governor >= 0) & ~text.punctuation)
+        ends = np.sort([own, governor[own]], axis=0) + 1
+        opened, closed = (np.bincount(end, minlength=len(text) + 1)[:-1] for end in ends)
+        return number((opened - closed).cumsum(), most)
+
+    close = rel.among("det", "case", "aux", "cop", "fixed", "flat", "amod", "nummod")
+    return {
+        "arcs": severed(governor >= 0, 4),
+        "arcs.subject": severed(rel.among("nsubj", "csubj", "expl"), 2),
+        "arcs.object": severed(rel.among("obj", "xcomp", "iobj", "ccomp"), 1),
+        "arcs.close": severed(close, 1),
+        "arcs.marker": severed(rel.among("mark", "cc"), 1),
     }

@@ -26,7 +26,7 @@ Steps = Mapping[str, Scorer]
 """By the `part` that each has in `model_weights`."""
 
 # Inverse penalties, set on the train and dev files of the corpora in the manual.
-PENALTIES = {"segmentation": 0.2, "joining": 0.3, "attachment": 0.05, "connectives": 0.3}
+PENALTIES = {"segmentation": 0.15, "joining": 0.3, "attachment": 0.05, "connectives": 0.3}
 _THRESHOLDS, _AT_SENTENCE_START = np.linspace(0.2, 0.9, 15), 0.3
 _FOLDS, _ENOUGH_HELD_OUT = 4, 1500
 
@@ -61,10 +61,10 @@ def _learn(step: str, lessons: Sequence[Lesson]) -> Scorer:
 
 
 def _threshold(teachers: Sequence[Teacher], lessons: Sequence[Lesson]) -> float:
-    """For a start inside a sentence: the one that gains most surely over whole sentences.
+    """For a start inside a sentence: the best one on training documents held out in turn.
 
-    It is chosen on training documents held out in turn, by the gain in F1 less two standard
-    errors. Where the evidence is weak, that favours few cuts.
+    If none beats whole sentences by two standard errors, it is the one that comes closest to
+    doing so, which makes few cuts.
     """
     texts = [each.annotation.text for each in teachers]
     folds, counts = [text.words.document % _FOLDS for text in texts], []
@@ -87,9 +87,12 @@ def _threshold(teachers: Sequence[Teacher], lessons: Sequence[Lesson]) -> float:
     f1 = right.sum(axis=0) / total.sum(axis=0)
     influence = (right - f1 * total) / total.sum(axis=0)
     error = np.linalg.norm(influence[:, 1:] - influence[:, :1], axis=0)
-    # The curve is flat and noisy near its top.
-    smooth = np.convolve(np.pad(f1[1:] - 2 * error, 1, "edge"), np.ones(3), "valid")
-    return float(_THRESHOLDS[smooth.argmax()])
+    # The curves are flat and noisy near their tops.
+    gain, sure = (
+        np.convolve(np.pad(curve - f1[0], 1, "edge"), np.ones(3), "valid")
+        for curve in (f1[1:], f1[1:] - 2 * error)
+    )
+    return float(_THRESHOLDS[np.where(sure > 0, gain, sure).argmax()])
 
 
 def _learn_links(teachers: Sequence[Teacher]) -> Steps:
