@@ -7,10 +7,10 @@ from corpusdb.discourse import options, storage
 from corpusdb.discourse.classify import protocols
 from corpusdb.discourse.classify.dataset import check_systems, system_names
 from corpusdb.discourse.classify.evaluation import Plan, evaluate_relations
-from corpusdb.discourse.classify.features import encode_annotated
+from corpusdb.discourse.classify.reading import encode_ahead
 from corpusdb.discourse.classify.scores import scores
 from corpusdb.discourse.options import Recipe
-from corpusdb.discourse.splits import training_parts
+from corpusdb.discourse.splits import training_parts, warn_of_sud
 from corpusdb.discourse.structure.annotation import Annotations, corpora_for
 from corpusdb.discourse.structure.evaluation import evaluate_structure
 from corpusdb.engine.corpora import Names
@@ -71,16 +71,17 @@ def evaluate(
             "--system, --seeds, --shuffle-labels and --protocol paper go with --task relations."
         )
     asked = system_names(system)
-    check_systems(asked, recipe)
+    with_mined = check_systems(asked, recipe) or bool(recipe.mined and not asked)
     plan = Plan(protocol, asked, selection, natural, folds, fold_by, seeds, seed, shuffle_labels)
     notes, done = [], False
     with store.reading(writable=True):
         name = storage.new_name(store, "experiment", name, replace, "evaluation")
         corpora = corpora_for(store, task, corpus)
         pool = training_parts(store, corpora_for(store, task, train_on)) if train_on else []
-        if recipe.features == "encoder" and task == "relations":
+        warn_of_sud([*corpora, *(part.corpus for part in pool)])
+        if task == "relations":
             for each in [*corpora, *(part.corpus for part in pool)]:
-                encode_annotated(store, each, recipe.encoder)
+                encode_ahead(store, each, recipe, with_mined and each in corpora)
         annotations = Annotations(store, recipe.encoder_in_use)
         with store.writing():
             storage.forget_experiment(store, name)

@@ -1,8 +1,6 @@
 """A corpus's relations, or an experiment's answers, as the files that DISRPT exchanges."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple
@@ -90,7 +88,7 @@ def answers(
     own += f" AND corpus = {literal(corpus.name)}"
     labels = _labels(store, own, system)
     if format == "conllu" or not (format or labels):
-        if not (sentences := list(_marked_words(store, corpus, experiment))):
+        if not (sentences := _marked_words(store, corpus, experiment)):
             raise CorpusdbError(f"{experiment} found no segment or connective. Use --format rels.")
         return Export(experiment, "conllu", sentences)
     lines = _annotated(store, corpus)
@@ -183,32 +181,41 @@ def _rebuilt(store: Store, corpus: Corpus, condition: str) -> list[Line]:
     return lines
 
 
-def _marked_words(store: Store, corpus: Corpus, experiment: str) -> Iterator[Line]:
+def _marked_words(store: Store, corpus: Corpus, experiment: str) -> list[Line]:
     """The splits that have predicted spans, with those in the place of the corpus's own marks."""
-    marks: dict[int, dict[int, str]] = defaultdict(dict)
-    found = store.rows(
-        f"""SELECT kind, n.sentence, n.id, node = first FROM (
-                SELECT kind, nodes[1] AS first, unnest(nodes) AS node FROM spans
-                WHERE predicted_by = {literal(experiment)} AND corpus = {literal(corpus.name)}
-                  AND kind IN ('predicted segment', 'predicted connective')
-            ) JOIN nodes n USING (node)"""
+    found = f"""FROM spans WHERE predicted_by = {literal(experiment)}
+        AND corpus = {literal(corpus.name)}
+        AND kind IN ('predicted segment', 'predicted connective')"""
+    chosen = store.rows(
+        f"""SELECT sentence, file, split FROM sentences WHERE corpus_id = {corpus.id}
+            QUALIFY bool_or(sentence IN (SELECT sentence {found})) OVER (PARTITION BY split)
+            ORDER BY 1"""
     )
-    if not found:
-        return
-    key, inside = ("Seg", "O") if found[0][0] == "predicted segment" else ("Conn", "I-conn")
-    for _, sentence, word, opens in found:
-        marks[sentence][word] = f"B-{key.lower()}" if opens else inside
-    every = store.rows(
-        f"SELECT sentence, file, split FROM sentences WHERE corpus_id = {corpus.id} ORDER BY 1"
-    )
-    splits = {split for sentence, _, split in every if sentence in marks}
-    chosen = [row for row in every if row[2] in splits]
+    if not chosen:
+        return []
+    is_segment = store.value(f"SELECT min(kind) {found}") == "predicted segment"
+    key, first, inside = ("Seg", "B-seg", "O") if is_segment else ("Conn", "B-conn", "I-conn")
     numbers = [sentence for sentence, *_ in chosen]
-    query = script("conllu.sql", first=numbers[0], last=numbers[-1], sentences=numbers)
-    for (sentence, file, split), block in zip(chosen, store.column(query), strict=True):
-        rows = [row.split("\t") for row in block.split("\n")]
-        for cells in rows:
-            if cells[0].isdecimal():
-                kept = [x for x in cells[-1].split("|") if not re.match("(Begin)?Seg=|Conn=|_$", x)]
-                cells[-1] = "|".join([*kept, f"{key}={marks[sentence].get(int(cells[0]), 'O')}"])
-        yield Line(file, split, "", "\n".join(map("\t".join, rows)))
+    export = script("conllu.sql", first=numbers[0], last=numbers[-1], sentences=numbers)
+    # The usual export, of tables that stand in for ours. A scorer wants MISC as the tenth column.
+    blocks = store.column(
+        f"""WITH marks AS (
+                SELECT node, if(node = first, '{first}', '{inside}') AS mark
+                FROM (SELECT nodes[1] AS first, unnest(nodes) AS node {found})
+            ), nodes AS (
+                SELECT n.* REPLACE (if(id IS NULL, misc, array_to_string(
+                    [x FOR x IN split(misc, '|') IF NOT regexp_matches(x, '^((Begin)?Seg|Conn)=')]
+                    .list_append('{key}=' || coalesce(mark, 'O')), '|')) AS misc)
+                FROM nodes n LEFT JOIN marks USING (node)
+            ), multiword_tokens AS (
+                SELECT * REPLACE (concat_ws(chr(9), first_id || '-' || last_id, form)
+                    || repeat(chr(9) || '_', 7) || chr(9) || coalesce(misc, '_') AS line)
+                FROM multiword_tokens
+            ), sentences AS (
+                SELECT * REPLACE (NULL::VARCHAR AS verbatim, NULL::VARCHAR AS header, nullif(
+                    regexp_replace(comments, '(?m)^#\\s*global[.]columns.*\\n?', ''), ''
+                ) AS comments) FROM sentences
+            )
+            FROM ({export.strip().removesuffix(";")})"""
+    )
+    return [Line(row[1], row[2], "", block) for row, block in zip(chosen, blocks, strict=True)]

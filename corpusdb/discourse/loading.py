@@ -135,13 +135,12 @@ def _load_rels(
                 wrong.append((row, f"the unit reads {text!r}, but its words are {found!r}"))
     _check_texts(source, rows, wrong)
     ids = unit_ids(store, words, units, spans)
-    documents = [numbers[row.document] for row in rows]
     relations = add_relations(
         store,
-        words.corpus,
+        words,
         "annotated",
+        np.array([numbers[row.document] for row in rows], np.int64),
         document=[row.document for row in rows],
-        split=[words.documents[number].split for number in documents],
         span1=ids[::2],
         span2=ids[1::2],
         direction=[r.arrow and ("forward" if r.arrow == forward else "backward") for r in rows],
@@ -151,7 +150,6 @@ def _load_rels(
         core_label=[core_label(row.orig_label) for row in rows],
         rel_type=[row.rel_type for row in rows],
         implicit=[row.rel_type and row.rel_type == "implicit" for row in rows],
-        masked=words.masked[documents],
         file=PurePath(source.name).name,
         line=[row.line for row in rows],
     )

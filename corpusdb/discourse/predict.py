@@ -47,18 +47,33 @@ def apply_model(
     where = "spans" if task == "connectives" or not model.labels else "predictions"
     notes = [*(note for part in parts for note in part.notes), f"Saved as {name} in `{where}`."]
     rows = [row for part in parts for row in part.rows]
-    return Result(parts[0].columns, rows, notes, kinds={"probability": Kind.SHARE})
+    result = Result(parts[0].columns, rows, notes, kinds={"probability": Kind.SHARE})
+    if "unit" in result.columns:
+        result.summary = _as_running_text(result)
+    return result
+
+
+def _as_running_text(units: Result) -> Result:
+    """Each unit once, with its governor's number. What is the same in all rows is left out."""
+    columns = dict(zip(units.columns, zip(*units.rows, strict=True), strict=True))
+    columns["text"] = columns["text2"]
+    shown = [name for name in ("corpus", "document") if len(set(columns[name])) > 1]
+    shown += [x for x in ("unit", "text", "governor", "predicted", "gold") if any(columns[x])]
+    return Result(shown, list(zip(*(columns[name] for name in shown), strict=True)))
 
 
 def _corpora(store: Store, model: StoredModel, names: Names) -> list[Corpus]:
-    chosen = select_corpora(store, names)
-    foreign = [c for c in chosen if not lexicons.languages_agree(c.language, model.language)]
-    suited = [corpus for corpus in chosen if corpus not in foreign and corpus.scheme == "ud"]
-    if suited and not names:
-        return suited
-    for corpus in chosen:
-        if corpus.scheme != "ud":
-            warn(f"The features are defined on UD trees, and {corpus.name} is in SUD.")
+    """Unless they are named, those in the model's language and scheme."""
+    chosen, schemes = select_corpora(store, names), model.parameters.schemes
+    readable = [corpus for corpus in chosen if corpus.scheme in schemes]
+    if (others := [c for c in chosen if c not in readable]) and (names or not readable):
+        raise CorpusdbError(
+            f"{model.name} learned from {schemes[0].upper()} trees, and would misread those of "
+            f"{others[0].name}, which are in {others[0].scheme.upper()}."
+        )
+    foreign = [c for c in readable if not lexicons.languages_agree(c.language, model.language)]
+    if not names and len(foreign) < len(readable):
+        return [corpus for corpus in readable if corpus not in foreign]
     for corpus in foreign:
         warn(f"{model.name} learned from {model.language}; {corpus.name} is in {corpus.language}.")
-    return chosen
+    return readable

@@ -61,11 +61,17 @@ def unit_ids(store: Store, words: Words, units: Units, wanted: list[tuple[int, .
     return [units[unit] for unit in wanted]
 
 
-def add_relations(store: Store, corpus: str, source: str, **columns: Any) -> Ints:
-    ids = _new_ids(store, "relation", len(columns["span1"]))
+def add_relations(store: Store, words: Words, source: str, documents: Ints, **columns: Any) -> Ints:
+    """Each has the name, split, file and masking of its document, unless `columns` gives them."""
+    import pyarrow as pa
+
+    ids = _new_ids(store, "relation", len(documents))
     if len(ids):
-        fixed = {"corpus": corpus, "relation": ids, "source": source}
-        _insert(store, "relations", len(ids), {**fixed, **columns})
+        known = {"corpus": words.corpus, "relation": ids, "source": source}
+        for column, field in (("document", "name"), ("split", "split"), ("file", "file")):
+            values = pa.array([getattr(each, field) for each in words.documents], pa.string())
+            known[column] = values.take(documents)
+        _insert(store, "relations", len(ids), known | {"masked": words.masked[documents]} | columns)
     return ids
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from corpusdb.discourse.storage import UnsuitedCorpus
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
+from corpusdb.errors import warn
 
 
 class Part(NamedTuple):
@@ -79,3 +80,8 @@ def training_parts(
     """Among several corpora, one that has only a test split is passed over."""
     usable = [each for each in corpora if asked or splits_of(store, each) != ["test"]]
     return [training_part(store, each, asked) for each in usable or corpora]
+
+
+def warn_of_sud(corpora: Sequence[Corpus]) -> None:
+    if names := ", ".join(sorted({each.name for each in corpora if each.scheme != "ud"})):
+        warn(f"The features are designed for UD trees, and learn less from these in SUD: {names}.")

@@ -5,10 +5,10 @@ from typing import Annotated
 from corpusdb.commands import Corpora, Option, command
 from corpusdb.discourse import options, storage
 from corpusdb.discourse.classify.dataset import check_systems, system_names
-from corpusdb.discourse.classify.features import encode_annotated
+from corpusdb.discourse.classify.reading import encode_ahead
 from corpusdb.discourse.classify.training import train_relations
 from corpusdb.discourse.options import Recipe
-from corpusdb.discourse.splits import Part, training_parts
+from corpusdb.discourse.splits import Part, training_parts, warn_of_sud
 from corpusdb.discourse.structure.annotation import corpora_for
 from corpusdb.discourse.structure.training import train_structure
 from corpusdb.engine.corpora import Names, as_list, select_corpora
@@ -54,7 +54,7 @@ def train(
         raise CorpusdbError(f"--selection chooses mined examples, and {system} uses none.")
     if task != "relations" and system not in MANUAL_SYSTEMS:
         raise CorpusdbError(f"{system} goes with --task relations.")
-    check_systems([system], recipe)
+    with_mined = check_systems([system], recipe)
     with store.reading(writable=True):
         name = storage.new_name(store, "model", model or name, replace, "model")
         is_alone = system == "AutoOnly" and not selection and recipe.mined_sample != "matched"
@@ -66,9 +66,10 @@ def train(
                 names = ", ".join(each.name for each in corpora)
                 raise CorpusdbError(f"Choose a --corpus to train on, or several: {names}.")
             pool = training_parts(store, corpora, as_list(split))
-        if recipe.features == "encoder" and task != "connectives":
+        warn_of_sud([part.corpus for part in pool])
+        if task != "connectives":
             for part in pool:
-                encode_annotated(store, part.corpus, recipe.encoder)
+                encode_ahead(store, part.corpus, recipe, with_mined and part is pool[0])
         with store.writing(), progress(f"Training {name}"), one_thread():
             if task == "relations":
                 return train_relations(store, name, pool, recipe, system, selection, seed)

@@ -42,10 +42,10 @@ def load_tree(store: Store, words: Words, units: Units, source: Source) -> None:
     implicit = [edge.id not in marked for edge in edges] if tree.signals else None
     relations = add_relations(
         store,
-        words.corpus,
+        words,
         "annotated",
+        np.full(len(edges), words.document[document.start]),
         document=document.name or source.stem,
-        split=document.split,
         span1=ids[::2],
         span2=ids[1::2],
         direction=["forward" if e.governor.unit <= e.dependent.unit else "backward" for e in edges],
@@ -55,7 +55,6 @@ def load_tree(store: Store, words: Words, units: Units, source: Source) -> None:
         kind=[edge.kind for edge in edges],
         rel_type=implicit and ["implicit" if each else "explicit" for each in implicit],
         implicit=implicit,
-        masked=bool(words.masked[words.document[document.start]]),
         file=PurePath(source.name).name,
         line=[edge.line for edge in edges],
     )

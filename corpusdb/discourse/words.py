@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
-from corpusdb.errors import CorpusdbError
+from corpusdb.errors import CorpusdbError, warn
 from corpusdb.learn.multinomial import Ints
 
 _WORDS = """
@@ -119,6 +119,10 @@ class Words:
         """For each document, whether underscores hide its text. A few words may stay readable."""
         hidden = self.form.matching("_*")
         return np.asarray(np.bincount(self.document, hidden) > np.bincount(self.document) / 2)
+
+    def warn_of_no_documents(self) -> None:
+        if any(document.name is None for document in self.documents):
+            warn(f"{self.corpus} marks no documents, so its sentences are read as running text.")
 
 
 def read_words(store: Store, corpus: str) -> Words:

@@ -90,6 +90,7 @@ CREATE TABLE projections (
 );
 
 -- A cache of encoder output: the vectors of the mean, the first word and the head, end to end.
+-- A second row, whose `encoder` ends in "(word before)", has the vector of the word before the span.
 -- Owned by: corpus
 CREATE TABLE span_vectors (
     corpus VARCHAR NOT NULL,

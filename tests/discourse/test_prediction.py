@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from samples import DEMO
 
+from corpusdb import CorpusdbError
 from corpusdb.discourse import encoder
+from corpusdb.discourse.classify import training
 
 PROBABILITIES = """
 SELECT relation, unnest(map_keys(probabilities)), unnest(map_values(probabilities))
@@ -50,24 +53,57 @@ def test_adjacent_sentences_are_labelled_by_a_model_that_outlives_its_corpus(sam
     assert table.gold.isna().all()
 
 
-def test_encoder_vectors_are_cached_and_stored_with_the_model(sample, monkeypatch):
-    encoded = []
+@pytest.fixture
+def encoded(monkeypatch):
+    """The texts read by an encoder that gives a word's length, and its first and last letters."""
+    texts = []
 
     class Letters:
         def __init__(self, name):
             pass
 
         def encode(self, words):
-            encoded.append(words)
+            texts.append(words)
             return np.array([[len(word), ord(word[0]), ord(word[-1])] for word in words], "f")
 
     monkeypatch.setattr(encoder, "Encoder", Letters)
-    sample.discourse.evaluate(protocol="splits", features="encoder", name="e")
-    sample.discourse.train("m", features="encoder", labels="label")
-    assert len(sample.discourse.predict("m", corpus="demo_discourse")) == 85
-    assert len(encoded) == 12
-    [vector] = sample.store.column(
-        "SELECT vector FROM span_vectors JOIN spans USING (span) WHERE text LIKE 'Ses joueurs%'"
+    return texts
+
+
+def test_encoder_vectors_are_cached_and_stored_with_the_model(sample, encoded):
+    sample.discourse.train("m", features="encoder", labels="label", c=1)
+    answers = sample.discourse.predict("m", corpus="demo_discourse").probability.tolist()
+    assert (len(answers), len(encoded)) == (85, 12)
+    vector, before = sample.store.column(
+        "SELECT vector FROM span_vectors JOIN spans USING (span) "
+        "WHERE text LIKE 'Ses joueurs%' ORDER BY encoder"
     )
     assert vector[0] == np.mean([3, 7, 4, 6])
     assert vector[3:6] == [3, ord("S"), ord("s")]
+    assert before == [1, ord("."), ord(".")]
+    # As release 0.1.0 leaves the cache.
+    with sample.store.writing():
+        sample.store.execute("DELETE FROM span_vectors WHERE contains(encoder, 'before')")
+    assert sample.discourse.predict("m", corpus="demo_discourse").probability.tolist() == answers
+
+
+@pytest.mark.parametrize("cap", [None, 2])
+def test_mined_vectors_outlast_an_interruption(sample, encoded, monkeypatch, cap):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    options = {"system": "AutoOnly", "features": "encoder", "mined_cap": cap}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(training, "_fit", interrupt)
+        sample.discourse.train(**options)
+    done = len(encoded)
+    sample.discourse.train(**options)
+    assert len(encoded) == done >= 8
+
+
+def test_a_model_refuses_trees_of_another_scheme(sample):
+    sample.discourse.train("m", c=1)
+    sample.load(DEMO.parent / "discourse/demo_text", name="other", scheme="sud")
+    assert "other" not in set(sample.discourse.predict("m").corpus)
+    with pytest.raises(CorpusdbError, match="learned from UD trees"):
+        sample.discourse.predict("m", corpus="other")

@@ -1,9 +1,13 @@
+import gzip
+
 import numpy as np
 import pytest
+from conllu import parse
 from samples import conllu, write
 from scipy import sparse
+from sklearn.metrics import f1_score
 
-from corpusdb import CorpusdbError
+from corpusdb import CorpusdbError, CorpusdbWarning
 from corpusdb.learn import choices
 
 HEADER = "doc\tunit1_toks\tunit2_toks\tdir\tlabel\n"
@@ -78,6 +82,7 @@ def test_a_parsed_text_gets_units_links_and_labels(taught, tmp_path):
             ["le chat <*> dort comme", "elaboration", "( qui lit )"],
             ["le chat <*> dort comme", "cause", "comme il pleut"],
         ]
+    assert (table.unit.tolist(), table.governor[1:].tolist()) == ([1, 2, 3], [1, 1])
     rows = [row.split("\t") for row in taught.export("p").rels[0].splitlines()[1:]]
     assert [(*row[1:3], row[-1]) for row in rows] == [
         ("1-2,7-8", "3-6", "elaboration"),
@@ -87,6 +92,23 @@ def test_a_parsed_text_gets_units_links_and_labels(taught, tmp_path):
     assert [line[0] for line in lines if line.endswith("Seg=B-seg")] == list("1379")
     taught.discourse.drop(experiment=["p", "q"])
     assert not taught.store.value("SELECT (SELECT count(*) FROM spans) + count(*) FROM relations")
+
+
+def test_segments_are_exported_in_misc_whatever_the_columns_were(taught, tmp_path):
+    taught.discourse.train("m", task="segmentation")
+    text = """# global.columns = ID FORM MISC NOTE
+# newdoc id = n
+1-2\tdu\t_\t_
+1\tde\tSeg=O|Gloss=of\tx
+2\tle\t_\ty
+
+"""
+    with pytest.warns(CorpusdbWarning, match="no trees"):
+        taught.discourse.predict("m", write(tmp_path / "plus.conllu", text), name="p")
+    comment, *lines = taught.export("p", format="conllu").conllu[0].strip().split("\n")
+    assert comment == "# newdoc id = n"
+    misc = [line.split("\t")[9] for line in lines]
+    assert misc == ["_", "Gloss=of|NOTE=x|Seg=B-seg", "NOTE=y|Seg=O"]
 
 
 def test_a_stored_model_finds_connectives_in_use(taught):
@@ -142,14 +164,18 @@ def test_a_corpus_without_splits_is_cross_validated(db, tmp_path):
         db.discourse.evaluate(task="attachment")
 
 
-def test_annodis_is_segmented_and_linked_better_than_by_the_baselines(annodis):
+def test_annodis_is_segmented_and_linked_better_than_by_the_baselines(annodis, shared):
     annodis.discourse.train("m", task="segmentation")
     table = annodis.discourse.predict("m", split="test", name="p")
-    marks = """SELECT node FROM tokens JOIN sentences USING (sentence)
-               WHERE split = 'test' AND misc['Seg'] = 'B-seg'"""
-    found = "SELECT nodes[1] FROM spans WHERE kind = 'predicted segment'"
-    gold, ours = (set(annodis.store.column(query)) for query in (marks, found))
-    score = 2 * len(gold & ours) / (len(gold) + len(ours))
+    file = shared / "discourse/disrpt2025/fra.sdrt.annodis/fra.sdrt.annodis_test.conllu.gz"
+    texts = (
+        gzip.decompress(file.read_bytes()).decode(),
+        annodis.export("p", format="conllu").conllu[0],
+    )
+    gold, ours = (
+        [word["misc"]["Seg"] for sentence in parse(text) for word in sentence] for text in texts
+    )
+    score = f1_score(gold, ours, pos_label="B-seg")
     assert score > 0.8
     assert f"{score:.1%} for segments" in table.attrs["notes"][0]
     governor = dict(

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from corpusdb.discourse.classify.features import DENSE_NORM, Features
 from corpusdb.discourse.classify.parameters import Parameters
+from corpusdb.discourse.labels import CORE_LABELS, in_order
 from corpusdb.discourse.mining import sampling
 from corpusdb.discourse.mining.examples import assign_splits
 from corpusdb.discourse.options import Recipe
 from corpusdb.discourse.storage import UnsuitedCorpus
 from corpusdb.engine.corpora import Names, as_list
-from corpusdb.errors import CorpusdbError, nearest
+from corpusdb.errors import CorpusdbError, nearest, warn
 from corpusdb.learn.multinomial import Ints
 from corpusdb.learn.strategies import MANUAL_SYSTEMS, SYSTEMS, Examples, Learner, Masks, balanced
 
@@ -103,3 +104,18 @@ def check_systems(systems: Sequence[str], recipe: Recipe, data: Dataset | None =
     if needy and data and data.manual.all():
         raise UnsuitedCorpus(f"{needy[0]} needs examples {MINE_FIRST}")
     return bool(needy)
+
+
+def check_classes(corpus: str, parameters: Parameters, own: set[str], kept: set[str]) -> None:
+    """With classes missing the task is an easier one, and its scores would flatter."""
+    core = parameters.labels == "core"
+    lost = in_order((set(CORE_LABELS) if core and parameters.unmapped else own) - kept)
+    lack = f"{corpus} has no example of {', '.join(lost)} left."
+    if len(kept) > 1 and not (core and lost):
+        if lost:
+            warn(lack)
+        return
+    fault = lack if lost else f"{corpus} has only one label: {', '.join(kept)}."
+    cures = ["Keep its explicit relations with --implicit off."] * (own != kept)
+    cures += ["Use its own labels with --labels label."] * bool(parameters.unmapped)
+    raise UnsuitedCorpus(" ".join([fault, *parameters.left_out(corpus), *cures]))

@@ -67,13 +67,17 @@ class TrainingParameters(Parameters):
     splits: Sequence[str] = ()
     seed: int
     checksum: str = ""
+    schemes: Sequence[str] = ("ud",)
     other_corpora: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The splits learned from in each further corpus, by its checksum."""
 
     def having_seen(self, pool: Sequence[Part]) -> Self:
         (first, splits), *others = pool
         further = {corpus.checksum: learned for corpus, learned in others}
-        return replace(self, splits=splits, checksum=first.checksum, other_corpora=further)
+        schemes = sorted({part.corpus.scheme for part in pool})
+        return replace(
+            self, splits=splits, checksum=first.checksum, other_corpora=further, schemes=schemes
+        )
 
     def seen_in(self, corpus: Corpus) -> Sequence[str]:
         """The splits of this corpus that the model learned from, under whatever name."""

@@ -13,17 +13,18 @@ from corpusdb.discourse.classify.models import StoredModel, classifier_for
 from corpusdb.discourse.connectives import lexicons
 from corpusdb.discourse.connectives.projection import mark_connectives
 from corpusdb.discourse.spans import add_relations, add_spans
-from corpusdb.discourse.words import read_words
+from corpusdb.discourse.words import Words, read_words
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, literal
-from corpusdb.errors import CorpusdbError, warn
+from corpusdb.errors import CorpusdbError
 from corpusdb.learn.multinomial import Floats, Ints
 from corpusdb.progress import progress
 from corpusdb.result import Result, percentage
 
 COLUMNS = ["corpus", "relation", "document", "text1", "text2", "gold", "predicted", "probability"]
-_BATCH = 8000
+# Relations labelled at a time. With the encoder, each has some 40 kB of vectors.
+_BATCH, _ENCODER_BATCH = 32_000, 4000
 
 
 def predict_relations(
@@ -34,8 +35,9 @@ def predict_relations(
     splits: Sequence[str],
     adjacent: bool,
 ) -> Result:
-    table = _pairs(store, model, corpus, splits, adjacent)
-    p = probabilities(store, model, corpus, table["relation"].to_numpy())
+    words = read_words(store, corpus.name)
+    table = _pairs(store, model, words, splits, adjacent)
+    p = probabilities(store, model, corpus, table["relation"].to_numpy(), words)
     add_predictions(store, model, name, corpus, table["relation"], table["gold"], p)
     rows = store.rows(
         f"""SELECT {", ".join(COLUMNS)}::DOUBLE
@@ -70,14 +72,17 @@ def add_predictions(
     )
 
 
-def probabilities(store: Store, model: StoredModel, corpus: Corpus, relations: Ints) -> Floats:
+def probabilities(
+    store: Store, model: StoredModel, corpus: Corpus, relations: Ints, words: Words
+) -> Floats:
     trained, parts = model.parameters, []
     if lexicon := _lexicon_for(store, model, corpus):
-        mark_connectives(store, corpus, lexicon)
+        mark_connectives(store, words, lexicon)
     options = trained.features, {corpus.name: lexicon}, trained.encoder or ""
+    batch = _ENCODER_BATCH if trained.encoder else _BATCH
     with progress(f"Labelling {corpus.name}", len(relations)) as advance:
-        for start in range(0, len(relations), _BATCH):
-            features = read_features(store, relations[start : start + _BATCH], *options)
+        for start in range(0, len(relations), batch):
+            features = read_features(store, relations[start : start + batch], *options)
             if trained.other_corpora:
                 features = features.with_own_copies(
                     np.full(features.design.sparse.shape[0], corpus.name)
@@ -108,13 +113,13 @@ def _lexicon_for(store: Store, model: StoredModel, corpus: Corpus) -> str | None
 
 
 def _pairs(
-    store: Store, model: StoredModel, corpus: Corpus, splits: Sequence[str], adjacent: bool
+    store: Store, model: StoredModel, words: Words, splits: Sequence[str], adjacent: bool
 ) -> Any:
-    where = f"corpus = {literal(corpus.name)}"
+    where = f"corpus = {literal(words.corpus)}"
     sources = store.column(f"SELECT DISTINCT source FROM relations WHERE {where}")
     source = "annotated" if "annotated" in sources and not adjacent else "adjacent"
     if source not in sources:
-        _pair_sentences(store, corpus)
+        _pair_sentences(store, words)
     table = store.arrow(
         f"""SELECT relation, {LABEL_COLUMNS[model.parameters.labels]} AS gold FROM relations
             WHERE {where} AND source = '{source}' AND NOT masked
@@ -122,33 +127,20 @@ def _pairs(
     )
     if not len(table):
         raise CorpusdbError(
-            f"{corpus.name} has no pair to label, outside masked text or this split."
+            f"{words.corpus} has no pair to label, outside masked text or this split."
         )
     return table
 
 
-def _pair_sentences(store: Store, corpus: Corpus) -> None:
-    words = read_words(store, corpus.name)
+def _pair_sentences(store: Store, words: Words) -> None:
     starts = words.sentence_starts
-    if any(document.name is None for document in words.documents):
-        warn(f"{corpus.name} marks no documents; its sentences are taken to follow one another.")
+    words.warn_of_no_documents()
     bounds = zip(starts[:-1].tolist(), starts[1:].tolist(), strict=True)
     ids = add_spans(store, words, "sentence", [range(*ends) for ends in bounds])
     document = words.document[starts[:-1]]
     first = np.flatnonzero(document[:-1] == document[1:])
-    documents = [words.documents[number] for number in document[first]]
-    add_relations(
-        store,
-        corpus.name,
-        "adjacent",
-        document=[each.name for each in documents],
-        split=[each.split for each in documents],
-        file=[each.file for each in documents],
-        span1=ids[first],
-        span2=ids[first + 1],
-        direction="forward",
-        masked=words.masked[document[first]],
-    )
+    pair = {"span1": ids[first], "span2": ids[first + 1], "direction": "forward"}
+    add_relations(store, words, "adjacent", document[first], **pair)
 
 
 def _accuracy(store: Store, model: StoredModel, corpus: Corpus, name: str) -> list[str]:

@@ -4,21 +4,30 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corpusdb.discourse.classify.dataset import EVERY_RELATION, LABEL_COLUMNS, MINE_FIRST, Dataset
+from corpusdb.discourse.classify.dataset import (
+    EVERY_RELATION,
+    LABEL_COLUMNS,
+    MINE_FIRST,
+    Dataset,
+    check_classes,
+)
 from corpusdb.discourse.classify.features import PENALTIES, read_features
 from corpusdb.discourse.classify.parameters import Parameters
+from corpusdb.discourse.classify.vectors import cache_vectors
 from corpusdb.discourse.connectives import lexicons
 from corpusdb.discourse.connectives.projection import (
     has_own_marking,
     is_implicit,
     mark_connectives,
     pairs,
+    these_pairs,
 )
 from corpusdb.discourse.labels import CORE_LABELS, in_order
 from corpusdb.discourse.mining import sampling
 from corpusdb.discourse.options import DEFAULT_RULE, Recipe
 from corpusdb.discourse.splits import Part, learned_from
 from corpusdb.discourse.storage import UnsuitedCorpus
+from corpusdb.discourse.words import read_words
 from corpusdb.engine.corpora import Corpus, Names, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, literal
@@ -32,6 +41,25 @@ def wants_lexicon(store: Store, corpus: Corpus, recipe: Recipe) -> bool:
     return lexicons.choose_lexicon(store, corpus, recipe.lexicon) is None
 
 
+def encode_ahead(store: Store, corpus: Corpus, recipe: Recipe, with_mined: bool) -> None:
+    """Fill the cache before a transaction, so that an interruption does not undo slow work."""
+    if recipe.features != "encoder":
+        return
+    with pairs(store, f"{_annotated(corpus)} AND NOT masked"):
+        cache_vectors(store, recipe.encoder)
+    # Which examples a matched sample keeps is not known until connectives are marked.
+    if with_mined and not (recipe.mined_cap and recipe.mined_sample == "matched"):
+        mined = store.arrow(
+            f"SELECT relation, core_label FROM relations "
+            f"WHERE {_mined_condition(store, corpus, recipe.mined)} ORDER BY relation"
+        )
+        relations, y = (column.to_numpy() for column in mined.columns)
+        if recipe.mined_cap and len(y):
+            relations = relations[sampling.at_most(y, np.ones(len(y)), recipe.mined_cap)]
+        with these_pairs(store, relations):
+            cache_vectors(store, recipe.encoder)
+
+
 def _task_on(store: Store, corpus: Corpus, recipe: Recipe) -> tuple[str | None, str, str]:
     """Its lexicon, the name of its rule for implicit relations, and that rule as SQL."""
     projected = store.value(f"SELECT rule FROM projections WHERE corpus = {literal(corpus.name)}")
@@ -40,9 +68,8 @@ def _task_on(store: Store, corpus: Corpus, recipe: Recipe) -> tuple[str | None, 
     if needs_rule or recipe.features not in (None, "paper"):
         lexicon = lexicons.choose_lexicon(store, corpus, recipe.lexicon)
         if lexicon or needs_rule:
-            mark_connectives(store, corpus, lexicons.need_lexicon(lexicon, corpus))
-    if corpus.scheme != "ud":
-        warn(f"The features are defined on UD trees, and {corpus.name} is in SUD.")
+            needed = lexicons.need_lexicon(lexicon, corpus)
+            mark_connectives(store, read_words(store, corpus.name), needed)
     _check_masking(store, corpus, _annotated(corpus))
     if rule == EVERY_RELATION:
         return lexicon, rule, "true"
@@ -130,7 +157,7 @@ def read_dataset(
         for rows in (column["manual"], column["target"], ~column["manual"])
     )
     if not mined_alone:
-        _check_classes(corpus, parameters, own, kept)
+        check_classes(corpus.name, parameters, own, kept)
     elif len(from_mining) < 2:
         raise UnsuitedCorpus(f"AutoOnly needs examples of two relations or more, {MINE_FIRST}")
     if from_mining and (absent := [x for x in CORE_LABELS if x not in from_mining]):
@@ -163,21 +190,6 @@ def read_dataset(
         matching=matching,
         **column,
     )
-
-
-def _check_classes(corpus: Corpus, parameters: Parameters, own: set[str], kept: set[str]) -> None:
-    """With classes missing the task is an easier one, and its scores would flatter."""
-    core = parameters.labels == "core"
-    lost = in_order((set(CORE_LABELS) if core and parameters.unmapped else own) - kept)
-    lack = f"{corpus.name} has no example of {', '.join(lost)} left."
-    if len(kept) > 1 and not (core and lost):
-        if lost:
-            warn(lack)
-        return
-    fault = lack if lost else f"{corpus.name} has only one label: {', '.join(kept)}."
-    cures = ["Keep its explicit relations with --implicit off."] * (own != kept)
-    cures += ["Use its own labels with --labels label."] * bool(parameters.unmapped)
-    raise UnsuitedCorpus(" ".join([fault, *parameters.left_out(corpus.name), *cures]))
 
 
 def _check_masking(store: Store, corpus: Corpus, annotated: str) -> None:

@@ -20,6 +20,7 @@ from corpusdb.formats.lexicon import GAP
 from corpusdb.learn.multinomial import Ints
 
 _PIECE = re.compile(r"[^\s_'.,-]+|['.,-]")
+_ELIDED = re.compile(r"[^'’]*['’]|[^'’]+|^$")
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ def pieces(text: str) -> tuple[str, ...]:
     ('c', "'", 'est', 'à', 'dire')
     """
     text = unicodedata.normalize("NFC", text.replace("İ", "i")).lower().replace("’", "'")
+    if text.isalnum():
+        return (text,)
     found = _PIECE.findall(text)
     return tuple(piece for piece in found if piece != "-" or len(found) == 1)
 
@@ -88,7 +91,7 @@ def match(
 
 def match_with_elisions(forms: Iterable[str], words: Words) -> FoundForms:
     """Also where an elided word shares a token, so that `qu'ensuite` is read as `qu' ensuite`."""
-    parts = [re.findall(r"[^'’]*['’]|[^'’]+", word) or [word] for word in words.form.values]
+    parts = [[word] if word.isalnum() else _ELIDED.findall(word) for word in words.form.values]
     counts = np.array([len(some) for some in parts], dtype=np.int64)
     sizes = counts[words.form.codes]
     codes = ranges((counts.cumsum() - counts)[words.form.codes], sizes)

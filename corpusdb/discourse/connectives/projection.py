@@ -1,6 +1,7 @@
 """Project a lexicon on a corpus: its connectives, and which relations are implicit."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Annotated
 
 from corpusdb.commands import Corpora, command
@@ -9,11 +10,12 @@ from corpusdb.discourse.connectives import lexicons
 from corpusdb.discourse.connectives.matching import match_with_elisions
 from corpusdb.discourse.spans import add_spans
 from corpusdb.discourse.storage import refuse_stale_rules
-from corpusdb.discourse.words import read_words
+from corpusdb.discourse.words import Words, read_words
 from corpusdb.engine.corpora import Corpus, Names, select_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
+from corpusdb.learn.multinomial import Ints
 from corpusdb.result import Result
 
 PAIRS = "corpusdb_pairs"
@@ -56,7 +58,7 @@ def project(
 
 
 def _mark_implicit(store: Store, corpus: Corpus, lexicon: str, rule: str) -> None:
-    mark_connectives(store, corpus, lexicon)
+    mark_connectives(store, read_words(store, corpus.name), lexicon)
     where, implicit = f"corpus = {literal(corpus.name)}", is_implicit(lexicon, rule)
     annotated = f"{where} AND source = 'annotated'"
     changed = f"{annotated} AND implicit IS DISTINCT FROM {implicit}"
@@ -90,11 +92,10 @@ def has_own_marking(store: Store, corpus: Corpus) -> bool:
     )
 
 
-def mark_connectives(store: Store, corpus: Corpus, lexicon: str) -> None:
+def mark_connectives(store: Store, words: Words, lexicon: str) -> None:
     """Store a span for every form of the lexicon, unless the same ones are stored."""
-    words = read_words(store, corpus.name)
     found = match_with_elisions([each.form for each in lexicons.entries_of(store, lexicon)], words)
-    stored = f"spans WHERE corpus = {literal(corpus.name)} AND lexicon = {literal(lexicon)}"
+    stored = f"spans WHERE corpus = {literal(words.corpus)} AND lexicon = {literal(lexicon)}"
     firsts = store.column(f"SELECT nodes[1] FROM {stored} ORDER BY span")
     if firsts == words.node[found.start].tolist():
         return
@@ -107,6 +108,15 @@ def mark_connectives(store: Store, corpus: Corpus, lexicon: str) -> None:
 def pairs(store: Store, condition: str) -> AbstractContextManager[None]:
     """Hold some relations in the temporary table PAIRS, for the feature macros to read."""
     return store.temporary(PAIRS, f"FROM relations WHERE {condition}")
+
+
+@contextmanager
+def these_pairs(store: Store, relations: Ints) -> Iterator[None]:
+    with (
+        store.registered("wanted", {"relation": relations}),
+        pairs(store, "relation IN (FROM wanted)"),
+    ):
+        yield
 
 
 def is_implicit(lexicon: str | None, rule: str) -> str:

@@ -113,13 +113,11 @@ def _write(
     spans = [span for example in examples for span in sorted([example.other, example.host])]
     ids = add_spans(store, words, "argument", spans)
     labels = [example.marker.label for example in examples]
-    documents = [words.documents[words.document[example.host[0]]] for example in examples]
     add_relations(
         store,
-        words.corpus,
+        words,
         "mined",
-        document=[document.name for document in documents],
-        file=[document.file for document in documents],
+        words.document[[example.host[0] for example in examples]],
         split=splits,
         span1=ids[::2],
         span2=ids[1::2],

@@ -18,7 +18,7 @@ from corpusdb.discourse.structure.training import read_steps
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal
-from corpusdb.errors import CorpusdbError, warn
+from corpusdb.errors import CorpusdbError
 from corpusdb.learn.multinomial import Ints
 from corpusdb.result import Result, percentage
 
@@ -37,8 +37,8 @@ def predict_structure(
     """A row per unit, as `text2`, with the unit that it depends on as `text1`."""
     own, documents = _read(store, model, corpus, splits)
     learned, text, words = read_steps(store, model.name), own.text, own.text.words
-    if model.labels and any(each.name is None for each in words.documents):
-        warn(f"{corpus.name} marks no documents; its sentences are taken to follow one another.")
+    if model.labels:
+        words.warn_of_no_documents()
     starts = steps.find_starts(learned, text)
     segments = Units.starting_at(text, starts)
     units = steps.find_units(learned, segments)
@@ -54,19 +54,23 @@ def predict_structure(
         findings["labelled links"] = [labelled], own.linked
     answer = f"coalesce(predicted, '{NO_RELATION}')" if model.labels else "NULL"
     rows = store.rows(
-        f"""SELECT s.corpus, r.relation, s.document, g.text, s.text, gold, {answer},
-                   probability::DOUBLE
-            FROM spans s LEFT JOIN (
+        f"""WITH units AS (
+                SELECT *, row_number() OVER (PARTITION BY document ORDER BY span) AS number
+                FROM spans WHERE predicted_by = {literal(name)} AND kind = 'predicted'
+                    AND corpus = {literal(corpus.name)}
+            )
+            SELECT s.corpus, r.relation, s.document, g.text, s.text, gold, {answer},
+                   probability::DOUBLE, s.number, g.number
+            FROM units s LEFT JOIN (
                 SELECT relation, if(direction = 'forward', span2, span1) AS span,
                        if(direction = 'forward', span1, span2) AS governor
                 FROM relations WHERE predicted_by = {literal(name)}
             ) r USING (span)
-            LEFT JOIN spans g ON g.span = governor
+            LEFT JOIN units g ON g.span = governor
             LEFT JOIN predictions p ON p.relation = r.relation AND p.experiment = {literal(name)}
-            WHERE s.predicted_by = {literal(name)} AND s.corpus = {literal(corpus.name)}
-              AND s.kind = 'predicted' ORDER BY s.span"""
+            ORDER BY s.span"""
     )
-    return Result(COLUMNS, rows, _scored(own, model, documents, findings))
+    return Result([*COLUMNS, "unit", "governor"], rows, _scored(own, model, documents, findings))
 
 
 def predict_connectives(
@@ -124,21 +128,17 @@ def _label(
     import pyarrow as pa
 
     store, corpus, (dependent, governor) = own.store, own.corpus, np.array(links).T
-    documents = [units.text.words.documents[n] for n in units.document[dependent].tolist()]
     relations = add_relations(
         store,
-        corpus.name,
+        own.text.words,
         "predicted",
-        document=pa.array([each.name for each in documents], pa.string()),
-        split=pa.array([each.split for each in documents], pa.string()),
-        file=[each.file for each in documents],
+        units.document[dependent],
         span1=spans[np.minimum(dependent, governor)],
         span2=spans[np.maximum(dependent, governor)],
         direction=np.where(governor < dependent, "forward", "backward"),
-        masked=False,
         predicted_by=name,
     )
-    p = probabilities(store, model, corpus, relations)
+    p = probabilities(store, model, corpus, relations, own.text.words)
     column, answers = LABEL_COLUMNS[model.parameters.labels], p.argmax(axis=1).tolist()
     label_of = dict(
         store.rows(

@@ -95,8 +95,6 @@ def read_text(store: Store, corpus: Corpus, encoder: str | None = None) -> Text:
     columns = {name: WordColumn.of(table[name]) for name in table.column_names[:-1]}
     if words.rel.among("_").all():
         warn(f"{corpus.name} has no trees, so the models go by its words and punctuation alone.")
-    elif corpus.scheme != "ud":
-        warn(f"The features are defined on UD trees, and {corpus.name} is in SUD.")
     vectors = None
     if encoder:
         from corpusdb.discourse.encoder import encode_corpus
