@@ -17,7 +17,7 @@ from corpusdb.query.labels import Ignore, edge_tests
 from corpusdb.query.matches import Matches
 from corpusdb.query.requests import OneRequest, read_requests
 from corpusdb.query.search import TAGS, is_plain, read_search
-from corpusdb.query.selection import select
+from corpusdb.query.selection import Selection, select
 from corpusdb.query.units import Units
 from corpusdb.request import build as sql
 from corpusdb.request import printer, syntax
@@ -77,7 +77,12 @@ def collocates(
         is_sketch = slot is None and len(scope.nodes) == 1
         slots = _relations(matches, ignore) if is_sketch else [_slot(matches, slot)]
         units = Units.of(store, selection)
-        found = [row for each in slots for row in _counted(each, feature, units, min_count)]
+        found = [
+            row
+            for some in selection.batches()
+            for each in slots
+            for row in _counted(each, some, feature, units.within(store, some), min_count)
+        ]
         asked = Feature(scope.nodes[0] if is_sketch else slots[0].node, (feature,))
         diagnose(matches, [asked], {row[0] for row in found})
 
@@ -189,7 +194,9 @@ def _a_word(name: str) -> Node:
     return Node(name, (((syntax.NOT_ANCHOR,),),))
 
 
-def _counted(slot: Slot, feature: str, units: Units, least: int) -> list[tuple[Any, ...]]:
+def _counted(
+    slot: Slot, selection: Selection, feature: str, units: Units, least: int
+) -> list[tuple[Any, ...]]:
     """By corpus, relation and collocate: the count, its units, and the margins of its table."""
 
     def columns(match: Match) -> dict[str, exp.Expr]:
@@ -201,7 +208,8 @@ def _counted(slot: Slot, feature: str, units: Units, least: int) -> list[tuple[A
         node = match.node(slot.node)["node"]
         return columns(match) | {"node": node, "unit": units.number(match)}
 
-    store, everywhere = slot.matches.store, slot.matches.scoped(slot.everywhere)
+    here = slot.matches.on(selection)
+    store, everywhere = here.store, here.scoped(slot.everywhere)
     # A word that fills a slot in several matches is still one word.
     counted = "count(*)" if slot.edge else "count(DISTINCT node)"
     has_values = "WHERE word IS NOT NULL AND label IS NOT NULL GROUP BY corpus_id, label, word"
@@ -209,7 +217,7 @@ def _counted(slot: Slot, feature: str, units: Units, least: int) -> list[tuple[A
         WITH here AS (
             SELECT corpus_id, label, word, {counted} AS k, count(DISTINCT unit) AS units,
                 sum(k) OVER (PARTITION BY corpus_id, label) AS slot_total
-            FROM ({sql.to_sql(slot.matches.select(placed))}) {has_values}
+            FROM ({sql.to_sql(here.select(placed))}) {has_values}
         ), everywhere AS (
             SELECT corpus_id, label, word, count(*) AS n,
                 sum(n) OVER (PARTITION BY corpus_id, label) AS total

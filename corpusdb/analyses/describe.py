@@ -107,8 +107,10 @@ def _meant(words: Matches, text: str) -> tuple[str, str, str | None]:
 
 def _overview(words: Matches, limit: int | None, with_metadata: bool) -> Result:
     sentences, corpora = words.scoped(Request(())), words.question.selection.corpora
-    usages = inventory.of_words(words)
-    usages += inventory.of_sentences(sentences) if with_metadata else []
+    usages: list[Usage] = []
+    for some in words.question.selection.batches():
+        usages += inventory.of_words(words.on(some))
+        usages += inventory.of_sentences(sentences.on(some)) if with_metadata else []
     usages.sort(key=_order)
     rows: list[list[Any]] = []
     lines, notes = [], []

@@ -15,15 +15,16 @@ from corpusdb.query.columns import Column, Columns, Field, keys_among, parse_col
 from corpusdb.query.diagnosis import diagnose
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question
-from corpusdb.query.selection import select
+from corpusdb.query.selection import Selection, select
 from corpusdb.request.joins import Names
 from corpusdb.request.parser import parse_condition
 from corpusdb.request.syntax import META, Feature, Measure, Whether
 from corpusdb.result import Result
 from corpusdb.rules.catalog import find_study
-from corpusdb.rules.extraction.plan import plan
+from corpusdb.rules.extraction.plan import Job, plan
 from corpusdb.rules.runs.records import Run, runs_of
 from corpusdb.rules.settings import Options
+from corpusdb.rules.study import Study
 from corpusdb.rules.wording.statements import Phrasing
 
 MOST_RULES = 20
@@ -56,9 +57,8 @@ def occurrences(
         stored = [run for run in runs if [run.corpus] == [job.corpus for job in jobs]]
         rules = _rules(stored[0]) if len(stored) == 1 else {}
         pages, numeric, meanings = [], set(), set()
-        for job in jobs:
-            selection = replace(job.selection, subcorpus=job.subcorpus)
-            texts = job.study.on(selection.corpora[0].scheme)
+        for each, selection in _together(jobs):
+            texts = each.on(selection.corpora[0].scheme)
             matches = Matches(store, Question.parse(*texts, selection))
             kind = matches.question.kind
             wanted = {"q": matches.question.key, **_of_nodes(matches)}
@@ -70,7 +70,7 @@ def occurrences(
             bundles = {_plain(n) + _BUNDLE: _bundles(matches, n) for n in matches.question.words}
             pages.append(_spread(matches.page(columns=wanted | own), bundles))
             if not matches.question.is_categorical:
-                meanings.add(Phrasing(job.study, *texts).outcomes[True])
+                meanings.add(Phrasing(each, *texts).outcomes[True])
             if own:
                 diagnose(matches, keys_among(own), names=not asked.from_catalog)
     last = pages[0].columns[-1]
@@ -78,6 +78,19 @@ def occurrences(
     notes = [f"q is Yes where {meaning}." for meaning in sorted(meanings)]
     notes += [f"{name}: {pattern}" for name, (_, pattern) in rules.items()]
     return Result(header, _rows(pages, header, numeric), notes, kinds=pages[0].kinds)
+
+
+def _together(jobs: Sequence[Job]) -> Iterator[tuple[Study, Selection]]:
+    """Neighbours that ask the same make one query, if their text is stored in that order."""
+    runs: list[tuple[object, Study, Selection]] = []
+    for job in jobs:
+        selection = replace(job.selection, subcorpus=job.subcorpus)
+        first = selection.corpora[0]
+        asked = job.study, first.scheme, selection.subcorpus, selection.enhanced
+        if runs and runs[-1][0] == asked and runs[-1][2].corpora[-1].id < first.id:
+            selection = selection.only(*runs.pop()[2].corpora, *selection.corpora)
+        runs.append((asked, job.study, selection))
+    return ((study, some) for _, study, selection in runs for some in selection.batches())
 
 
 def _metadata(store: Store, corpus_ids: Sequence[int]) -> dict[str, bool]:

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from sqlglot import exp
 
 from corpusdb.commands import Against, Names, Option, Unit, Where, command
+from corpusdb.engine.alongside import alongside
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal, script
 from corpusdb.errors import CorpusdbError
@@ -77,6 +78,16 @@ def subtrees(
         _head(store, head),
         largest if size_with_ignored else None,
     )
+
+    def commonest(corpus: Selection) -> list[list[Any]]:
+        with _found(store, corpus, notation, smallest, largest):
+            counts = store.rows(
+                f"SELECT shape, count(*) AS n FROM subtrees_found GROUP BY shape "
+                f"HAVING n >= {min_count:d} ORDER BY n DESC, min(node) LIMIT {literal(limit)}"
+            )
+            figures = {shape: (n,) for shape, n in counts}
+            return list(_rows(store, corpus.corpora[0].name, notation, figures))
+
     rows: list[list[Any]] = []
     notes, pairs = [], dict[object, Contrast]()
     with store.reading():
@@ -89,13 +100,10 @@ def subtrees(
                 rows += _rows(store, pair.corpus.name, notation, figures)
             notes.append(note)
             pairs[pair.corpus.name] = pair
-        for corpus in () if against else selection.corpora:
-            with _found(store, selection.only(corpus), notation, smallest, largest):
-                counts = store.rows(
-                    f"SELECT shape, count(*) AS n FROM subtrees_found GROUP BY shape "
-                    f"HAVING n >= {min_count:d} ORDER BY n DESC, min(node) LIMIT {literal(limit)}"
-                )
-                rows += _rows(store, corpus.name, notation, {shape: (n,) for shape, n in counts})
+        if not against:
+            with alongside(store) as reads:
+                begun = [reads.begin(commonest, selection.only(c)) for c in selection.corpora]
+                rows = [row for wait in begun for row in wait()]
     if not rows and limit != 0:
         notes.append(f"No such subtree occurs {min_count} times or more, which is --min-count.")
     if rows:

@@ -35,7 +35,7 @@ class Reads:
 
 @contextmanager
 def alongside(store: Store) -> Iterator[Reads]:
-    """For reads of stored tables: temporary ones belong to the thread that made them."""
+    """A read sees no temporary table but those that it makes itself."""
     with store.reading(), store.holding(Hold()) as shared:
         # Where others can write, only the calling thread's cursor sees one state throughout.
         if shared.is_writable or shared.is_joined:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import TypeVar, cast
 
 from sqlglot import exp
@@ -19,6 +20,7 @@ from corpusdb.request.syntax import Request, quote
 from corpusdb.result import Kind, Result
 
 T = TypeVar("T")
+BATCH_WORDS = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,15 @@ class Selection:
 
     def only(self, *corpora: Corpus) -> "Selection":
         return replace(self, corpora=corpora, is_everything=False)
+
+    def batches(self) -> list["Selection"]:
+        """A few corpora at a time, for work whose memory would grow with their number."""
+        groups: dict[int, list[Corpus]] = {}
+        for corpus, words in zip(
+            self.corpora, accumulate(c.words for c in self.corpora), strict=True
+        ):
+            groups.setdefault(words // BATCH_WORDS, []).append(corpus)
+        return [self.only(*some) for some in groups.values()] if len(groups) > 1 else [self]
 
     def by_scheme(self, wordings: Mapping[str, T]) -> dict[T, "Selection"]:
         """Each distinct wording, with the corpora whose scheme it is for."""

@@ -5,6 +5,8 @@ import math
 import numpy as np
 
 from corpusdb.analyses.typology.scores import Score
+from corpusdb.engine.alongside import alongside
+from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
 from corpusdb.query.matches import Matches
@@ -32,13 +34,12 @@ def lengths(store: Store, selection: Selection, seed: int) -> list[Score]:
         stored = {name: word[name] for name in ("node", "governor", "preorder", "descendants")}
         return {**stored, "is_punctuation": match.holds(parse_condition(_IS_PUNCTUATION))}
 
-    scores = []
-    for corpus in selection.corpora:
+    def score(corpus: Corpus) -> Score:
         matches = Matches(store, Question(parse_request(_WORDS), (), selection.only(corpus)))
         words = store.arrays(matches.select(columns).order_by("node"))
         # Each corpus has a generator of its own, so that its figure does not depend on the others.
         n_s, figures = _measured(words, np.random.default_rng(seed))
-        score = Score(
+        return Score(
             study=NAME,
             corpus=corpus.name,
             language=corpus.language,
@@ -47,8 +48,10 @@ def lengths(store: Store, selection: Selection, seed: int) -> list[Score]:
             figures=dict(zip(_FIGURES, figures, strict=True)),
             caveat=None if n_s else f"{NO_DATA}: no tree has a dependency between two words",
         )
-        scores.append(score)
-    return scores
+
+    with alongside(store) as reads:
+        begun = [reads.begin(score, corpus) for corpus in selection.corpora]
+        return [wait() for wait in begun]
 
 
 def _measured(

@@ -8,11 +8,12 @@ from corpusdb.analyses.typology.measures import Measurement
 from corpusdb.engine.alongside import alongside
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
-from corpusdb.query.chance import Agreement
+from corpusdb.query.chance import Agreement, Sides
 from corpusdb.query.emptiness import why_empty
 from corpusdb.query.matches import Matches
 from corpusdb.query.question import Question, having, parse_any_key
 from corpusdb.query.selection import Selection
+from corpusdb.query.shares import Share
 from corpusdb.query.tally import Tally
 from corpusdb.query.units import Units
 from corpusdb.request.keys import UNDEFINED
@@ -21,11 +22,28 @@ from corpusdb.rules.findings import Sight, sights
 from corpusdb.rules.study import Study
 
 
+class _Cell(NamedTuple):
+    """What is kept of a tally, whose counts by unit are large."""
+
+    shares: dict[Any, Share]
+    """By value."""
+    other: Share
+    """That of any other value, or of a yes/no conclusion."""
+    sides: Sides
+
+    @classmethod
+    def of(cls, tally: Tally, is_categorical: bool) -> "_Cell":
+        if not is_categorical:
+            return cls({}, tally.share(), tally.sides)
+        shares = {value: tally.share(value) for value in tally.answers}
+        return cls(shares, tally.share(object()), tally.sides)
+
+
 class _Counted(NamedTuple):
-    """One wording of a study."""
+    """One wording of a study, on some corpora."""
 
     question: Question
-    tallies: dict[tuple[Any, ...], list[Tally]]
+    cells: dict[tuple[Any, ...], _Cell]
     reasons: dict[int, str]
     """For the corpora with no match."""
 
@@ -54,7 +72,8 @@ def measure(
 def _questions(study: Study, selection: Selection) -> list[Question]:
     """Each wording of a study, on the corpora that it is for."""
     wordings = {scheme: study.on(scheme) for scheme in study.scope if study.is_defined(scheme)}
-    return [Question.parse(*texts, part) for texts, part in selection.by_scheme(wordings).items()]
+    parts = selection.by_scheme(wordings).items()
+    return [Question.parse(*texts, some) for texts, part in parts for some in part.batches()]
 
 
 def _count(
@@ -64,7 +83,8 @@ def _count(
     tallies = matches.tally_by(keys, chance=True, units=units().within(store, part, question.key))
     matched = {number for number, *_ in tallies}
     empty = [corpus for corpus in part.corpora if corpus.id not in matched]
-    return _Counted(question, tallies, why_empty(matches, empty))
+    cells = {group: _Cell.of(whole, question.is_categorical) for group, [whole] in tallies.items()}
+    return _Counted(question, cells, why_empty(matches, empty))
 
 
 def _diagnose(store: Store, counted: _Counted, keys: Sequence[Key]) -> None:
@@ -85,26 +105,20 @@ def _measurements(
     by: str | None,
     min_count: int,
 ) -> list[Measurement]:
-    tallies = {group: whole for each in counted for group, [whole] in each.tallies.items()}
+    cells = {group: cell for each in counted for group, cell in each.cells.items()}
     wordings = {corpus.id: each for each in counted for corpus in each.question.selection.corpora}
-    sizes = Counter[int]()
-    for (number, *_), whole in tallies.items():
-        sizes[number] += whole.n
-    values = {
-        value
-        for (number, *_), whole in tallies.items()
-        if wordings[number].question.is_categorical
-        for value in whole.answers
-    }
+    values, sizes = {value for cell in cells.values() for value in cell.shares}, Counter[int]()
+    for (number, *_), cell in cells.items():
+        sizes[number] += cell.other.n_s
 
     def one(corpus: Corpus, group: tuple[Any, ...], value: object) -> Measurement:
-        tally, question, chance = tallies.get((corpus.id, *group)) or Tally(), None, None
+        cell, question, chance = cells.get((corpus.id, *group)), None, None
         reason = f"the study is not defined for {corpus.scheme.upper()}"
         if wording := wordings.get(corpus.id):
             question = wording.question
             reason = wording.reasons.get(corpus.id, f"the scope has no such {by}")
-            if tally.n and (agreement := Agreement.of(question)):
-                chance = agreement.chance(tally.sides, study.nodes)
+            if cell and (agreement := Agreement.of(question)):
+                chance = agreement.chance(cell.sides, study.nodes)
             if by and group:
                 question = (
                     Matches(store, question).where(having(parse_any_key(by), *group)).question
@@ -112,7 +126,7 @@ def _measurements(
         named = (UNDEFINED if group[0] is None else group[0]) if group else None
         sight = seen.get(corpus.id) if question else None
         return Measurement(
-            **vars(tally.share(value)),
+            **vars(cell.shares.get(value, cell.other) if cell else Share(0, 0)),
             study=study.name,
             value=value,
             group=named,
@@ -120,7 +134,7 @@ def _measurements(
             corpus=corpus.name,
             language=corpus.language,
             scheme=corpus.scheme,
-            reason=None if tally.n else reason,
+            reason=None if cell else reason,
             sight=sight and sight.seeing(sizes[corpus.id]),
             by_chance=chance,
             # A bare question claims no more than its counts and its interval say.
@@ -128,7 +142,7 @@ def _measurements(
             question=question,
         )
 
-    groups = sorted({key[1:] for key in tallies}, key=lambda group: (None in group, group))
+    groups = sorted({key[1:] for key in cells}, key=lambda group: (None in group, group))
     return [
         one(corpus, group, value)
         for group in groups or [()]
