@@ -4,7 +4,7 @@
 WITH RECURSIVE
 placed AS MATERIALIZED (
     SELECT
-        node, sentence, governor, word, is_head, count(*) OVER family AS siblings,
+        node, sentence, governor, word, is_head, (count(*) OVER family)::INTEGER AS siblings,
         if($keeps_order, hash(label, node < governor, row_number() OVER family), hash(label)) AS edge
     FROM words
     WINDOW family AS (
@@ -14,9 +14,9 @@ placed AS MATERIALIZED (
 ),
 -- A row is a finished subtree, or, with no `node`, some dependents that wait for their siblings.
 grown(height, node, sentence, is_head, shape, size, governor, siblings, arrived, branches) AS (
-    SELECT 1, node, sentence, is_head, word, 1::HUGEINT, governor, siblings, 1::HUGEINT,
-        hash(hash(edge, word))::HUGEINT
+    SELECT 1, node, sentence, is_head, word, 1, governor, siblings, 1, hash(hash(edge, word))
     FROM placed ANTI JOIN (SELECT governor AS node FROM placed) USING (node)
+    WHERE $smallest = 1 OR (siblings < $largest AND governor IS NOT NULL)
     UNION ALL
     SELECT
         f.height + 1, p.node, p.sentence, p.is_head, hash(p.word, f.branches),
@@ -27,8 +27,9 @@ grown(height, node, sentence, is_head, shape, size, governor, siblings, arrived,
         if(p.node IS NULL, f.branches, hash(hash(p.edge, hash(p.word, f.branches))))
     FROM (
         SELECT
-            governor, min(height) AS height, min(siblings) AS siblings, sum(arrived) AS arrived,
-            sum(size) AS size, sum(branches) AS branches
+            governor, min(height) AS height, min(siblings) AS siblings,
+            sum(arrived)::INTEGER AS arrived, sum(size)::INTEGER AS size,
+            (sum(branches) & 18446744073709551615)::UBIGINT AS branches
         FROM grown
         WHERE governor IS NOT NULL AND siblings < $largest AND height < $largest
         GROUP BY governor

@@ -57,7 +57,7 @@ def commands(corpora, folder):
         "compare --by e.1": ("compare", [], {**every, "by": "e.1"}),
         "compare --lengths": ("compare", [], {**every, "lengths": True}),
         "occurrences": ("occurrences", ["numeral-order"], one),
-        "extract": ("extract", [STUDY], {**one, "fresh": True, "replace": True}),
+        "extract": ("extract", [STUDY], one),
         "rules": ("rules", [STUDY], one),
         "examples": ("examples", [STUDY, 1], {**one, "limit": 5}),
         "save": ("save", ["bare", BARE], again),
@@ -100,9 +100,10 @@ def in_the_shell(shell, words):
     return time.perf_counter() - start
 
 
-def sweep(path, asked, repeats, launcher):
-    print("| Command | Command line | Shell | Python | Peak MB |\n|---|--:|--:|--:|--:|")
-    program = [*CORPUSDB, "--db", path, "--memory-limit", "3GB"]
+def sweep(path, asked, given, launcher):
+    repeats = given.repeats
+    print("| Command | Command line / shell / Python | Peak MB |\n|---|--:|--:|")
+    program = [*CORPUSDB, "--db", path]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     with subprocess.Popen([*program, "shell"], text=True, **pipes) as shell:
         print(".timer on", file=shell.stdin)
@@ -110,10 +111,12 @@ def sweep(path, asked, repeats, launcher):
         for title, (name, arguments, options) in asked.items():
             words = as_words(name, arguments, options)
             alone, megabytes = launcher.submit(process, *program, *words, repeats=repeats).result()
-            typed = min(in_the_shell(shell, words) for _ in range(repeats))
-            with corpusdb.connect(path) as db:
-                python, _ = call(getattr(db, name), *arguments, repeats=repeats, **options)
-            cells = " | ".join(f"{1000 * seconds:,.0f}" for seconds in (alone, typed, python))
+            times = [alone]
+            if not given.command_line:
+                times.append(min(in_the_shell(shell, words) for _ in range(repeats)))
+                with corpusdb.connect(path) as db:
+                    times.append(call(getattr(db, name), *arguments, repeats=repeats, **options)[0])
+            cells = " / ".join(f"{1000 * seconds:,.0f}" for seconds in times)
             print(f"| `{title}` | {cells} | {megabytes:,.0f} |", flush=True)
 
 
@@ -123,6 +126,7 @@ if __name__ == "__main__":
     parser.add_argument("--corpus", action="append")
     parser.add_argument("--only", nargs="+", metavar="NAME")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--command-line", action="store_true", help="not the shell or Python")
     given = parser.parse_args()
     warnings.simplefilter("ignore", corpusdb.CorpusdbWarning)
     # A process inherits the peak memory of the one that starts it, so that one must stay small.
@@ -133,8 +137,8 @@ if __name__ == "__main__":
             if source.is_dir():
                 process(*CORPUSDB, "--db", path, "load", source)
             else:
-                shutil.copy(source, path)
+                shutil.copyfile(source, path)
             asked = commands(prepare(path, given.corpus, folder), folder).items()
             print(f"\n{source.name}, in milliseconds\n")
             chosen = {title: each for title, each in asked if each[0] in (given.only or each)}
-            sweep(path, chosen, given.repeats, launcher)
+            sweep(path, chosen, given, launcher)
