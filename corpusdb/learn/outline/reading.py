@@ -151,6 +151,8 @@ class Reader:
         if self._exceptions:
             is_broken = self.cover(line).log_odds < _EXCEPTION
             return is_broken and weight < 0 and departure <= -_EXCEPTION
+        if abs(self._scope.log_odds) > _SETTLED and self.restates_default(line, lines):
+            return False
         return departure * weight > 0
 
     def needs_parent(self, line: Conditions, lines: Sequence[Conditions]) -> bool:
