@@ -110,12 +110,13 @@ class Vocabulary:
     def warn_of_text(self, mention: Mention) -> None:
         """For a feature that is read as a number, where none of its values is one."""
         match, feature = self._carriers(mention, self._corpora)
-        text = sql.call("min", sql.cast(match.value(feature), "TEXT"))
-        numbers = sql.call("count", sql.cast(match.value(feature), "DOUBLE", or_null=True))
-        query = sql.grouped(
-            match.select({"id": match.home["corpus_id"], "text": text, "n": numbers}), [1]
-        )
-        texts = {id: text for id, text, n in self._store.rows(query) if text is not None and not n}
+        columns = {
+            "id": match.home["corpus_id"],
+            "text": sql.call("min", sql.cast(match.value(feature), "TEXT")),
+            "number": sql.call("min", sql.cast(match.value(feature), "DOUBLE", or_null=True)),
+        }
+        found = self._store.rows(sql.grouped(match.select(columns), [1]))
+        texts = {id: text for id, text, number in found if text and number is None}
         if corpora := [corpus for corpus in self._corpora if corpus.id in texts]:
             part = f'key({META if mention.of == META else "X"}.{mention.name}[sep="-", index=0])'
             warn(

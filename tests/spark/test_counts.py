@@ -106,11 +106,17 @@ def test_subqueries_and_cycles_of_the_enhanced_graph(awkward):
 
 
 def test_subcorpora_rates_and_warnings(demo_export):
-    request = "pattern { V -[subj|nsubj]-> S; S [lemma=lui|luy] }"
+    request = "pattern { V -[subj|sujet]-> S; S [lemma=lui|luy] }"
     options = {"by": "meta.language", "split": "train", "per_thousand": True}
     found, messages = assert_alike(demo_export, "count", request, **options)
     assert found["count"].item()
     assert len(messages) == 2
+
+
+def test_plain_words_and_text_read_as_a_number(demo_export):
+    assert assert_alike(demo_export, "count", "du NOUN")[0]["count"].item()
+    _, messages = assert_alike(demo_export, "count", "pattern { meta.sent_id < 3 }")
+    assert "no number in sent_id" in messages[0]
 
 
 def test_stats(demo_export):
