@@ -42,7 +42,7 @@ def main(given):
     print("| Command | On | Seconds | Earlier | Ratio |\n|---|---|--:|--:|--:|")
     for on, words in COMMANDS:
         if words[0] in (given.only or words):
-            both, repeats = list(programs(given, on)), 1 if words == ["compare"] else 5
+            both, repeats = list(programs(given, on)), 1 if words == ["compare"] else 3
             turns = [[process(*each, *words)[0] for each in both] for _ in range(repeats)]
             now, earlier = map(median, zip(*turns, strict=True))
             title = " ".join(words[: 1 + (on != "EWT")])

@@ -61,8 +61,8 @@ def commands(corpora, folder):
         "rules": ("rules", [STUDY], one),
         "examples": ("examples", [STUDY, 1], {**one, "limit": 5}),
         "save": ("save", ["bare", BARE], again),
-        "derive": ("derive", ["ending", "sent_id"], {**again, "regex": ".$"}),
-        "attach": ("attach", [folder / "halves.csv"], again),
+        "derive": ("derive", ["added", "sent_id"], {**one, "regex": ".$"}),
+        "attach": ("attach", [folder / "files.csv"], one),
         "export": ("export", [corpora[0]], {}),
         "plot": ("plot", ["precision", STUDY], {**again, "output": folder / "plot.svg"}),
         "report": ("report", [STUDY], {**again, "output": folder / "report.html"}),
@@ -79,6 +79,8 @@ def prepare(path, globs, folder):
         ids = db.sql(f"SELECT DISTINCT sent_id FROM sentences WHERE corpus = '{corpora[0]}'")
         ids.assign(half=ids.index % 2).to_csv(folder / "halves.csv", index=False)
         db.attach(folder / "halves.csv", corpus=corpora[0])
+        files = db.sql("SELECT DISTINCT file, length(file) AS added FROM sentences")
+        files.to_csv(folder / "files.csv", index=False)
         db.extract(STUDY, corpus=corpora[0])
     return corpora
 
@@ -101,23 +103,37 @@ def in_the_shell(shell, words):
 
 
 def sweep(path, asked, given, launcher):
-    repeats = given.repeats
-    print("| Command | Command line / shell / Python | Peak MB |\n|---|--:|--:|")
     program = [*CORPUSDB, "--db", path]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    peaks = []
+
+    def alone(*command):
+        seconds, megabytes = launcher.submit(process, *program, *as_words(*command)).result()
+        peaks.append(megabytes)
+        return seconds
+
+    def typed(*command):
+        return in_the_shell(shell, as_words(*command))
+
+    def called(name, arguments, options):
+        return call(getattr(db, name), *arguments, repeats=1, **options)[0]
+
+    def timed(face, command):
+        seconds = face(*command)
+        if command[0] in ("attach", "derive"):
+            db.detach("added")
+        return seconds
+
+    print("| Command | Command line / shell / Python | Peak MB |\n|---|--:|--:|")
+    faces = [alone] if given.command_line else [alone, typed, called]
     with subprocess.Popen([*program, "shell"], text=True, **pipes) as shell:
         print(".timer on", file=shell.stdin)
         in_the_shell(shell, ["count", "NOUN", "--corpus", "Parsed"])
-        for title, (name, arguments, options) in asked.items():
-            words = as_words(name, arguments, options)
-            alone, megabytes = launcher.submit(process, *program, *words, repeats=repeats).result()
-            times = [alone]
-            if not given.command_line:
-                times.append(min(in_the_shell(shell, words) for _ in range(repeats)))
-                with corpusdb.connect(path) as db:
-                    times.append(call(getattr(db, name), *arguments, repeats=repeats, **options)[0])
+        for title, command in asked.items():
+            with corpusdb.connect(path) as db:
+                times = [min(timed(face, command) for _ in range(given.repeats)) for face in faces]
             cells = " / ".join(f"{1000 * seconds:,.0f}" for seconds in times)
-            print(f"| `{title}` | {cells} | {megabytes:,.0f} |", flush=True)
+            print(f"| `{title}` | {cells} | {peaks[-1]:,.0f} |", flush=True)
 
 
 if __name__ == "__main__":
@@ -125,7 +141,7 @@ if __name__ == "__main__":
     parser.add_argument("inputs", type=Path, nargs="+")
     parser.add_argument("--corpus", action="append")
     parser.add_argument("--only", nargs="+", metavar="NAME")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=2, help="the least time is kept")
     parser.add_argument("--command-line", action="store_true", help="not the shell or Python")
     given = parser.parse_args()
     warnings.simplefilter("ignore", corpusdb.CorpusdbWarning)
