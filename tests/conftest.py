@@ -48,28 +48,32 @@ def shared():
     return Path(folder).resolve()
 
 
-@pytest.fixture
-def db(tmp_path):
-    """An empty database."""
-    with corpusdb.connect(tmp_path / "test.duckdb") as database:
-        yield database
+@pytest.fixture(scope="session")
+def empty_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "empty.duckdb"
+    with corpusdb.connect(path) as database, database.store.creating():
+        return path
 
 
 @pytest.fixture(scope="session")
-def demo_file(tmp_path_factory):
-    path = tmp_path_factory.mktemp("demo") / "demo.duckdb"
-    with corpusdb.connect(path) as database:
+def demo_file(empty_file):
+    with corpusdb.connect(shutil.copy(empty_file, empty_file.with_stem("demo"))) as database:
         database.load(DEMO)
-    return path
+    return Path(database.store.path)
 
 
 @pytest.fixture
-def demo(db, demo_file):
+def db(tmp_path, request):
+    """An empty database, unless the test also asks for `demo`. Copying is quicker than making."""
+    original = "demo_file" if "demo" in request.fixturenames else "empty_file"
+    path = shutil.copy(request.getfixturevalue(original), tmp_path / "test.duckdb")
+    with corpusdb.connect(path) as database:
+        yield database
+
+
+@pytest.fixture
+def demo(db):
     """A database that holds the demo treebank."""
-    if os.path.exists(db.store.path):
-        db.load(DEMO)
-    else:
-        shutil.copy(demo_file, db.store.path)
     return db
 
 
