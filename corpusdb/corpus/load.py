@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from corpusdb.commands import DropResults, Option, command
@@ -16,13 +18,14 @@ from corpusdb.corpus.gather import Input, gather
 from corpusdb.corpus.listing import corpora_named
 from corpusdb.corpus.tables import is_table, load_tables
 from corpusdb.discourse import storage as discourse
+from corpusdb.engine.connection import is_missing
 from corpusdb.engine.corpora import Corpus, all_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal, script
 from corpusdb.errors import CorpusdbError, FormatError
 from corpusdb.formats.detect import detect_language
 from corpusdb.formats.languages import language_code
-from corpusdb.formats.source import checksum
+from corpusdb.formats.source import Source, checksum
 from corpusdb.progress import progress
 from corpusdb.result import Result
 
@@ -83,6 +86,9 @@ def load(
 
 
 def load_files(store: Store, found: Sequence[CorpusFiles], options: LoadOptions) -> Result:
+    if is_missing(store.path):
+        # The reader takes about as long to import as a database does to make.
+        Thread(target=import_module, args=["corpusdb.corpus.treebank"]).start()
     with store.creating():
         old = {corpus.name: corpus for corpus in all_corpora(store)}
         same = [
@@ -199,7 +205,7 @@ def _write(
     treebank = Treebank(store, files.name, options.scheme, files.filenames())
     treebank.write(reading.batches, advance)
     origin = Path(files.origin.partition(", ")[0])
-    names = [files.name, files.folder or "", origin.name, origin.parent.name]
+    names = [files.name, files.folder or "", Source.of_path(origin).stem, origin.parent.name]
     filenames = [source.filename for source in files.sources]
     language = options.language or detect_language(names, filenames, treebank.language)
     record = asdict(treebank.counts) | {

@@ -1,8 +1,8 @@
 """Time `corpusdb load` beside udapi and treesearch reading the same words, as whole processes.
 
-    python tests/benchmarks/load.py [--treesearch-python PATH] [--repeat 3] [--scale]
+    python tests/benchmarks/load.py [--treesearch-python PATH] [--repeat 3]
 
-The treebanks are those under $CORPUSDB_TEST_DATA. `--scale` adds a 2 GB file and 200 corpora.
+The treebanks are those under $CORPUSDB_TEST_DATA. scale.py loads thirty million words.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from pathlib import Path
 
 UDAPI = "import os, sys, udapi; trees = udapi.Document(sys.argv[1])"
 TREESEARCH = "import os, sys, treesearch; trees = list(treesearch.load(sys.argv[1]).trees())"
-# Freeing its trees at exit takes udapi about as long as reading them, so it is timed both ways.
+# Freeing its trees at exit takes udapi about as long as reading them, so the peers skip that.
 NO_CLEANUP = "; os._exit(0)"
 
 
@@ -35,19 +35,14 @@ def measure(command):
     return time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024
 
 
-def load(path, folder, *options):
+def load(path, folder):
     database = folder / "benchmark.duckdb"
     database.unlink(missing_ok=True)
-    return measure([sys.executable, "-m", "corpusdb", "--db", database, *options, "load", path])
+    return measure([sys.executable, "-m", "corpusdb", "--db", database, "load", path])
 
 
-def joined(target, files, copies=1):
-    """One plain file, with a different sent_id in each copy."""
-    with open(target, "wb") as stream:
-        for copy in range(copies):
-            for file in files:
-                text = gzip.decompress(file.read_bytes())
-                stream.write(text.replace(b"# sent_id = ", b"# sent_id = %d-" % copy))
+def joined(target, files):
+    target.write_bytes(b"".join(gzip.decompress(file.read_bytes()) for file in files))
     return target
 
 
@@ -59,19 +54,17 @@ def words_in(path):
 def compare(data, folder, repeat, treesearch):
     treebanks = data / "treebanks"
     inputs = {
-        "SUD_French-GSD, 22 copies": (treebanks.glob("SUD_French-GSD/*.gz"), 22),
-        "25 treebanks in one file": (treebanks.glob("*/*.conllu.gz"), 1),
-        "SUD_Naija-NSC": (treebanks.glob("SUD_Naija-NSC/*.gz"), 1),
-        "Machine-parsed French": (data.glob("discourse/french_autoparsed/*.gz"), 1),
+        "UD_English-EWT-full": treebanks.glob("UD_English-EWT-full/*.gz"),
+        "25 treebanks in one file": treebanks.glob("*/*.conllu.gz"),
+        "Machine-parsed French": data.glob("discourse/french_autoparsed/*.gz"),
     }
     print("| Input | Words | Tool | Wall s | CPU s | Peak MB | Wall time ÷ corpusdb's |")
     print("|---|--:|---|--:|--:|--:|--:|")
-    for name, (files, copies) in inputs.items():
-        path = joined(folder / "input.conllu", sorted(files), copies)
+    for name, files in inputs.items():
+        path = joined(folder / "fr_joined-ud-train.conllu", sorted(files))
         tools = {
             "corpusdb": None,
-            "udapi": [sys.executable, "-c", UDAPI, path],
-            "udapi, no cleanup": [sys.executable, "-c", UDAPI + NO_CLEANUP, path],
+            "udapi": [sys.executable, "-c", UDAPI + NO_CLEANUP, path],
         }
         if treesearch:
             tools["treesearch"] = [treesearch, "-c", TREESEARCH + NO_CLEANUP, path]
@@ -89,40 +82,14 @@ def compare(data, folder, repeat, treesearch):
             print(f"| {name} | {words:,} | {tool} | {figures} |", flush=True)
 
 
-def scale(data, folder):
-    def report(name, path):
-        wall, cpu, peak = load(path, folder, "--memory-limit", "4GB")
-        print(f"| {name} | {wall:.1f} | {cpu:.1f} | {peak:.0f} |", flush=True)
-
-    print("\n| Input, with --memory-limit 4GB | Wall s | CPU s | Peak MB |\n|---|--:|--:|--:|")
-    files = sorted(data.glob("treebanks/SUD_French-GSD/*.gz"))
-    for copies in (66, 660):
-        path = joined(folder / "input.conllu", files, copies)
-        report(f"One file of {path.stat().st_size / 1e9:.1f} GB", path)
-    path.unlink()
-    treebanks = sorted(path for path in (data / "treebanks").iterdir() if path.is_dir())
-    for count in (26, 208):
-        (release := folder / f"release{count}").mkdir()
-        for number in range(count):
-            treebank = treebanks[number % len(treebanks)]
-            (copy := release / f"{treebank.name}{number}").mkdir()
-            for file in treebank.iterdir():
-                (copy / file.name).symlink_to(file)
-        report(f"A folder of {count} treebanks", release)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--treesearch-python", help="A Python that has treesearch-ud.")
-    parser.add_argument("--repeat", type=int, default=3, help="The median is shown. 0 skips.")
-    parser.add_argument("--scale", action="store_true")
+    parser.add_argument("--repeat", type=int, default=3, help="The median is shown.")
     given = parser.parse_args()
     data = Path(os.environ["CORPUSDB_TEST_DATA"]).resolve()
     with tempfile.TemporaryDirectory() as folder:
-        if given.repeat:
-            compare(data, Path(folder), given.repeat, given.treesearch_python)
-        if given.scale:
-            scale(data, Path(folder))
+        compare(data, Path(folder), given.repeat, given.treesearch_python)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,9 @@ from timing import CORPUSDB
 
 def commands(folder):
     table = folder / "digits.csv"
-    table.write_text("digit,parity\n" + "".join(f"{n},{('even', 'odd')[n % 2]}\n" for n in range(10)))
+    table.write_text(
+        "digit,parity\n" + "".join(f"{n},{('even', 'odd')[n % 2]}\n" for n in range(10))
+    )
     return {
         "derive": ["digit", "sent_id", "--regex", "[0-9]$"],
         "attach": [table, "--corpus", "*"],
@@ -40,4 +42,6 @@ if __name__ == "__main__":
     print("|---|--:|--:|--:|--:|--:|")
     for name, (wall, cpu, peak) in large.items():
         before = small[name][1]
-        print(f"| `{name}` | {before:.1f} | {cpu:.1f} | {cpu / before:.1f}× | {wall:.1f} | {peak:.0f} |")
+        print(
+            f"| `{name}` | {before:.1f} | {cpu:.1f} | {cpu / before:.1f}× | {wall:.1f} | {peak:.0f} |"
+        )
