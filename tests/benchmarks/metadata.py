@@ -41,7 +41,5 @@ if __name__ == "__main__":
     print("| command | small, CPU s | large, CPU s | growth | large, wall s | peak MB |")
     print("|---|--:|--:|--:|--:|--:|")
     for name, (wall, cpu, peak) in large.items():
-        before = small[name][1]
-        print(
-            f"| `{name}` | {before:.1f} | {cpu:.1f} | {cpu / before:.1f}× | {wall:.1f} | {peak:.0f} |"
-        )
+        before, rest = small[name][1], f"{wall:.1f} | {peak:.0f}"
+        print(f"| `{name}` | {before:.1f} | {cpu:.1f} | {cpu / before:.1f}× | {rest} |")
