@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from sqlglot import exp
+
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import among, literal
@@ -20,6 +22,7 @@ _UNLISTED = {
     "meta": {*features.SENTENCE_COLUMNS, *features.CORPUS_COLUMNS, *features.GREW_NAMES},
     "edge": set(),
 }
+_FEW_VALUES = 4
 # Labels that do the same work in UD and SUD without looking alike.
 _COUNTERPARTS = {
     "subj": "nsubj csubj",
@@ -56,7 +59,7 @@ class Vocabulary:
                 elif not values or (mention.values and values.isdisjoint(mention.values)):
                     yield corpus, mention, bool(values)
             if mention.values and unlisted:
-                # One scan serves all the values of a feature.
+                # All the values of a feature are looked for together.
                 if (bare := mention._replace(values=())) not in present:
                     sought = (v for m in wanted if m._replace(values=()) == bare for v in m.values)
                     present[bare] = self._present(bare._replace(values=tuple(sought)), unlisted)
@@ -73,11 +76,18 @@ class Vocabulary:
 
     def _present(self, mention: Mention, corpora: Sequence[Corpus]) -> set[tuple[int, str]]:
         """Each corpus's id, with each of the mention's values that it has."""
-        match, feature = self._carriers(mention, corpora)
-        value, wanted = (sql.cast(match.value(feature), "TEXT") for _ in range(2))
-        match.joins.conditions.append(sql.among(wanted, mention.values))
-        query = match.select([match.home["corpus_id"], value]).distinct(copy=False)
-        return set(self._store.rows(query))
+
+        def carrying(*values: str) -> exp.Select:
+            match, feature = self._carriers(mention, corpora)
+            value, wanted = (sql.cast(match.value(feature), "TEXT") for _ in range(2))
+            match.joins.conditions.append(sql.among(wanted, values))
+            return match.select([match.home["corpus_id"], value])
+
+        if corpora[1:] or len(mention.values) > _FEW_VALUES:
+            return set(self._store.rows(carrying(*mention.values).distinct(copy=False)))
+        # Most words turn up in the first pages.
+        firsts = (carrying(value).limit(1, copy=False) for value in mention.values)
+        return {row for query in firsts for row in self._store.rows(query)}
 
     def _listed(self, mention: Mention) -> dict[str, set[str | None]]:
         """By corpus, the feature's values in the inventory."""
