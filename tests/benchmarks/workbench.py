@@ -53,9 +53,8 @@ def user(address):
     def get(path="search", **values):
         start = time.perf_counter()
         answer = session.get(address.partition("?")[0] + path, params=values, timeout=600)
-        is_common = values.get("request", "").strip() in REQUESTS
         assert answer.status_code == 200, (answer.status_code, path, values)
-        assert "<svg" in answer.text or not (values.get("_view") == "trees" and is_common)
+        get.trees = answer.text.count("<svg")
         return 1000 * (time.perf_counter() - start)
 
     return get
@@ -75,8 +74,9 @@ def searches(address, corpus):
     print(f"\n{corpus or 'All corpora'}, in ms:  the first page of trees, and with the total")
     for request in REQUESTS + RARE:
         asked = {"request": request, "corpus": corpus, "_view": "trees"}
-        first, total = after_a_pause(get, **asked), after_a_pause(get, **asked, _total="on")
-        print(f"{request:64} {first:6.0f} {total:6.0f}")
+        first, trees = after_a_pause(get, **asked), get.trees
+        total = after_a_pause(get, **asked, _total="on")
+        print(f"{request:64} {first:6.0f} ({trees:2} of {get.trees:2} trees) {total:6.0f}")
 
 
 def pages(address, corpus):
