@@ -49,6 +49,14 @@ def test_english_determiners_and_subjects_agree(treebanks):
     assert {"Y.rel=nsubj", "Y.rel=det"} <= {pattern.split(",")[0] for pattern in first}
 
 
+def test_a_scope_that_agrees_throughout_is_not_divided(treebanks):
+    scope = "pattern { P -[nsubj]-> S; P -[cop]-> C; S [Person]; C [Person] }"
+    asked = {"scope": scope, "conclusion": "S.Person = C.Person"}
+    rules = treebanks.extract(**asked, corpus=ENGLISH, name="copulas")
+    assert set(rules[rules.in_outline].direction) == {"not Q"}
+    assert rules[rules.in_outline].pattern.str.contains("C.Tense=Past").any(), rules.pattern[:5]
+
+
 def test_a_label_that_restates_the_order_is_left_out(treebanks):
     rules = treebanks.extract("genitive-order", corpus=ENGLISH, name="genitives")
     assert rules.in_outline.any()

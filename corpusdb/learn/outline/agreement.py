@@ -71,7 +71,9 @@ class _Configurations:
             # With another governor it would read as the same configuration again.
             said = self._of_dependent(best)
             candidates = {c: candidates[c] for c in worths if self._of_dependent(c) != said}
-        return chosen or [()] * (self._excess(everything) > 0)
+        # If what no configuration takes agrees too, the scope is one already.
+        is_whole = 5 * left.bit_count() > everything.bit_count() and self._excess(left) > 0
+        return [()] if is_whole else chosen
 
     def _of_dependent(self, line: Conditions) -> set[Column]:
         sort = self._prices.language.sort

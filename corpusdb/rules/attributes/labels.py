@@ -21,7 +21,7 @@ _OF_DEPENDENTS = {"case": 1, "mark": 1} | dict.fromkeys(
 )
 _ELSEWHERE = _OF_GOVERNORS | dict.fromkeys(("nummod", "clf", "nmod", "amod", "acl", "mod"), 1.5)
 _ELSEWHERE |= {"conj": 2.5, "compound": 3, "udep": 2.5, "appos": 3, "ccomp": 4, "xcomp": 4}
-_AGAINST_AGREEMENT = {"conj": 1, "nummod": 1, "det": 2, "expl": 1, "cop": 2, "nmod": 3}
+_AGAINST_AGREEMENT = {"conj": 1, "nummod": 1, "case": 2, "det": 2, "expl": 1, "cop": 2, "nmod": 3}
 # Only relations of one kind make a set.
 _KINDS = (
     ("acl", "advcl", "ccomp", "csubj", "xcomp"),

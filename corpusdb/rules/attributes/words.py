@@ -26,6 +26,7 @@ _ELSEWHERE = _ALWAYS | dict.fromkeys(("Number", "Person", "Animacy", "Definite",
 _ELSEWHERE |= {"Case": 1.5, "Tense": 2.5}
 # Where Q is a word's own inflection, its other features mostly show which forms are ambiguous.
 _OF_INFLECTED = _ALWAYS | {"Animacy": 0.5, "Definite": 1, "Number": 1.5, "Case": 1.5, "PronType": 4}
+_OF_INFLECTED |= {"Tense": 2, "Aspect": 2}
 _ECHO = 5.0  # any other feature, such as Gender, which mostly echoes another word
 _NOTES = {"Typo", "Abbr", "Foreign", "NumForm", "Style", "Shared", "InIdiom", "InTitle", "Variant"}
 _NOTES |= {"ExtPos"}

@@ -41,6 +41,8 @@ def rule_rows(
         for rule in run.rules
         if rule.in_outline or not only_outline
     ]
+    # Of a conclusion with two values, the second would repeat the first.
+    runs = [run for i, run in enumerate(runs) if not (i and _repeats(run, runs[i - 1]))]
     notes = [_note(run, unfit.get(run.run)) for run in runs]
     if not everything and any(len(run.outline) < len(run.rules) for run in runs):
         notes.append("--all shows every rule.")
@@ -119,8 +121,6 @@ def _note(run: Run, unfit: str | None) -> str:
 
 
 def _summary(runs: Sequence[Run], everything: bool, unfit: Mapping[int, str]) -> Result:
-    # Of a conclusion with two values, the second would repeat the first.
-    runs = [run for i, run in enumerate(runs) if not (i and _repeats(run, runs[i - 1]))]
     places = [{"study": run.study, "corpus": run.where, "value": run.value} for run in runs]
     varying = [c for c in ("study", "corpus", "value") if len({p[c] for p in places}) > 1]
     records = [
