@@ -19,6 +19,7 @@ from corpusdb.rules.extraction.learning import Learned
 from corpusdb.rules.extraction.observations import Observations, Occurrences
 from corpusdb.rules.runs.records import Run, read_runs, runs_of
 from corpusdb.rules.runs.views import refresh_views
+from corpusdb.rules.study import Study
 from corpusdb.version import VERSION
 
 
@@ -64,7 +65,7 @@ def store_runs(
     unstored, notes, deleted = list[Run](), list[str](), list[int]()
     new: list[tuple[Run, Learned, Outcome]] = []
     with store.writing():
-        stored = read_runs(store, among("study", {each.runs[0].study for each in outcomes}))
+        stored = _in_the_way(store, [each.runs[0] for each in outcomes])
         first = store.reserve("run", sum(len(each.results) for each in outcomes))
         # Once a study's old question has made way, its empty runs displace nothing.
         for outcome in sorted(outcomes, key=lambda outcome: not outcome.has_rules):
@@ -95,6 +96,19 @@ def store_runs(
         for study in dict.fromkeys(run.study for run, _, _ in new):
             refresh_views(store, study)
         return read_runs(store, among("run", range(first, first + len(new)))) + unstored, notes
+
+
+def _in_the_way(store: Store, new: Sequence[Run]) -> list[Run]:
+    """The stored runs that these may displace. A study may have hundreds of others."""
+    ours, others = among("study", {run.study for run in new}), list[int]()
+    for study, definition, numbers in store.rows(
+        f"SELECT study, definition, list(run) FROM runs WHERE {ours} GROUP BY ALL"
+    ):
+        asked = Study.from_json(definition)
+        if not all(asked.asks_the_same(run.definition) for run in new if run.study == study):
+            others += numbers
+    here = among("corpus", {run.corpus for run in new})
+    return read_runs(store, f"{ours} AND ({here} OR {among('run', others)})")
 
 
 def _displaces(new: Run, old: Run) -> bool:
