@@ -42,11 +42,14 @@ def parse(nlp: Any, name: str, text: str) -> str:
     # The French models know only the straight apostrophe; forms keep the writer's own.
     parsed = nlp.pipe(paragraph.replace("’", "'") for paragraph in paragraphs)
     sentences = [
-        _sentence(paragraph, sentence)
+        (sentence.start == 0, _sentence(paragraph, sentence))
         for paragraph, doc in zip(paragraphs, parsed, strict=True)
         for sentence in doc.sents
     ]
-    blocks = [f"# sent_id = {name}-{n}\n{lines}\n" for n, lines in enumerate(sentences, 1)]
+    blocks = [
+        "# newpar\n" * opens + f"# sent_id = {name}-{n}\n{lines}\n"
+        for n, (opens, lines) in enumerate(sentences, 1)
+    ]
     return f"# newdoc id = {name}\n" + "".join(blocks) if blocks else ""
 
 

@@ -71,6 +71,7 @@ def test_raw_text_gets_units_links_and_labels_with_an_encoder(sample, bert, tmp_
     assert "".join(table.text2).replace(" ", "") == "".join(text.split())
     assert table.predicted[0] == "no relation"
     assert table.text1.notna().any()
+    assert sample.store.value("SELECT count_if(contains(comments, '# newpar')) FROM sentences") == 2
     assert sample.store.value("SELECT sentences FROM corpora WHERE corpus = 'phare'") == 3
     vectors = "SELECT count(*) FROM model_weights WHERE starts_with(feature, '(vector)=')"
     assert sample.store.value(vectors) == 2 * 8

@@ -111,6 +111,20 @@ def test_segments_are_exported_in_misc_whatever_the_columns_were(taught, tmp_pat
     assert misc == ["_", "Gloss=of|NOTE=x|Seg=B-seg", "NOTE=y|Seg=O"]
 
 
+def test_a_paragraph_starts_a_segment_even_if_sentences_seldom_do(db, tmp_path):
+    sentence = "\n1 a a NOUN _ _ 0 root"
+    texts = [
+        text
+        for n in range(8)
+        for text in [f"# newdoc id = d{n}{sentence} _ Seg=B-seg", *[f"# c{sentence}"] * 9]
+    ]
+    db.load(write(tmp_path / "c.conllu", conllu(*texts)))
+    db.discourse.train(task="segmentation")
+    texts = [f"# {comment}{sentence}" for comment in ("newdoc id = n", "c", "newpar", "c", "c")]
+    table = db.discourse.predict("model-1", write(tmp_path / "new.conllu", conllu(*texts)))
+    assert table.text2.tolist() == ["a a", "a a a"]
+
+
 def test_a_stored_model_finds_connectives_in_use(taught):
     taught.discourse.train("m", task="connectives")
     table = taught.discourse.predict("m", split="test")

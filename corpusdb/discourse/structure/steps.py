@@ -106,7 +106,8 @@ def _learn_links(teachers: Sequence[Teacher]) -> Steps:
 
 
 def find_starts(steps: Steps, text: Text) -> Flags:
-    return (steps["segmentation"].probabilities(word_candidates(text)) > 0.5) | text.opens_document
+    is_likely = steps["segmentation"].probabilities(word_candidates(text)) > 0.5
+    return is_likely | text.opens_document | text.opens_paragraph
 
 
 def find_units(steps: Steps, segments: Units) -> Units:

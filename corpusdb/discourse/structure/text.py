@@ -22,7 +22,11 @@ SELECT lower(nfc_normalize(form)) AS lower, lower(coalesce(nullif(lemma, '_'), f
             WHEN regexp_matches(form, '^\\p{{Lu}}') THEN 'A'
             WHEN regexp_matches(form, '^\\pN') THEN '0'
             WHEN regexp_matches(form, '^\\pL') THEN 'a' ELSE form[1] END AS shape,
-       coalesce(upos = 'PUNCT', NOT regexp_matches(form, '[\\pL\\pN]')) AS punctuation
+       coalesce(upos = 'PUNCT', NOT regexp_matches(form, '[\\pL\\pN]')) AS punctuation,
+       id = 1 AND sentence IN (
+           SELECT sentence FROM sentences
+           WHERE corpus_id = {corpus} AND regexp_matches(comments, '(?m)^# *newpar\\b')
+       ) AS opens_paragraph
 FROM nodes WHERE id > 0 AND corpus_id = {corpus} ORDER BY node
 """
 
@@ -39,6 +43,7 @@ class Text:
     deprel: WordColumn
     shape: WordColumn
     punctuation: Flags
+    opens_paragraph: Flags
     vectors: Floats | None = None
 
     def __len__(self) -> int:
@@ -92,7 +97,8 @@ def via(places: Ints, at: Ints) -> Ints:
 
 def read_text(store: Store, corpus: Corpus, encoder: str | None = None) -> Text:
     words, table = read_words(store, corpus.name), store.arrow(_DETAILS.format(corpus=corpus.id))
-    columns = {name: WordColumn.of(table[name]) for name in table.column_names[:-1]}
+    columns = {name: WordColumn.of(table[name]) for name in table.column_names[:-2]}
+    flags = {name: table[name].to_numpy() for name in table.column_names[-2:]}
     if words.rel.among("_").all():
         warn(f"{corpus.name} has no trees, so the models go by its words and punctuation alone.")
     vectors = None
@@ -100,4 +106,4 @@ def read_text(store: Store, corpus: Corpus, encoder: str | None = None) -> Text:
         from corpusdb.discourse.encoder import encode_corpus
 
         vectors = encode_corpus(words, encoder)
-    return Text(words, **columns, punctuation=table["punctuation"].to_numpy(), vectors=vectors)
+    return Text(words, **columns, **flags, vectors=vectors)
