@@ -1,7 +1,7 @@
 """A discourse evaluation's scores, confusions and documents."""
 
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from corpusdb.discourse import storage
 from corpusdb.discourse.classify import scores as tables
@@ -12,15 +12,35 @@ from corpusdb.engine.text import literal
 from corpusdb.errors import CorpusdbError
 from corpusdb.render.document import document_plot
 from corpusdb.render.figures import GREY, INK, TEAL, Plot, clipped, drawing, in_percent
-from corpusdb.result import percentage
+from corpusdb.result import Result, percentage
 
 Record = dict[str, Any]
 _DOCUMENTS_SHOWN = 2
 _BASELINES = ("Majority", "ManOnly")
 
 
-def evaluation(store: Store, experiment: str | None) -> Record:
-    """The scores, and each system's confusions. Of a grid of settings, only the best one's."""
+class Confusions(NamedTuple):
+    """One system's answers: for each gold label, how often it gave each label."""
+
+    title: str
+    system: dict[str, str]
+    """Its corpus, strategy, setting if it has one, and what it was tested on."""
+    lines: dict[str, list[int]]
+
+
+class Evaluation(NamedTuple):
+    name: str
+    corpora: list[str]
+    notes: list[str]
+    scores: list[Record]
+    f1: list[str]
+    """The columns that hold each label's F1."""
+    labels: list[str]
+    matrices: list[Confusions]
+    """The most accurate first. Of a grid of settings, only the best one's."""
+
+
+def evaluation(store: Store, experiment: str | None) -> Evaluation:
     rows = tables.scores(store, experiment)
     if "accuracy" not in rows.columns:
         raise CorpusdbError(
@@ -28,40 +48,36 @@ def evaluation(store: Store, experiment: str | None) -> Record:
             "See `corpusdb discourse scores`, or `corpusdb plot document`."
         )
     scores = rows.records()
-    name = scores[0]["experiment"]
-    best = [score for score in scores if score.get("optimistic_best", True)]
-    beaten = {tuple(score[key] for key in SYSTEM) for score in scores if score not in best}
+    for score in scores:
+        rivals = [s["accuracy"] for s in scores if _trial(s)[1:] == _trial(score)[1:]]
+        score["is_best"] = len(rivals) > 1 and score["accuracy"] == max(rivals)
+        score["is_baseline"] = score["strategy"] in _BASELINES
+    name, corpora = scores[0]["experiment"], list(dict.fromkeys(s["corpus"] for s in scores))
+    f1 = [column for column in rows.columns if column.startswith("f1_")]
     counted = tables.confusions(store, name)
-    labels = labels_of(counted)
-    matrices: list[Record] = []
+    matrices = _matrices(counted, scores, len(corpora) > 1)
+    return Evaluation(name, corpora, rows.remarks, scores, f1, labels_of(counted), matrices)
+
+
+def _matrices(counted: Result, scores: list[Record], of_several: bool) -> list[Confusions]:
+    best, labels, matrices = _best_settings(scores), labels_of(counted), []
+    beaten = {tuple(score[key] for key in SYSTEM) for score in scores if score not in best}
     for system, group in groupby(counted.records(), lambda r: tuple(r[key] for key in SYSTEM)):
         if system not in beaten:
             counts = {line["gold"]: [line[f"as_{label}"] for label in labels] for line in group}
             # Rows in the order of the columns, or the diagonal would not be the hits.
             lines = {label: counts.get(label, [0] * len(labels)) for label in labels}
-            matrices.append(dict(zip(SYSTEM, system, strict=True)) | {"lines": lines})
+            corpus, strategy, setting, tested_on = system
+            title = strategy + f" ({setting})" * bool(setting) + f" on {tested_on}"
+            own = {key: value for key, value in zip(SYSTEM, system, strict=True) if value}
+            matrices.append(Confusions(title + f" of {corpus}" * of_several, own, lines))
     ranked = sorted(best, key=lambda score: (score["tested_on"] == "mined", -score["accuracy"]))
-    order = [_trial(score) for score in ranked]
-    matrices.sort(key=lambda matrix: [*order, _trial(matrix)].index(_trial(matrix)))
-    several = len({score["corpus"] for score in scores}) > 1
-    for matrix in matrices:
-        setting = f" ({matrix['setting']})" * bool(matrix["setting"])
-        where = matrix["tested_on"] + f" of {matrix['corpus']}" * several
-        matrix["title"] = f"{matrix['strategy']}{setting} on {where}"
-    for score in scores:
-        rivals = [s["accuracy"] for s in scores if _trial(s)[1:] == _trial(score)[1:]]
-        score["is_best"] = len(rivals) > 1 and score["accuracy"] == max(rivals)
-        score["is_baseline"] = score["strategy"] in _BASELINES
-    return {
-        "name": name,
-        "corpora": list(dict.fromkeys(score["corpus"] for score in scores)),
-        "notes": rows.remarks,
-        "scores": scores,
-        "best": best,
-        "f1": [column for column in rows.columns if column.startswith("f1_")],
-        "labels": labels,
-        "matrices": matrices,
-    }
+    places = {_trial(score): place for place, score in enumerate(ranked)}
+    return sorted(matrices, key=lambda each: places.get(_trial(each.system), len(places)))
+
+
+def _best_settings(scores: list[Record]) -> list[Record]:
+    return [score for score in scores if score.get("optimistic_best", True)]
 
 
 def _trial(record: Record) -> tuple[str, str, str]:
@@ -74,8 +90,8 @@ def section(store: Store, experiment: str, number: int) -> Record:
     found: Record = {"name": experiment, "notes": [], "scores": [], "detections": []}
     where = f"WHERE experiment = {literal(experiment)}"
     if store.value(f"SELECT count(*) FROM scores {where}"):
-        found |= evaluation(store, experiment)
-        found["chart"] = scores_plot(found).inline(f"scores{number}")
+        scored = evaluation(store, experiment)
+        found |= scored._asdict() | {"chart": scores_plot(scored).inline(f"scores{number}")}
     elif store.value(f"SELECT count(*) FROM detection_scores {where}"):
         rows = tables.scores(store, experiment)
         found |= {"notes": rows.remarks, "detections": rows.records()}
@@ -86,9 +102,9 @@ def section(store: Store, experiment: str, number: int) -> Record:
     return found | {"more_documents": len(listed[_DOCUMENTS_SHOWN:])}
 
 
-def scores_plot(found: Record) -> Plot:
+def scores_plot(found: Evaluation) -> Plot:
     """Accuracy, with its standard deviation over seeds."""
-    scores = found["best"]
+    scores = _best_settings(found.scores)
     varying = [key for key in ("corpus", "tested_on") if len({s[key] for s in scores}) > 1]
     with drawing(4.6, 0.22 * len(scores) + 0.2) as axes:
         ys, spread = range(len(scores)), [score["sd"] or 0 for score in scores]
@@ -110,10 +126,10 @@ def _colour(score: Record) -> str:
     return TEAL if score["is_best"] else "#b6bdc3" if score["is_baseline"] else "#8fc1c8"
 
 
-def confusion_plot(labels: list[str], matrix: Record) -> Plot:
+def confusion_plot(matrix: Confusions) -> Plot:
     from matplotlib.colors import LinearSegmentedColormap
 
-    lines: dict[str, Any] = matrix["lines"]
+    lines, labels = matrix.lines, list(matrix.lines)
     shares = [[n / (sum(line) or 1) for n in line] for line in lines.values()]
     with drawing(0.5 * len(labels), 0.4 * len(lines)) as axes:
         shades = LinearSegmentedColormap.from_list("shades", ["#f7f9f9", TEAL])
@@ -126,5 +142,5 @@ def confusion_plot(labels: list[str], matrix: Record) -> Plot:
         axes.set_xticks([x + 0.5 for x in range(len(labels))], labels, **slant)
         axes.set_yticks([y + 0.5 for y in range(len(lines))], [clipped(x, 30) for x in lines])
         axes.set(ylim=(len(lines), 0), xlabel="predicted", ylabel="gold", frame_on=False)
-        axes.set_title(matrix["title"], size=10)
+        axes.set_title(matrix.title, size=10)
     return Plot(axes.figure)

@@ -144,10 +144,10 @@ def _plot(
         found = discourse.evaluation(store, names[0] if names else None)
     if kind == "scores":
         return discourse.scores_plot(found)
-    systems = [matrix["strategy"] for matrix in found["matrices"]]
-    for matrix in found["matrices"]:
-        if matrix["strategy"].lower() == (system or systems[0]).lower():
-            return discourse.confusion_plot(found["labels"], matrix)
+    systems = [matrix.system["strategy"] for matrix in found.matrices]
+    for name, matrix in zip(systems, found.matrices, strict=True):
+        if name.lower() == (system or systems[0]).lower():
+            return discourse.confusion_plot(matrix)
     raise CorpusdbError(f"The systems are {', '.join(dict.fromkeys(systems))}, not {system}.")
 
 

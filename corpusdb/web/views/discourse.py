@@ -5,7 +5,6 @@ from typing import NamedTuple
 from flask import Blueprint, request
 from werkzeug import Response
 
-from corpusdb.discourse.classify.scores import SYSTEM
 from corpusdb.discourse.documents import documents_of, read_document
 from corpusdb.engine.text import among
 from corpusdb.render.discourse import evaluation, scores_plot
@@ -72,17 +71,16 @@ def document() -> Response:
 def _show_confusions(page: Page, experiment: str) -> None:
     """Of the system that the address names, and else of the most accurate."""
     found = evaluation(bench().reader, experiment)
-    systems = {matrix["title"]: matrix for matrix in found["matrices"]}
-    chosen = systems.get(request.args.get("system", "")) or found["matrices"][0]
+    systems = {matrix.title: matrix for matrix in found.matrices}
+    chosen = systems.get(request.args.get("system", "")) or found.matrices[0]
     call = Call.of("discourse confusions", experiment=experiment)
-    own = {key: chosen[key] for key in SYSTEM if chosen[key] is not None}
     lines = {
         gold: [
-            Confusion(n, behind(call, {**own, "gold": gold, "predicted": label}))
-            for label, n in zip(found["labels"], line, strict=True)
+            Confusion(n, behind(call, {**chosen.system, "gold": gold, "predicted": label}))
+            for label, n in zip(found.labels, line, strict=True)
         ]
-        for gold, line in chosen["lines"].items()
+        for gold, line in chosen.lines.items()
     }
-    page.show(systems=list(systems), system=chosen["title"], confusions=lines)
+    page.show(systems=list(systems), system=chosen.title, confusions=lines)
     page.show(chart=scores_plot(found).inline("scores"))
     page.values["calls"].append(call)
