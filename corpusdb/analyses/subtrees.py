@@ -9,7 +9,8 @@ from typing import Annotated, Any
 from sqlglot import exp
 
 from corpusdb.commands import Against, Names, Option, Unit, Where, command
-from corpusdb.engine.alongside import alongside
+from corpusdb.engine.alongside import read_each
+from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal, script
 from corpusdb.errors import CorpusdbError
@@ -79,14 +80,14 @@ def subtrees(
         largest if size_with_ignored else None,
     )
 
-    def commonest(corpus: Selection) -> list[list[Any]]:
-        with _found(store, corpus, notation, smallest, largest):
+    def commonest(corpus: Corpus) -> list[list[Any]]:
+        with _found(store, selection.only(corpus), notation, smallest, largest):
             counts = store.rows(
                 f"SELECT shape, count(*) AS n FROM subtrees_found GROUP BY shape "
                 f"HAVING n >= {min_count:d} ORDER BY n DESC, min(node) LIMIT {literal(limit)}"
             )
             figures = {shape: (n,) for shape, n in counts}
-            return list(_rows(store, corpus.corpora[0].name, notation, figures))
+            return list(_rows(store, corpus.name, notation, figures))
 
     rows: list[list[Any]] = []
     notes, pairs = [], dict[object, Contrast]()
@@ -101,9 +102,7 @@ def subtrees(
             notes.append(note)
             pairs[pair.corpus.name] = pair
         if not against:
-            with alongside(store) as reads:
-                begun = [reads.begin(commonest, selection.only(c)) for c in selection.corpora]
-                rows = [row for wait in begun for row in wait()]
+            rows = [row for some in read_each(store, commonest, selection.corpora) for row in some]
     if not rows and limit != 0:
         notes.append(f"No such subtree occurs {min_count} times or more, which is --min-count.")
     if rows:

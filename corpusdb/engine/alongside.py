@@ -1,6 +1,6 @@
 """Several reads at once, so that one is compiled or planned while another runs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
@@ -13,6 +13,7 @@ from corpusdb.engine.store import Store
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Item = TypeVar("Item")
 _THREADS = 3
 
 
@@ -49,3 +50,11 @@ def alongside(store: Store) -> Iterator[Reads]:
             raise
         finally:
             threads.shutdown(cancel_futures=True)
+
+
+def read_each(store: Store, read: Callable[[Item], T], items: Sequence[Item]) -> list[T]:
+    """Side by side. One alone is quicker without a thread."""
+    if len(items) < 2:
+        return list(map(read, items))
+    with alongside(store) as reads:
+        return [wait() for wait in [reads.begin(read, item) for item in items]]

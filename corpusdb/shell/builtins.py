@@ -5,7 +5,6 @@ import re
 
 import click
 
-from corpusdb.engine.user_sql import user_rows
 from corpusdb.errors import CorpusdbError, nearest
 from corpusdb.formats.delimited import inert
 from corpusdb.render.output import FORMATS, say
@@ -48,6 +47,7 @@ def use(shell: Shell, corpus: tuple[str, ...]) -> None:
 def tables(shell: Shell, glob: str, format: str | None) -> None:
     """List the tables and views."""
     from corpusdb.engine.text import literal
+    from corpusdb.engine.user_sql import user_rows
 
     found = user_rows(
         shell.store,
@@ -70,6 +70,8 @@ def tables(shell: Shell, glob: str, format: str | None) -> None:
 @click.pass_obj
 def schema(shell: Shell, table: str | None, format: str | None) -> None:
     """Describe the columns of a table or view. Alone: the columns of each."""
+    from corpusdb.engine.user_sql import user_rows
+
     columns: dict[str, list[tuple[str, str, str | None]]] = {}
     for name, *column in user_rows(
         shell.store,

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from corpusdb.analyses.typology.scores import Score
-from corpusdb.engine.alongside import alongside
+from corpusdb.engine.alongside import read_each
 from corpusdb.engine.corpora import Corpus
 from corpusdb.engine.store import Store
 from corpusdb.errors import CorpusdbError
@@ -49,9 +49,7 @@ def lengths(store: Store, selection: Selection, seed: int) -> list[Score]:
             caveat=None if n_s else f"{NO_DATA}: no tree has a dependency between two words",
         )
 
-    with alongside(store) as reads:
-        begun = [reads.begin(score, corpus) for corpus in selection.corpora]
-        return [wait() for wait in begun]
+    return read_each(store, score, selection.corpora)
 
 
 def _measured(
