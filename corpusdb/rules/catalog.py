@@ -76,7 +76,7 @@ def catalog_study(name: str) -> Study:
     return replace(_read(_source(name), is_ours=True), from_catalog=True)
 
 
-def find_study(store: Store, name: File) -> Study:
+def find_study(store: Store, name: File, *, renewing: bool = False) -> Study:
     """The study stored under a name, or else the catalog's, or else the one in that file.
 
     `catalog:NAME` is the catalog's, whatever is stored.
@@ -91,13 +91,13 @@ def find_study(store: Store, name: File) -> Study:
             return study
         if study.asks_the_same(catalog_study(name)):
             return replace(study, from_catalog=True)
-        if is_ours := _is_the_catalogs(study):
+        if not (is_ours := _is_the_catalogs(study)):
+            warn(f"{name} is the study stored under that name. The catalog's is {PREFIX}{name}.")
+        elif not renewing:
             warn(
                 f"The rules stored as {name} answer an earlier version of the catalog's question; "
                 f"shares across corpora use today's. `corpusdb extract {name} --fresh` renews them."
             )
-        else:
-            warn(f"{name} is the study stored under that name. The catalog's is {PREFIX}{name}.")
         return replace(study, from_catalog=is_ours)
     if name in catalog_names():
         return catalog_study(name)

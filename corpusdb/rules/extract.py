@@ -92,7 +92,7 @@ def extract(
         exports if spark.spark or spark.master else nullcontext(store) as source,
         store.reading(writable=True, create=bool(spark.spark)),
     ):
-        asked = _define(store, study, scope, conclusion, name, contrast)
+        asked = _define(store, study, scope, conclusion, name, contrast, fresh)
         selection = select(source, where, asked.kind)
         earlier = [] if scope or conclusion else runs_of(store, str(study))
         if fresh and earlier and asked.from_catalog and study in catalog_names():
@@ -126,9 +126,10 @@ def _define(
     conclusion: str | None,
     name: str | None,
     contrast: str | None,
+    fresh: bool,
 ) -> Study:
     if study is not None:
-        found = find_study(store, study)
+        found = find_study(store, study, renewing=fresh)
     elif scope and conclusion:
         found = Study("study", {}, {})
     else:

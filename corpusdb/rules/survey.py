@@ -92,7 +92,11 @@ def _studies(
     for name in names:
         if name in stored and _renewed(latest := stored[name][-1]) is not latest:
             study = catalog_study(name)
-        elif (study := find_study(store, name)).from_catalog and fresh and name in stored:
+        elif (
+            (study := find_study(store, name, renewing=fresh)).from_catalog
+            and fresh
+            and name in stored
+        ):
             study = catalog_study(name) if name in catalog_names() else study
         found[name] = changed(study, recipe=None) if fresh else study
     for name, n in Counter(study.name for study in found.values()).items():

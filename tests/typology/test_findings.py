@@ -139,6 +139,9 @@ conclusion: X << Y
         assert db.compare("subject-inversion")[["n_s", "n_sq"]].values.tolist() == [[12, 0]]
         db.extract("subject-inversion")
     assert stored() == {"subject-inversion": 24}
+    with warnings.catch_warnings(record=True, action="always") as said:
+        db.extract("subject-inversion", fresh=True)
+    assert not any("--fresh" in str(w.message) or "fresh=" in str(w.message) for w in said)
 
     # A copy that the user has edited is theirs.
     edited = earlier.replace("VERB|AUX", "VERB")
