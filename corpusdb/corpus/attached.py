@@ -195,15 +195,15 @@ def _rewrite(store: Store, corpus: Corpus, metadata: str, joined: str) -> None:
     with store.temporary("corpusdb_joined", f"{joined} ORDER BY sentence"):
         # A stretch at a time, since sorting all the text at once takes gigabytes.
         for start in range(first or 0, (last or -1) + 1, _STRETCH):
-            within = f"{mine} AND sentence BETWEEN {start} AND {start + _STRETCH - 1}"
+            within = f"sentence BETWEEN {start} AND {start + _STRETCH - 1}"
             rewritten = f"""
                 SELECT sentences.* REPLACE ({metadata} AS metadata)
-                FROM sentences LEFT JOIN corpusdb_joined USING (sentence) {within} ORDER BY sentence
+                FROM sentences LEFT JOIN (FROM corpusdb_joined WHERE {within}) USING (sentence)
+                {mine} AND {within} ORDER BY sentence
             """
             with store.temporary("corpusdb_rewritten", rewritten):
-                store.execute(
-                    f"DELETE FROM sentences {within}; INSERT INTO sentences FROM corpusdb_rewritten"
-                )
+                store.execute(f"DELETE FROM sentences {mine} AND {within}")
+                store.execute("INSERT INTO sentences FROM corpusdb_rewritten")
 
 
 def _gains(keys: Sequence[Attached], ids: Sequence[str]) -> Iterator[Mapping[str, object]]:
