@@ -35,9 +35,6 @@ def main() -> None:
 def _run() -> None:
     # Ctrl-C may come while the rest is still being imported.
     try:
-        from corpusdb.cli.compiled import keep_dataclasses
-
-        keep_dataclasses()
         if sys.argv[1:] and _NO_HURRY.isdisjoint(sys.argv):
             from corpusdb.engine import early
 

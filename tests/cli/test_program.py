@@ -3,7 +3,6 @@
 import shlex
 import subprocess
 import sys
-from textwrap import dedent
 
 import click
 import pytest
@@ -85,21 +84,3 @@ def test_a_closed_pipe_ends_quietly(file, arguments, status):
         program.stdout.close()
         assert program.stderr.read() == b""
         assert program.wait(30) == status
-
-
-def test_kept_bytecode_is_used_again_and_replaced_if_damaged(tmp_path):
-    script = """
-        from corpusdb.cli.compiled import keep_dataclasses; keep_dataclasses()
-        import dataclasses
-        print(dataclasses.make_dataclass("Word", ["form"], frozen=True)("a"))"""
-    command = [sys.executable, "-E", "-X", f"pycache_prefix={tmp_path}", "-c", dedent(script)]
-
-    def kept():
-        assert subprocess.run(command, capture_output=True).stdout.strip() == b"Word(form='a')"
-        [path] = tmp_path.rglob("*.dataclasses")
-        return path, path.stat().st_mtime_ns, path.stat().st_size
-
-    path, _, size = first = kept()
-    assert kept() == first
-    path.write_bytes(path.read_bytes()[: size // 2])
-    assert kept()[2] == size
