@@ -65,12 +65,25 @@ def main(options, scratch):
         run(*some, "--mined-sample", "matched")
         run(*some, "--mined-sample", "matched", "--select-by", "confidence")
         run(*evaluate, "--features", "rich")
+    if options.encoder:
+        sample = ["--mined-cap", 500, "--c", 0.1, "--no-selection"]
+        run(
+            *evaluate,
+            "--features",
+            "encoder",
+            "--system",
+            "AutoOnly",
+            "--system",
+            "LinInt",
+            *sample,
+        )
     if not (options.scores or options.encoder):
         return
     # The other corpora are read with no lexicon, and ANNODIS with the bundled one.
     db = scratch / "disrpt.duckdb"
     corpora = [*(data / "disrpt2025").glob("*.*"), *(data / "irregular").iterdir()]
-    run("load", *sorted(corpora), data / "french_autoparsed/vikidia.conllu.gz")
+    texts = ["wikipedia_piaf", "wikinews"]
+    run("load", *sorted(corpora), *(data / f"french_autoparsed/{x}.conllu.gz" for x in texts))
     if options.scores:
         for task in ("segmentation", "attachment", "connectives"):
             run(*evaluate, "--task", task)
@@ -79,7 +92,8 @@ def main(options, scratch):
         run(*evaluate, *gentle, "--features", "rich", "--c", 0.3)
         run(*evaluate, *annodis, "--features", "rich", "--protocol", "splits")
         run("discourse", "train", "parser", "--task", "segmentation", *annodis)
-        run("discourse", "predict", "parser", "--corpus", "vikidia*", "-o", scratch / "units.tsv")
+        for text in texts:
+            run("discourse", "predict", "parser", "--corpus", text, "-o", scratch / f"{text}.tsv")
     if options.encoder:
         two, encoder = [*annodis, "--corpus", "nld.rst.nldt"], ["--features", "encoder"]
         run(*evaluate, "--task", "segmentation", *encoder, *two, "--corpus", "spa.rst.rststb")
