@@ -98,7 +98,7 @@ def via(places: Ints, at: Ints) -> Ints:
 def read_text(store: Store, corpus: Corpus, encoder: str | None = None) -> Text:
     words, table = read_words(store, corpus.name), store.arrow(_DETAILS.format(corpus=corpus.id))
     columns = {name: WordColumn.of(table[name]) for name in table.column_names[:-2]}
-    flags = {name: table[name].to_numpy() for name in table.column_names[-2:]}
+    marks, paragraphs = (column.to_numpy() for column in table.columns[-2:])
     if words.rel.among("_").all():
         warn(f"{corpus.name} has no trees, so the models go by its words and punctuation alone.")
     vectors = None
@@ -106,4 +106,4 @@ def read_text(store: Store, corpus: Corpus, encoder: str | None = None) -> Text:
         from corpusdb.discourse.encoder import encode_corpus
 
         vectors = encode_corpus(words, encoder)
-    return Text(words, **columns, **flags, vectors=vectors)
+    return Text(words, **columns, punctuation=marks, opens_paragraph=paragraphs, vectors=vectors)
