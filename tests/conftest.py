@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from filelock import FileLock
 from hypothesis import settings
 from samples import DEMO
 
@@ -82,10 +83,15 @@ def treebanks(shared, tmp_path_factory):
     """Every shared treebank. Tests may add results, under names of their own."""
     folders = sorted(path for path in (shared / "treebanks").iterdir() if path.is_dir())
     assert len(folders) == 26, f"{shared} holds {len(folders)} of the 26 treebanks"
-    path = tmp_path_factory.mktemp("treebanks") / "all.duckdb"
-    with corpusdb.connect(path) as database, warnings.catch_warnings():
-        warnings.simplefilter("ignore", corpusdb.CorpusdbWarning)
-        database.load(folders)
+    # The first worker to ask loads them for all.
+    own = tmp_path_factory.getbasetemp()
+    loaded = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "treebanks.duckdb"
+    with FileLock(loaded.with_suffix(".lock")):
+        with corpusdb.connect(loaded) as database, warnings.catch_warnings():
+            warnings.simplefilter("ignore", corpusdb.CorpusdbWarning)
+            if database.corpora().empty:
+                database.load(folders)
+        path = shutil.copy(loaded, tmp_path_factory.mktemp("treebanks") / "all.duckdb")
     with corpusdb.connect(path) as database:
         yield database
 

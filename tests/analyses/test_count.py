@@ -99,7 +99,7 @@ def test_text_that_is_read_as_a_number_is_named(db, tmp_path):
         with pytest.warns(CorpusdbWarning, match="no number in date, only text such as 2009-03-14"):
             db.count(f"pattern {{ {request} }}", by=by)
     with warnings.catch_warnings():
-        warnings.simplefilter("error")
+        warnings.simplefilter("error", CorpusdbWarning)
         request = 'pattern { meta.year < 2010; key(meta.date[sep="-", index=0]) < 2010 }'
         assert db.count(request)["count"][0] == 1
 
@@ -108,7 +108,7 @@ def test_a_label_for_each_scheme_gives_no_warning(demo, tmp_path):
     text = conllu("1 I I PRON _ _ 2 nsubj\n2 go go VERB _ _ 0 root")
     demo.load(write(tmp_path / "ud.conllu", text), language="en")
     with warnings.catch_warnings():
-        warnings.simplefilter("error")
+        warnings.simplefilter("error", CorpusdbWarning)
         assert demo.count("pattern { V -[1=nsubj|subj]-> S }")["count"].all()
     with pytest.warns(CorpusdbWarning, match="^ud has no edge labelled csubj"):
         demo.count("pattern { V -[nsubj|csubj|subj]-> S }")
@@ -116,7 +116,7 @@ def test_a_label_for_each_scheme_gives_no_warning(demo, tmp_path):
 
 def test_a_true_zero_gives_no_warning(demo):
     with warnings.catch_warnings():
-        warnings.simplefilter("error")
+        warnings.simplefilter("error", CorpusdbWarning)
         request = 'pattern { X -[1=subj, !deep]-> Y; Y [upos=PUNCT, lemma="village"] }'
         assert demo.count(request)["count"][0] == 0
 
@@ -199,7 +199,7 @@ def test_signs_that_are_literal_in_a_regex_are_pointed_out(demo):
 def test_filename_is_grews_name_for_the_file(demo):
     request = f'global {{ _filename = "fr_demo-sud-test.conllu" }} {NOUNS}'
     with warnings.catch_warnings():
-        warnings.simplefilter("error")
+        warnings.simplefilter("error", CorpusdbWarning)
         assert demo.count(request).equals(demo.count(NOUNS, split="test"))
 
 

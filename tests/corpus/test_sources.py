@@ -53,7 +53,7 @@ def sizes(frame):
     return dict(zip(frame.corpus, frame.sentences, strict=True))
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::corpusdb.CorpusdbWarning")
 @pytest.mark.parametrize("kind", ["", ".tgz", ".tar.gz", ".zip", "browser"])
 def test_a_release_gives_a_corpus_per_treebank(db, tmp_path, kind):
     files = {f"ud-treebanks-v2.14/{name}": text for name, text in RELEASE.items()}

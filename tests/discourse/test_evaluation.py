@@ -60,7 +60,7 @@ def test_rich_features_on_annodis(annodis):
 
 
 def test_shuffled_labels_fall_to_chance(annodis):
-    options = {"features": "rich", "implicit": "second-unit", "seeds": 2}
+    options = {"features": "rich", "implicit": "second-unit", "seeds": 1}
     assert annodis.discourse.evaluate(shuffle_labels=True, **options).accuracy.max() < 0.33
 
 

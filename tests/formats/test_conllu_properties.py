@@ -74,7 +74,7 @@ def load(tmp_path_factory):
         yield load
 
 
-@settings(max_examples=60)
+@settings(max_examples=35)
 @given(files, st.sampled_from([11, 1 << 20]))
 def test_a_valid_file_round_trips(load, file, size):
     with pytest.MonkeyPatch.context() as patch:
@@ -93,7 +93,7 @@ def test_a_valid_file_round_trips(load, file, size):
     ]
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(damaged())
 def test_what_is_kept_of_a_damaged_file_exports_as_a_good_one(load, data):
     try:

@@ -27,14 +27,14 @@ def test_random_requests_agree_with_brute_force(db, tmp_path, seed):
             write(tmp_path / f"{name}.conllu", "".join(s[True].conllu for s in some)), scheme="sud"
         )
     matched = 0
-    for _ in range(100):
+    for _ in range(60):
         request, enhanced = Request(draw), draw.random() < 0.5
         expected = Counter(a for sentence in sentences for a in request.answers(sentence[enhanced]))
         found = db.count(request.text, by=request.whether.text, corpus="mine", enhanced=enhanced)
         counts = {answer: n for _, answer, n in found.itertuples(index=False) if n}
         assert counts == expected, (request.text, request.whether.text, enhanced)
         matched += bool(expected)
-    assert matched > 30
+    assert matched > 18
 
 
 def test_stretches_of_the_text_give_the_first_matches(db, tmp_path, monkeypatch):

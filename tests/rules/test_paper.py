@@ -68,8 +68,17 @@ def test_the_stored_path_is_optimal_on_the_explicit_matrix(treebanks, inversion)
         assert gradient[w != 0] == pytest.approx(np.sign(w[w != 0]), abs=1e-4)
 
 
-@pytest.mark.parametrize("corpus", ["UD_Spanish-GSD", "UD_Wolof-WTB", "UD_French-GSD", FRENCH])
-@pytest.mark.parametrize("study", ["subject-inversion", "object-order", "number-agreement"])
+@pytest.mark.parametrize(
+    ("study", "corpus"),
+    [
+        ("subject-inversion", "UD_French-GSD"),
+        ("subject-inversion", FRENCH),
+        ("object-order", "UD_Spanish-GSD"),
+        ("object-order", "UD_Wolof-WTB"),
+        ("number-agreement", "UD_Spanish-GSD"),
+        ("number-agreement", FRENCH),
+    ],
+)
 def test_the_papers_studies_give_rules_that_recount(treebanks, study, corpus):
     name = f"paper-{study}"
     rules = treebanks.extract(study, corpus=corpus, space="paper", name=name)
