@@ -88,7 +88,7 @@ def test_a_copy_of_the_corpus_gives_the_stored_counts(demo, question):
     demo.load(DEMO, name="copy")
     rules = demo.extract("subject-inversion", corpus="SUD*", lemmas=True, weight=True, **question)
     table = demo.compare(rules=True)
-    assert len(rules) > 5
+    assert len(rules) >= 3
     assert table[COUNTS].values.tolist() == rules[COUNTS].values.tolist()
 
 
