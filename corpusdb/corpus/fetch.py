@@ -11,7 +11,8 @@ from urllib.parse import urlsplit
 
 from corpusdb.commands import DropResults, File, Names, Option, command
 from corpusdb.commands.options import ReplaceCorpus, SkipBad
-from corpusdb.corpus.gather import CorpusFiles, gather_archive
+from corpusdb.corpus.folders import CorpusFiles
+from corpusdb.corpus.gather import gather_archive
 from corpusdb.corpus.load import LoadOptions, load_files
 from corpusdb.engine.corpora import as_list
 from corpusdb.engine.store import Store

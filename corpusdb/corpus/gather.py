@@ -11,20 +11,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from corpusdb.corpus.folders import (
-    CorpusFiles,
-    Folder,
-    is_treebank_name,
-    is_useful,
-)
+from corpusdb.corpus.folders import CorpusFiles, Folder, is_treebank_name, is_useful
 from corpusdb.discourse.storage import with_words
 from corpusdb.errors import CorpusdbError
 from corpusdb.formats import tokenlists
 from corpusdb.formats.archive import archive_stem, is_archive, unpack
 from corpusdb.formats.scratch import scratch_folder
 from corpusdb.formats.source import SPLIT, Source, checksum, storable
-
-__all__ = ["CorpusFiles", "Input", "gather", "gather_archive"]
 
 Input = str | os.PathLike[str] | Iterable[Any]
 """A path, `-` for standard input, a `conllu` token list, or several of either."""

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from corpusdb.commands import Corpora, DropResults, Files, Option, command
 from corpusdb.commands.options import ReplaceCorpus
-from corpusdb.corpus.gather import CorpusFiles
+from corpusdb.corpus.folders import CorpusFiles
 from corpusdb.corpus.load import LoadOptions, Paths, load, load_files
 from corpusdb.discourse import parsing
 from corpusdb.discourse.mining.mine import mine_corpora

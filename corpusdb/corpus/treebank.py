@@ -60,7 +60,9 @@ class Treebank:
         with ahead(self._prepared(batches, following), 3) as prepared:
             for batch, tables in prepared:
                 place = {"corpus": self.name, "file": self.filenames[batch.source]}
-                self.store.insert_records("rejected_sentences", [place | r for r in batch.rejected])
+                self.store.insert_records(
+                    "rejected_sentences", [place | r._asdict() for r in batch.rejected]
+                )
                 for name, table in tables.items():
                     waiting[name].append(table)
                     if sum(map(len, waiting[name])) >= INSERT_ROWS:

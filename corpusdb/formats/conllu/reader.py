@@ -21,6 +21,12 @@ from corpusdb.formats.source import Source
 CHUNKS_AHEAD = 8
 
 
+class Rejected(NamedTuple):
+    line: int
+    reason: str
+    conllu: str
+
+
 @dataclass
 class Batch:
     """Columns by table, with sentences and nodes numbered from 0. There may be no table."""
@@ -28,7 +34,7 @@ class Batch:
     source: Source
     size: int
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)
-    rejected: list[dict[str, Any]] = field(default_factory=list)
+    rejected: list[Rejected] = field(default_factory=list)
     warnings: dict[str, list[int]] = field(default_factory=dict)
     used: Used = field(default_factory=Used)
 
@@ -101,20 +107,20 @@ def _read_chunk(chunk: Chunk, skip_bad: bool, keep_words: bool) -> Batch:
         batch.used = count_used(graph, batch.tables["enhanced_edges"]["deprel"])
         batch.warnings = lines.warnings
         break
-    batch.rejected.sort(key=lambda sentence: sentence["line"])
+    batch.rejected.sort()
     if batch.rejected and not skip_bad:
-        raise FormatError(chunk.source.name, batch.rejected[0]["line"], batch.rejected[0]["reason"])
+        raise FormatError(chunk.source.name, batch.rejected[0].line, batch.rejected[0].reason)
     return batch
 
 
-def _without_bad(lines: Lines, causes: dict[int, str], rejected: list[dict[str, Any]]) -> Chunk:
+def _without_bad(lines: Lines, causes: dict[int, str], rejected: list[Rejected]) -> Chunk:
     chunk, texts = lines.chunk, lines.data.split(b"\n")
     first = {lines.sentence_of_line[line]: line for line in sorted(causes, reverse=True)}
     for sentence, line in first.items():
         conllu = lines.verbatim(sentence)
         named = re.search(r"^# *sent_id *= *(.{1,100})$", conllu, re.MULTILINE)
         reason = causes[line] + (f" (sentence {named[1]})" if named else "")
-        rejected.append({"line": chunk.first_line + line, "reason": reason, "conllu": conllu})
+        rejected.append(Rejected(chunk.first_line + line, reason, conllu))
         for other in lines.of_sentence(sentence):
             # Blank lines keep the numbering, and a document outlives its first sentence.
             if other in causes or not re.match(rb"# *(newdoc|global\.columns)", texts[other]):
