@@ -1,6 +1,6 @@
 """`count` beside treesearch, in a loop and as a lone call.
 
-    python tests/benchmarks/count.py DATA --treesearch-python PYTHON3.12 [--sets tuned published]
+    python tests/benchmarks/count.py DATA --treesearch-python PYTHON3.12 [--sets tuned french english]
 
 The compiler was tuned on tuned_requests.txt. The published requests are all those of
 grew_counts.jsonl that treesearch can express and counts alike. Do not tune on them.
@@ -9,6 +9,7 @@ grew_counts.jsonl that treesearch can express and counts alike. Do not tune on t
 import argparse
 import gzip
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -109,7 +110,10 @@ def main(data, treesearch_python, sets, folder):
     def text(source, copies):
         path = Path(folder, f"{Path(source).name}-{copies}.conllu")
         parts = sorted((data / source).glob("*.gz"))
-        path.write_bytes(b"".join(gzip.decompress(part.read_bytes()) for part in parts) * copies)
+        lines = b"".join(gzip.decompress(part.read_bytes()) for part in parts)
+        # treesearch refuses empty nodes and enhanced dependencies.
+        lines = re.sub(rb"(?m)^\d+\.\d+\t.*\n", b"", lines)
+        path.write_bytes(re.sub(rb"(?m)^(\d+(?:\t[^\t]*){7}\t)[^\t]*", rb"\1_", lines) * copies)
         return path
 
     french, english = text("treebanks/SUD_French-GSD", 20), "treebanks/UD_English-EWT-full"
@@ -118,19 +122,19 @@ def main(data, treesearch_python, sets, folder):
         unrepeated = text("discourse/french_autoparsed", 1)
         compare("Tuned, unrepeated French", unrepeated, tuned("ud"), treesearch_python)
         whole_processes(french, treesearch_python)
-    if "published" in sets:
+    if "french" in sets:
         requests = published(data, "SUD_French-GSD")
         compare("Published, 20 copies of French-GSD", french, requests, treesearch_python)
-        for copies in (4, 1):
-            requests, path = published(data, "UD_English-EWT"), text(english, copies)
-            compare(f"Published, EWT × {copies}", path, requests, treesearch_python)
+    for copies in (4, 1) if "english" in sets else ():
+        requests, path = published(data, "UD_English-EWT"), text(english, copies)
+        compare(f"Published, EWT × {copies}", path, requests, treesearch_python)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--treesearch-python", required=True)
-    parser.add_argument("--sets", nargs="+", default=["tuned", "published"])
+    parser.add_argument("--sets", nargs="+", default=["tuned", "french", "english"])
     warnings.simplefilter("ignore", corpusdb.CorpusdbWarning)
     sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory() as scratch:
