@@ -79,7 +79,7 @@ def main(options, scratch):
         )
     if not (options.scores or options.encoder):
         return
-    # The other corpora are read with no lexicon, and ANNODIS with the bundled one.
+    # The other corpora are read with no lexicon, and ANNODIS with the bundled one at first.
     db = scratch / "disrpt.duckdb"
     corpora = [*(data / "disrpt2025").glob("*.*"), *(data / "irregular").iterdir()]
     texts = ["wikipedia_piaf", "wikinews"]
@@ -97,9 +97,14 @@ def main(options, scratch):
     if options.encoder:
         two, encoder = [*annodis, "--corpus", "nld.rst.nldt"], ["--features", "encoder"]
         run(*evaluate, "--task", "segmentation", *encoder, *two, "--corpus", "spa.rst.rststb")
+        run("discourse", "lexicon", data / "lexicons/Lexconn.xml.gz")
         four = [*two, "--corpus", "*.sctb"]
         run("discourse", "train", "pooled", *encoder, *four, "--c", 0.06)
         run("discourse", "predict", "pooled", *four, "--split", "test", "-o", scratch / "pool.tsv")
+        large = [*encoder, "--encoder", "FacebookAI/xlm-roberta-large", *annodis]
+        run("discourse", "train", "large", *large, "--labels", "label", "--c", 0.06)
+        run("discourse", "predict", "large", *annodis, "--split", "test", "-o", scratch / "l.tsv")
+        run(*evaluate, "--task", "segmentation", *large)
 
 
 if __name__ == "__main__":
