@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from threading import Thread
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from corpusdb.commands import DropResults, Option, command
@@ -18,7 +16,6 @@ from corpusdb.corpus.gather import Input, gather
 from corpusdb.corpus.listing import corpora_named
 from corpusdb.corpus.tables import is_table, load_tables
 from corpusdb.discourse import storage as discourse
-from corpusdb.engine.connection import is_missing
 from corpusdb.engine.corpora import Corpus, all_corpora
 from corpusdb.engine.store import Store
 from corpusdb.engine.text import literal, script
@@ -86,9 +83,6 @@ def load(
 
 
 def load_files(store: Store, found: Sequence[CorpusFiles], options: LoadOptions) -> Result:
-    if is_missing(store.path):
-        # The reader takes about as long to import as a database does to make.
-        Thread(target=import_module, args=["corpusdb.corpus.treebank"]).start()
     with store.creating():
         old = {corpus.name: corpus for corpus in all_corpora(store)}
         same = [

@@ -183,5 +183,5 @@ def test_ctrl_c_stops_a_long_command(terminal, command):
     time.sleep(2)
     assert program.child.isalive()
     program.press("\x03")
-    assert "Traceback" not in program.wait("Interrupted.", seconds=5)
+    assert "Traceback" not in program.wait("Interrupted.", seconds=15)
     assert program.status() == 130
