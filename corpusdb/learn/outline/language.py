@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from corpusdb.learn.matrix import Array, Incidence, members_of
+from corpusdb.learn.matrix import Array, Column, Incidence, members_of
 from corpusdb.learn.tree import Conditions, rule_holds
 
 # Prices are in units of deviance. All but WORD grow with that of the scope, or a large corpus
@@ -70,9 +70,11 @@ class Language:
 
     def can_say(self, line: Conditions) -> bool:
         """Two denials are too hard to read. "Of three words or fewer" is none."""
-        denied = (self.terms[members_of(column)[0]] for column, holds in line if not holds)
-        is_short = len(line) <= self.degree and sum(t.sort != "threshold" for t in denied) < 2
-        return is_short and math.isfinite(self.remoteness_of(line))
+        denials = sum(not holds and not self.is_threshold(column) for column, holds in line)
+        return len(line) <= self.degree and denials < 2 and math.isfinite(self.remoteness_of(line))
+
+    def is_threshold(self, column: Column) -> bool:
+        return self.terms[members_of(column)[0]].sort == "threshold"
 
     def remoteness_of(self, line: Conditions) -> float:
         if line not in self._remoteness:

@@ -98,7 +98,7 @@ class Reader:
                 continue  # it names the line that this one narrows
             rest = line[:i] + line[i + 1 :]
             own, wider = self.cover(line), self.cover(rest)
-            is_limit = not holds and self._is_threshold(column)
+            is_limit = not holds and self._language.is_threshold(column)
             least = _EVIDENCE * self._share
             if own.size > (_NARROWED if is_limit else WIDEST) * wider.size:
                 least = max(least, _DECISIVE * self._strength(line))
@@ -180,7 +180,8 @@ class Reader:
         shared = (a.rows & b.rows).bit_count()
         if shared >= _ALIKE * (a.size + b.size - shared):
             return True
-        narrow, broad = sorted((a, b), key=lambda cover: cover.size)
+        slim, wide = (other, line) if a.size > b.size else (line, other)
+        narrow, broad = self.cover(slim), self.cover(wide)
         # Nothing can be added, the same way, to a line that nearly always holds.
         is_settled = abs(broad.log_odds) > _SETTLED and broad.log_odds * narrow.log_odds > 0
         is_sharper = is_settled and abs(narrow.log_odds) > _SETTLED
@@ -191,8 +192,7 @@ class Reader:
         if shared and not self._thresholds(line).isdisjoint(self._thresholds(other)):
             return True
         # The broader one may owe nearly all its cases of the rarer outcome to the narrower.
-        wide = line if a.size > b.size else other
-        cases = self.cover(wide).rows & self._rarer
+        cases = broad.rows & self._rarer
         is_owed = (cases & a.rows & b.rows).bit_count() >= _OWED * cases.bit_count()
         if is_owed and self.goes_against_tendency(wide):
             return True
@@ -203,13 +203,10 @@ class Reader:
             return False
         # Two lines on one variable: overlapping thresholds or sets, or lists that could be one.
         is_close = abs(a.log_odds - b.log_odds) < _GRADE and self._language.is_lexical[first]
-        return bool(shared > _OVERLAP * min(a.size, b.size) or is_close)
+        return bool(shared > _OVERLAP * narrow.size or is_close)
 
     def _thresholds(self, line: Conditions) -> set[tuple[int, bool]]:
-        return {(self._variable(c), holds) for c, holds in line if self._is_threshold(c)}
-
-    def _is_threshold(self, column: Column) -> bool:
-        return self._language.terms[members_of(column)[0]].sort == "threshold"
+        return {(self._variable(c), holds) for c, holds in line if self._language.is_threshold(c)}
 
     def _words(self, line: Conditions) -> set[int]:
         sets = (members_of(column) for column, _ in line)

@@ -247,7 +247,7 @@ class Attribute:
         return replace(self, also=tuple(other.value for other in others))
 
     def remoteness(self, role: Role) -> float:
-        """From 0, for a likely cause, to about 5, for what is more often a cause's symptom."""
+        """From 0, for a likely cause, to UNLIKELY, for what is more often a cause's symptom."""
         return 0
 
     @property

@@ -128,7 +128,7 @@ class BoundLemma(Bound, TaggedLemma):
         )
 
     def remoteness(self, role: Role) -> float:
-        # Which marker or auxiliary it is tells as much as its tag. Which pronoun seldom does.
+        # Which marker or auxiliary it is names a construction. Which pronoun seldom does.
         is_marker = self.via in ("case", "mark", "aux", "det", "expl", "cop", "advmod", "mod")
         return self.edge.remoteness(role) + 1 + (self.via == "det") if is_marker else UNLIKELY
 
